@@ -1,0 +1,3 @@
+foreach(folder records memory dialects import passes execution analysis pipeline)
+  add_subdirectory(${folder})
+endforeach()

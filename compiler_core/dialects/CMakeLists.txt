@@ -1,0 +1,25 @@
+# Each dialect's folder holds <Name>Dialect.td, and <Family>Ops.td for each family of its ops.
+file(GLOB dialects CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*Dialect.td)
+foreach(input ${dialects})
+  get_filename_component(dialect ${input} DIRECTORY)
+  string(REGEX REPLACE "\\.td$" "" stem ${input})
+  stairwell_tablegen(generated ${input} ${stem}.h.inc -gen-dialect-decls -dialect=${dialect})
+  stairwell_tablegen(generated ${input} ${stem}.cpp.inc -gen-dialect-defs -dialect=${dialect})
+endforeach()
+
+function(generate_each suffix generator)
+  file(GLOB inputs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*${suffix}.td)
+  foreach(input ${inputs})
+    string(REGEX REPLACE "\\.td$" "" stem ${input})
+    stairwell_tablegen(generated ${input} ${stem}.h.inc -gen-${generator}-decls)
+    stairwell_tablegen(generated ${input} ${stem}.cpp.inc -gen-${generator}-defs)
+  endforeach()
+  set(generated ${generated} PARENT_SCOPE)
+endfunction()
+
+generate_each(Ops op)
+generate_each(Types typedef)
+generate_each(Interfaces op-interface)
+
+add_custom_target(stairwell_dialects_generated DEPENDS ${generated})
+stairwell_library(dialects PCH mlir GENERATED_BY stairwell_dialects_generated)

@@ -1,0 +1,77 @@
+#include "compiler_core/dialects/Weights.h"
+
+#include "mlir/IR/AsmState.h"
+#include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
+
+#include <cstring>
+
+using namespace mlir;
+
+namespace stairwell {
+namespace {
+
+constexpr size_t blobAlignment = 64;
+
+/// Keys that are bare identifiers read well in IR and are safe in symbol and file names.
+std::string asKey(StringRef name) {
+  std::string key = name.empty() || !llvm::isAlpha(name.front()) ? "w" : "";
+  for (char character : name.take_front(120))
+    key += llvm::isAlnum(character) || character == '.' ? character : '_';
+  return key;
+}
+
+} // namespace
+
+int64_t elementBytes(Type elementType) {
+  if (auto vector = dyn_cast<VectorType>(elementType))
+    return vector.getNumElements() * elementBytes(vector.getElementType());
+  if (auto complex = dyn_cast<ComplexType>(elementType))
+    return 2 * elementBytes(complex.getElementType());
+  if (!elementType.isIntOrFloat())
+    return sizeof(int64_t);
+  return llvm::PowerOf2Ceil(llvm::divideCeil(elementType.getIntOrFloatBitWidth(), 8));
+}
+
+ElementsAttr makeConstant(ShapedType type, StringRef name,
+                          function_ref<void(MutableArrayRef<char>)> fill) {
+  int64_t size = type.getNumElements() * elementBytes(type.getElementType());
+  if (size > largestInlineConstantBytes) {
+    AsmResourceBlob blob = HeapAsmResourceBlob::allocate(size, blobAlignment);
+    std::memset(blob.getMutableData().data(), 0, size);
+    fill(blob.getMutableData());
+    return DenseResourceElementsAttr::get(type, asKey(name), std::move(blob));
+  }
+  std::vector<char> bytes(size);
+  fill(bytes);
+  if (type.getElementType().isInteger(1))
+    return DenseElementsAttr::get(type, SmallVector<bool>(bytes.begin(), bytes.end()));
+  return DenseElementsAttr::getFromRawBuffer(type, bytes);
+}
+
+ConstantBytes::ConstantBytes(ElementsAttr constant) {
+  int64_t size = constant.getNumElements() * elementBytes(constant.getElementType());
+  if (auto resource = dyn_cast<DenseResourceElementsAttr>(constant)) {
+    if (const AsmResourceBlob *blob = resource.getRawHandle().getBlob())
+      bytes = blob->getData();
+  } else if (auto dense = dyn_cast<DenseIntOrFPElementsAttr>(constant)) {
+    if (dense.getElementType().isInteger(1)) {
+      llvm::append_range(expanded, dense.getValues<bool>());
+      bytes = expanded;
+    } else if (dense.isSplat()) {
+      for (int64_t index = 0; index < dense.getNumElements(); ++index)
+        llvm::append_range(expanded, dense.getRawData());
+      bytes = expanded;
+    } else {
+      bytes = dense.getRawData();
+    }
+  }
+  available = std::ssize(bytes) == size;
+}
+
+StringRef constantName(ElementsAttr constant) {
+  auto resource = dyn_cast<DenseResourceElementsAttr>(constant);
+  return resource ? resource.getRawHandle().getKey() : "constant";
+}
+
+} // namespace stairwell

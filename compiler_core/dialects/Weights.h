@@ -1,0 +1,43 @@
+#pragma once
+
+#include "mlir/IR/BuiltinAttributes.h"
+
+namespace stairwell {
+
+/// Constants of more bytes than this are resource blobs: elided in views, kept out of snapshots
+/// and bound by address in the JIT.
+inline constexpr int64_t largestInlineConstantBytes = 256;
+
+/// The bytes that one element takes in a buffer or a blob. A bool takes one.
+int64_t elementBytes(mlir::Type elementType);
+
+/// A constant whose row-major bytes `fill` writes. They start as zeros. A large one becomes a blob
+/// whose key is `name`, made unique.
+mlir::ElementsAttr makeConstant(mlir::ShapedType type, llvm::StringRef name,
+                                llvm::function_ref<void(llvm::MutableArrayRef<char>)> fill);
+
+/// The row-major bytes of a constant. A blob is not copied; a splat is written out.
+class ConstantBytes {
+public:
+  explicit ConstantBytes(mlir::ElementsAttr constant);
+  ConstantBytes(const ConstantBytes &) = delete;
+  ConstantBytes &operator=(const ConstantBytes &) = delete;
+
+  /// False when the weights were elided from the IR.
+  explicit operator bool() const { return available; }
+
+  template <typename T = char>
+  llvm::ArrayRef<T> as() const {
+    return {reinterpret_cast<const T *>(bytes.data()), bytes.size() / sizeof(T)};
+  }
+
+private:
+  std::vector<char> expanded;
+  llvm::ArrayRef<char> bytes;
+  bool available = false;
+};
+
+/// The key of a blob, for naming what is derived from it; "constant" for an inline constant.
+llvm::StringRef constantName(mlir::ElementsAttr constant);
+
+} // namespace stairwell

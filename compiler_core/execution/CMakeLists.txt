@@ -1,0 +1,1 @@
+stairwell_library(execution PCH mlir LINK stairwell_dialects stairwell_records)

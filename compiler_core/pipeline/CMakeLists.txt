@@ -1,0 +1,2 @@
+stairwell_library(pipeline PCH mlir
+                  LINK stairwell_analysis stairwell_execution stairwell_import stairwell_passes)

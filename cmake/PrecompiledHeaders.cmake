@@ -8,12 +8,14 @@ function(stairwell_precompile name)
   list(TRANSFORM ARG_DEFINES PREPEND -D)
   list(TRANSFORM ARG_HEADERS PREPEND --include=)
   set(output ${PROJECT_BINARY_DIR}/${name}.pch)
+  # The main file must be a regular one for ccache, and every compilation includes this one anyway.
+  set(seed /usr/include/stdc-predef.h)
   add_custom_command(
     OUTPUT ${output}
     COMMAND ${CMAKE_CXX_COMPILER} ${flags} -std=c++20 -fPIC
             ${ARG_INCLUDE_DIRS} ${ARG_DEFINES} ${ARG_HEADERS}
             -fpch-instantiate-templates -Xclang -fno-pch-timestamp
-            -MD -MF ${output}.d -x c++-header /dev/null -o ${output}
+            -MD -MF ${output}.d -x c++-header ${seed} -o ${output}
     DEPFILE ${output}.d
     WORKING_DIRECTORY /
     COMMENT "Precompiling the ${name} headers")

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "llvm/Support/Error.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace stairwell {
+
+/// An error with a message in `llvm::formatv`'s syntax.
+template <typename... Arguments>
+llvm::Error badInput(const char *format, Arguments &&...arguments) {
+  return llvm::createStringError(
+      llvm::formatv(format, std::forward<Arguments>(arguments)...).str());
+}
+
+/// The same error with "`place`: " before its message.
+llvm::Error withPlace(const llvm::Twine &place, llvm::Error error);
+
+/// A file's bytes, mapped if it is large. An empty file and a Git LFS pointer are errors. Every
+/// error starts with the path.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(llvm::StringRef path);
+
+/// Replaces a file with what `write` gives. On any failure the old file stays whole.
+llvm::Error writeFile(llvm::StringRef path, llvm::function_ref<void(llvm::raw_ostream &)> write);
+
+/// The extension in lower case, with its dot.
+std::string extensionOf(llvm::StringRef path);
+
+/// The text of a file as UTF-8, without a byte-order mark. Text that had to be converted is kept in
+/// `storage`.
+llvm::Expected<llvm::StringRef> decodeText(llvm::StringRef bytes, std::string &storage);
+
+} // namespace stairwell

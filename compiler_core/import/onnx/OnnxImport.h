@@ -1,0 +1,33 @@
+#pragma once
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/OwningOpRef.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+#include <vector>
+
+namespace stairwell {
+
+/// A resource blob whose bytes are mapped from one of the model's external-data files.
+struct MappedWeight {
+  std::string key;
+  /// Absolute, with links resolved.
+  std::string path;
+  /// A multiple of 64. Tensors at other offsets are copied instead.
+  uint64_t offset = 0;
+  uint64_t size = 0;
+};
+
+struct ImportedModel {
+  /// Verified. Its function is @main_graph.
+  mlir::OwningOpRef<mlir::ModuleOp> module;
+  std::vector<MappedWeight> mappedWeights;
+};
+
+/// Reads the ONNX file at `path`, with its external data, into ops of the newest opset. An op that
+/// Stairwell does not know becomes an onnx.Custom, so that the model can still be explored. An
+/// error names its cause and the node or tensor, but not the file.
+llvm::Expected<ImportedModel> importOnnx(llvm::StringRef path, mlir::MLIRContext &context);
+
+} // namespace stairwell

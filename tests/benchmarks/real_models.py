@@ -1,0 +1,191 @@
+"""The real networks that the benchmarks use, each downloaded or exported once into a cache.
+
+Usage: scripts/python benchmarks tests/benchmarks/real_models.py [NAME...]
+
+A model's folder is laid out as ONNX test data: model.onnx, and test_data_set_0/ with seeded inputs
+and ONNX Runtime's outputs for them.
+"""
+
+import os
+import shutil
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+import onnxruntime
+
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "stairwell" / "models"
+
+Inputs = dict[str, np.ndarray]
+# Writes a model to the path that it is given, and returns inputs for it.
+Recipe = Callable[[Path], Inputs]
+
+
+@dataclass(frozen=True)
+class RealModel:
+    path: Path
+    data: Path
+
+    def _tensors(self, prefix: str) -> Inputs:
+        count = len(list(self.data.glob(f"{prefix}_*.pb")))
+        tensors = [onnx.load_tensor(self.data / f"{prefix}_{index}.pb") for index in range(count)]
+        return {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in tensors}
+
+    @property
+    def inputs(self) -> Inputs:
+        return self._tensors("input")
+
+    @property
+    def expected(self) -> Inputs:
+        return self._tensors("output")
+
+
+def normal(*shape: int) -> np.ndarray:
+    return np.random.default_rng(0).standard_normal(shape, dtype=np.float32)
+
+
+def tokens(length: int, vocabulary: int = 30000) -> np.ndarray:
+    return np.random.default_rng(0).integers(1, vocabulary, (1, length), dtype=np.int64)
+
+
+def export(module: Any, inputs: Inputs, path: Path, **options: Any) -> Inputs:
+    """Exports a torch module; of a transformers model, only its first output."""
+    import torch
+
+    class FirstOutput(torch.nn.Module):
+        def __init__(self) -> None:
+            super().__init__()
+            self.model = module
+
+        def forward(self, *arguments: Any) -> Any:
+            return self.model(**dict(zip(inputs, arguments, strict=True)))[0]
+
+    options = {"dynamo": False, "opset_version": 17} | options
+    torch.onnx.export(
+        (FirstOutput() if hasattr(module, "config") else module).eval(),
+        tuple(torch.from_numpy(value) for value in inputs.values()),
+        str(path),
+        input_names=list(inputs),
+        output_names=["output"],
+        verbose=False,
+        **options,
+    )
+    return inputs
+
+
+def seed_batch_norms(module: Any, example: np.ndarray) -> None:
+    """Gives an untrained network statistics under which its activations neither die nor blow up."""
+    import torch
+
+    for layer in module.modules():
+        if isinstance(layer, torch.nn.modules.batchnorm._BatchNorm):
+            layer.momentum = 1.0
+            torch.nn.init.uniform_(layer.weight, 0.5, 1.0)
+    with torch.no_grad():
+        module.train()(torch.from_numpy(np.concatenate([example, example[..., ::-1]])))
+
+
+def timm_model(name: str, pretrained: bool = True, size: int = 224, **options: Any) -> Recipe:
+    def recipe(path: Path) -> Inputs:
+        import timm
+        import torch
+
+        torch.manual_seed(0)
+        image = normal(1, 3, size, size)
+        module = timm.create_model(name, pretrained=pretrained)
+        if not pretrained:
+            seed_batch_norms(module, image)
+        return export(module, {"input": image}, path, **options)
+
+    return recipe
+
+
+def minilm(file: str) -> Recipe:
+    def recipe(path: Path) -> Inputs:
+        from huggingface_hub import hf_hub_download
+
+        shutil.copyfile(hf_hub_download("Xenova/all-MiniLM-L6-v2", file), path)
+        ids = tokens(128)
+        return {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+        }
+
+    return recipe
+
+
+def transformer_stack(path: Path) -> Inputs:
+    import torch
+
+    torch.manual_seed(0)
+    layers = [
+        torch.nn.TransformerEncoderLayer(256, 8, 1024, activation="gelu", batch_first=True)
+        for _ in range(4)
+    ]
+    inputs = {"input": normal(1, 64, 256)}
+    return export(torch.nn.Sequential(*layers), inputs, path, dynamo=True, opset_version=20)
+
+
+def vit_base(path: Path) -> Inputs:
+    from transformers import ViTForImageClassification
+
+    module = ViTForImageClassification.from_pretrained("google/vit-base-patch16-224")
+    return export(module, {"pixel_values": normal(1, 3, 224, 224)}, path)
+
+
+def gpt2(path: Path) -> Inputs:
+    from transformers import GPT2LMHeadModel
+
+    module = GPT2LMHeadModel.from_pretrained("openai-community/gpt2", use_cache=False)
+    return export(module, {"input_ids": tokens(64)}, path, dynamo=True, opset_version=18)
+
+
+def whisper_encoder(path: Path) -> Inputs:
+    from transformers import WhisperModel
+
+    module = WhisperModel.from_pretrained("openai/whisper-tiny").encoder
+    return export(module, {"input_features": normal(1, 80, 3000)}, path)
+
+
+RECIPES: dict[str, Recipe] = {
+    "resnet18": timm_model("resnet18.a1_in1k"),
+    "minilm": minilm("onnx/model.onnx"),
+    "transformer_stack": transformer_stack,
+    "resnet50": timm_model("resnet50.a1_in1k"),
+    "mobilenetv2": timm_model("mobilenetv2_100", pretrained=False),
+    "minilm_quantized": minilm("onnx/model_quantized.onnx"),
+    "vit_base": vit_base,
+    "gpt2": gpt2,
+    "whisper_encoder": whisper_encoder,
+}
+
+
+def prepare(name: str, recipe: Recipe | None = None) -> RealModel:
+    """The model of that name in RECIPES, or of the given recipe. Made on first use."""
+    folder = CACHE / name
+    if not folder.exists():
+        unfinished = CACHE / f"{name}.unfinished"
+        shutil.rmtree(unfinished, ignore_errors=True)
+        data = unfinished / "test_data_set_0"
+        data.mkdir(parents=True)
+        inputs = (recipe or RECIPES[name])(unfinished / "model.onnx")
+        session = onnxruntime.InferenceSession(unfinished / "model.onnx")
+        inputs = {value.name: inputs[value.name] for value in session.get_inputs()}
+        names = [value.name for value in session.get_outputs()]
+        outputs = dict(zip(names, session.run(None, inputs), strict=True))
+        for prefix, values in ("input", inputs), ("output", outputs):
+            for index, (key, value) in enumerate(values.items()):
+                tensor = onnx.numpy_helper.from_array(value, key)
+                onnx.save_tensor(tensor, data / f"{prefix}_{index}.pb")
+        unfinished.rename(folder)
+    return RealModel(folder / "model.onnx", folder / "test_data_set_0")
+
+
+if __name__ == "__main__":
+    for argument in sys.argv[1:] or RECIPES:
+        print(prepare(argument).path, flush=True)

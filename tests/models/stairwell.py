@@ -1,0 +1,174 @@
+"""Drives stairwell-cli for the numeric tests, and asks ONNX Runtime for independent answers."""
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+import onnx.parser
+import onnxruntime
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+BIN = Path(os.environ.get("STAIRWELL_BIN", CHECKOUT / "build" / "bin"))
+LEVELS = ("-O0", "-O3")
+
+# A model in memory, a file, or MLIR text.
+Model = onnx.ModelProto | Path | str
+Tensors = Sequence[np.ndarray]
+
+
+class Refused(Exception):
+    """stairwell-cli ended with status 1; holds its message."""
+
+
+def cli(*arguments: object, timeout: float = 120) -> str:
+    """The standard output of a command. Any status but 0 and 1 fails the test."""
+    result = subprocess.run(
+        [BIN / "stairwell-cli", *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=timeout,
+    )
+    if result.returncode == 1:
+        raise Refused(result.stderr)
+    assert result.returncode == 0, f"exit status {result.returncode}: {result.stderr}"
+    return result.stdout
+
+
+def save(model: Model, folder: Path) -> Path:
+    if isinstance(model, Path):
+        return model
+    if isinstance(model, str):
+        (folder / "model.mlir").write_text(model)
+        return folder / "model.mlir"
+    (folder / "model.onnx").write_bytes(model.SerializeToString())
+    return folder / "model.onnx"
+
+
+def run(model: Model, inputs: Tensors = (), *options: object) -> list[np.ndarray]:
+    """Compiles and runs a model on inputs given in order."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        arguments: list[object] = ["--output-dir", folder]
+        for index, value in enumerate(inputs):
+            path = folder / f"input_{index}.pb"
+            onnx.save_tensor(onnx.numpy_helper.from_array(np.asarray(value)), path)
+            arguments += ["--input", path]
+        cli("run", save(model, folder), *arguments, *options)
+        count = len(list(folder.glob("output_*.npy")))
+        return [np.load(folder / f"output_{index}.npy") for index in range(count)]
+
+
+def refusal(model: Model, inputs: Tensors = (), *options: object) -> str:
+    """The message with which compiling or running ends."""
+    try:
+        outputs = run(model, inputs, *options)
+    except Refused as refused:
+        return str(refused)
+    raise AssertionError(f"expected a refusal, but got {outputs}")
+
+
+def onnx_runtime(model: onnx.ModelProto, inputs: Tensors = ()) -> list[np.ndarray]:
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4
+    session = onnxruntime.InferenceSession(model.SerializeToString(), options)
+    names = [value.name for value in session.get_inputs()]
+    return session.run(None, dict(zip(names, map(np.asarray, inputs), strict=True)))
+
+
+def assert_close(
+    actual: Tensors, expected: Tensors, rtol: float = 1e-4, atol: float = 1e-5, note: str = ""
+) -> None:
+    """Shapes and types must be equal, and so must integers."""
+    assert len(actual) == len(expected), f"{note}: {len(actual)} outputs, not {len(expected)}"
+    for index, (got, wanted) in enumerate(zip(actual, map(np.asarray, expected), strict=True)):
+        where = f"{note} output {index}"
+        if wanted.dtype.name == "bfloat16":
+            wanted = wanted.astype(np.float32)
+        assert got.shape == wanted.shape, f"{where}: shape {got.shape}, not {wanted.shape}"
+        assert got.dtype == wanted.dtype, f"{where}: type {got.dtype}, not {wanted.dtype}"
+        if wanted.dtype.kind == "f":
+            np.testing.assert_allclose(got, wanted, rtol=rtol, atol=atol, err_msg=where)
+        else:
+            np.testing.assert_array_equal(got, wanted, err_msg=where)
+
+
+def check(
+    model: Model,
+    inputs: Tensors = (),
+    expected: Tensors | None = None,
+    *options: object,
+    rtol: float = 1e-4,
+    atol: float = 1e-5,
+) -> None:
+    """Runs a model at -O0 and -O3 against `expected`, which defaults to ONNX Runtime's answer."""
+    if expected is None:
+        assert isinstance(model, onnx.ModelProto)
+        expected = onnx_runtime(model, inputs)
+    for level in LEVELS:
+        assert_close(run(model, inputs, level, *options), expected, rtol, atol, level)
+
+
+def parse(graph: str, opset: int = 20, **weights: np.ndarray) -> onnx.ModelProto:
+    """A model from ONNX's text syntax: "(float[N,3] x) => (float[N,3] y) { y = Relu(x) }"."""
+    model = onnx.parser.parse_model(
+        f'<ir_version: 10, opset_import: ["": {opset}, "local": 1]> test {graph}'
+    )
+    for name, value in weights.items():
+        model.graph.initializer.append(onnx.numpy_helper.from_array(np.asarray(value), name))
+    return model
+
+
+def one_node(
+    op: str,
+    inputs: Sequence[np.ndarray | None],
+    opset: int = 20,
+    outputs: int = 1,
+    constants: Sequence[int] = (),
+    dynamic: bool = False,
+    **attributes: Any,
+) -> tuple[onnx.ModelProto, list[np.ndarray]]:
+    """A model of one node named "node", and those of `inputs` that are not among its `constants`.
+
+    None is an absent input. With `dynamic`, sizes over 1 are known only at run time.
+    """
+    names = ["" if value is None else f"x{index}" for index, value in enumerate(inputs)]
+    results = [f"y{index}" for index in range(outputs)]
+    node = onnx.helper.make_node(op, names, results, name="node", **attributes)
+    model = parse("() => () {}", opset)
+    model.graph.node.append(node)
+    model.graph.output.extend(map(onnx.helper.make_empty_tensor_value_info, results))
+    fed = []
+    for index, value in enumerate(inputs):
+        if value is None:
+            continue
+        tensor = onnx.numpy_helper.from_array(np.asarray(value), names[index])
+        if index in constants:
+            model.graph.initializer.append(tensor)
+            continue
+        shape = [None if dynamic and size > 1 else size for size in tensor.dims]
+        model.graph.input.append(
+            onnx.helper.make_tensor_value_info(tensor.name, tensor.data_type, shape)
+        )
+        fed.append(value)
+    return model, fed
+
+
+def normal(*shape: int, seed: int = 0) -> np.ndarray:
+    """Seeded f32 values, which differ from shape to shape."""
+    return np.random.default_rng([seed, *shape]).standard_normal(shape, dtype=np.float32)
+
+
+def ints(*values: int) -> np.ndarray:
+    return np.array(values, np.int64)
+
+
+def floats(*values: float) -> np.ndarray:
+    return np.array(values, np.float32)

@@ -1,0 +1,139 @@
+#include "views/frame/Compilation.h"
+
+#include <google/protobuf/util/message_differencer.h>
+
+#include <algorithm>
+
+namespace stairwell {
+
+using google::protobuf::util::MessageDifferencer;
+
+class Compilation::RecipeChange : public QUndoCommand {
+public:
+  RecipeChange(Compilation &compilation, records::Recipe recipe, const QString &description)
+      : QUndoCommand(description), compilation(compilation), other(std::move(recipe)) {}
+
+  void redo() override { compilation.compile(std::exchange(other, compilation.recipe())); }
+  void undo() override { redo(); }
+
+private:
+  Compilation &compilation;
+  records::Recipe other;
+};
+
+Compilation::Compilation(Workers &workers) : channel(workers, Lane::Compile) {
+  channel.on<records::Opened>([this](records::Opened &opened) {
+    current.opened = std::move(opened);
+    Q_EMIT openedChanged();
+  });
+  channel.on<records::Stage>([this](records::Stage &stage) { addStage(stage); });
+  channel.on<records::Diagnostic>([this](records::Diagnostic &diagnostic) {
+    messages.push_back(std::move(diagnostic));
+    Q_EMIT diagnosticsChanged();
+  });
+  connect(&channel, &Channel::activity, this, [this](const QString &pass) {
+    runningPass = pass;
+    Q_EMIT stateChanged();
+  });
+  connect(&channel, &Channel::failed, this,
+          [this](const QString &, const records::Diagnostics &failure) {
+            messages.insert(messages.begin(), failure.diagnostics().begin(),
+                            failure.diagnostics().end());
+            Q_EMIT diagnosticsChanged();
+          });
+  connect(&channel, &Channel::finished, this,
+          [this](bool succeeded) { finish(succeeded ? State::Finished : State::Failed); });
+}
+
+void Compilation::open(const records::Recipe &recipe, const records::Inputs &inputs) {
+  channel.drop();
+  runInputs = inputs;
+  current = {.recipe = recipe};
+  currentState = recipe.file().empty() ? State::Closed : State::Running;
+  pinnedResult.reset();
+  messages.clear();
+  changes.clear();
+  Q_EMIT fileChanged();
+  Q_EMIT openedChanged();
+  Q_EMIT stagesChanged();
+  Q_EMIT inputsChanged();
+  Q_EMIT pinnedChanged();
+  compile(current.recipe);
+}
+
+void Compilation::change(const records::Recipe &recipe, const QString &description) {
+  if (!MessageDifferencer::Equals(recipe, current.recipe))
+    changes.push(new RecipeChange(*this, recipe, description));
+}
+
+void Compilation::cancel() {
+  if (currentState != State::Running)
+    return;
+  channel.cancel();
+  finish(State::Cancelled);
+}
+
+void Compilation::resume() { compile(current.recipe); }
+
+const records::Stage *Compilation::lastMlirStage() const {
+  auto found = std::find_if(stages().rbegin(), stages().rend(), [](const records::Stage &stage) {
+    return stage.kind() == records::Stage::MLIR;
+  });
+  return found == stages().rend() ? nullptr : &*found;
+}
+
+void Compilation::setInputs(const records::Inputs &inputs) {
+  if (MessageDifferencer::Equals(inputs, runInputs))
+    return;
+  runInputs = inputs;
+  Q_EMIT inputsChanged();
+}
+
+void Compilation::setPinned(bool isPinned) {
+  pinnedResult = isPinned ? std::optional(current) : std::nullopt;
+  Q_EMIT pinnedChanged();
+}
+
+void Compilation::setRemarks(std::map<std::string, Remark> remarks) {
+  stageRemarks = std::move(remarks);
+  Q_EMIT remarksChanged();
+}
+
+void Compilation::compile(const records::Recipe &recipe) {
+  current.recipe = recipe;
+  confirmedStages = 0;
+  messages.clear();
+  runningPass.clear();
+  if (!recipe.file().empty()) {
+    currentState = State::Running;
+    records::CompileRequest request;
+    *request.mutable_recipe() = recipe;
+    channel.send(request);
+  }
+  setRemarks({});
+  Q_EMIT recipeChanged();
+  Q_EMIT diagnosticsChanged();
+  Q_EMIT stateChanged();
+}
+
+void Compilation::addStage(records::Stage &stage) {
+  // The last recipe's stages stay until one differs, so that the views do not flicker.
+  size_t index = confirmedStages++;
+  if (index < stages().size() && stages()[index].key() == stage.key()) {
+    current.stages[index] = std::move(stage);
+  } else {
+    current.stages.resize(index);
+    current.stages.push_back(std::move(stage));
+  }
+  Q_EMIT stagesChanged();
+}
+
+void Compilation::finish(State state) {
+  currentState = state;
+  runningPass.clear();
+  current.stages.resize(confirmedStages);
+  Q_EMIT stagesChanged();
+  Q_EMIT stateChanged();
+}
+
+} // namespace stairwell

@@ -1,0 +1,98 @@
+#pragma once
+
+#include "compiler_core/records/Stage.pb.h"
+#include "views/frame/Channel.h"
+
+#include <QUndoStack>
+
+#include <optional>
+
+namespace stairwell {
+
+/// The open file: the recipe that the user has made, and the stages that it has given so far.
+class Compilation : public QObject {
+  Q_OBJECT
+
+public:
+  enum class State { Closed, Running, Finished, Failed, Cancelled };
+
+  /// What a recipe gave. Its stages can be named in requests until another file is opened.
+  struct Result {
+    records::Recipe recipe;
+    records::Opened opened;
+    std::vector<records::Stage> stages;
+  };
+
+  /// A few words beside a stage in the pipeline list, such as its error against -O0.
+  struct Remark {
+    QString text;
+    bool isFault = false;
+  };
+
+  explicit Compilation(Workers &workers);
+
+  /// Forgets the file before, its undo history and its inputs. A recipe with no file only closes.
+  void open(const records::Recipe &recipe, const records::Inputs &inputs = {});
+  /// An undoable change, named by `description`. Stages that it does not affect stay.
+  void change(const records::Recipe &recipe, const QString &description);
+  void cancel();
+  /// Goes on after a cancel or a failure.
+  void resume();
+
+  State state() const { return currentState; }
+  const records::Recipe &recipe() const { return current.recipe; }
+  const records::Opened &opened() const { return current.opened; }
+  const std::vector<records::Stage> &stages() const { return current.stages; }
+  /// The last stage that is MLIR, from which a run or an export starts; null if there is none.
+  const records::Stage *lastMlirStage() const;
+  const std::vector<records::Diagnostic> &diagnostics() const { return messages; }
+  /// The pass that runs now.
+  const QString &activity() const { return runningPass; }
+  QUndoStack &undoStack() { return changes; }
+
+  /// The inputs chosen for runs, which a workspace keeps. They do not cause a compile.
+  const records::Inputs &inputs() const { return runInputs; }
+  void setInputs(const records::Inputs &inputs);
+
+  const std::optional<Result> &pinned() const { return pinnedResult; }
+  void setPinned(bool isPinned);
+
+  /// By stage key. Remarks last until the recipe changes.
+  const std::map<std::string, Remark> &remarks() const { return stageRemarks; }
+  void setRemarks(std::map<std::string, Remark> remarks);
+
+Q_SIGNALS:
+  /// Another file, or none: every stage key is void, and every request should be dropped.
+  void fileChanged();
+  void recipeChanged();
+  void openedChanged();
+  /// A stage was added, or the last ones were taken away.
+  void stagesChanged();
+  /// Also when activity() changes.
+  void stateChanged();
+  void diagnosticsChanged();
+  void inputsChanged();
+  void pinnedChanged();
+  void remarksChanged();
+
+private:
+  class RecipeChange;
+
+  void compile(const records::Recipe &recipe);
+  void addStage(records::Stage &stage);
+  void finish(State state);
+
+  Channel channel;
+  Result current;
+  std::optional<Result> pinnedResult;
+  records::Inputs runInputs;
+  State currentState = State::Closed;
+  /// How many of the stages the running request has confirmed. The rest are the last recipe's.
+  size_t confirmedStages = 0;
+  std::vector<records::Diagnostic> messages;
+  std::map<std::string, Remark> stageRemarks;
+  QString runningPass;
+  QUndoStack changes;
+};
+
+} // namespace stairwell

@@ -1,0 +1,119 @@
+#include "views/frame/Selection.h"
+
+#include "compiler_core/records/Lineage.pb.h"
+
+namespace stairwell {
+
+Selection::Selection(Compilation &compilation, Workers &workers)
+    : compilation(compilation), channel(workers, Lane::Query) {
+  connect(&compilation, &Compilation::fileChanged, this, [this] {
+    past.clear();
+    future.clear();
+    wantedIndex = 0;
+    followStages();
+    setPick({}, nullptr);
+  });
+  connect(&compilation, &Compilation::stagesChanged, this, &Selection::followStages);
+}
+
+const records::Stage *Selection::stage() const {
+  return index >= 0 && index < std::ssize(compilation.stages()) ? &compilation.stages()[index]
+                                                                : nullptr;
+}
+
+void Selection::setStage(int stageIndex) {
+  if (stageIndex < 0)
+    return;
+  if (stageIndex != index)
+    remember();
+  wantedIndex = stageIndex;
+  followStages();
+}
+
+void Selection::pickOps(std::vector<int> ops, const QObject *by) {
+  pickOpsOf(key, std::move(ops), by);
+}
+
+void Selection::pickOpsOf(const std::string &stageKey, std::vector<int> ops, const QObject *by) {
+  std::ranges::sort(ops);
+  ops.erase(std::unique(ops.begin(), ops.end()), ops.end());
+  Pick pick = ops.empty() ? Pick() : Pick{.stage = stageKey, .ops = std::move(ops)};
+  if (pick == picked)
+    return;
+  remember();
+  setPick(std::move(pick), by);
+}
+
+void Selection::pickNode(const QString &name, const QObject *by) {
+  if (compilation.stages().empty())
+    return;
+  remember();
+  setPick({.stage = compilation.stages().front().key(), .node = name.toStdString()}, by);
+}
+
+void Selection::remember() {
+  constexpr size_t longestHistory = 200;
+  if (index < 0)
+    return;
+  future.clear();
+  past.push_back({index, picked});
+  if (past.size() > longestHistory)
+    past.pop_front();
+}
+
+void Selection::travel(std::deque<Place> &from, std::deque<Place> &to) {
+  if (from.empty())
+    return;
+  to.push_back({index, picked});
+  Place place = std::move(from.back());
+  from.pop_back();
+  wantedIndex = place.stageIndex;
+  followStages();
+  setPick(std::move(place.pick), nullptr);
+}
+
+void Selection::setPick(Pick pick, const QObject *by) {
+  picked = std::move(pick);
+  rootNodes.clear();
+  resolvePick(by);
+  Q_EMIT pickChanged();
+  Q_EMIT nodesChanged();
+}
+
+void Selection::followStages() {
+  index = std::min<int>(wantedIndex, std::ssize(compilation.stages()) - 1);
+  std::string newKey = stage() ? stage()->key() : std::string();
+  if (newKey == key)
+    return;
+  key = newKey;
+  currentOps.clear();
+  Q_EMIT stageChanged();
+  resolvePick(nullptr);
+}
+
+void Selection::resolvePick(const QObject *by) {
+  channel.drop();
+  bool isKnown = picked.stage == key && picked.node.empty();
+  currentOps = isKnown ? picked.ops : std::vector<int>();
+  Q_EMIT opsChanged(by);
+  if (picked.isEmpty() || key.empty())
+    return;
+
+  records::LineageRequest request;
+  request.set_stage(picked.stage);
+  request.mutable_ops()->Add(picked.ops.begin(), picked.ops.end());
+  request.set_node(picked.node);
+  request.add_targets(key);
+  channel.ask<records::Lineage>(request, [this, isKnown, by](const records::Lineage &lineage) {
+    rootNodes.clear();
+    for (const std::string &node : lineage.nodes())
+      rootNodes << QString::fromStdString(node);
+    if (!isKnown && !lineage.stages().empty()) {
+      currentOps.assign(lineage.stages(0).ops().begin(), lineage.stages(0).ops().end());
+      Q_EMIT opsChanged(by);
+    }
+    Q_EMIT nodesChanged();
+  });
+}
+
+} // namespace stairwell

@@ -1,0 +1,19 @@
+include "compiler_core/dialects/onnx/OnnxBase.td"
+
+def Onnx_ConstantOfShapeOp : Onnx_Op<"ConstantOfShape", "A tensor filled with one value, by default an f32 zero",
+    (ins Tensor:$input, OptionalAttr<ElementsAttr>:$value)>;
+
+def Onnx_RangeOp : Onnx_Op<"Range", "Numbers from start up to limit, in steps of delta",
+    (ins Tensor:$start, Tensor:$limit, Tensor:$delta)>;
+
+def Onnx_ShapeOp : Onnx_Op<"Shape", "The sizes of a tensor",
+    (ins Tensor:$data, OptionalAttr<SI64Attr>:$end, IntOr<0>:$start)>;
+
+def Onnx_SizesOp : Onnx_Op<"Sizes", "A small tensor of formulas over the sizes of other tensors",
+    (ins Variadic<Tensor>:$sources, StrArrayAttr:$values)> {
+  let description = [{
+    What a chain of shape arithmetic folds to. Each element is a formula of integers, `+`, `-`, `*`,
+    `dim(source, axis)`, `element(source, index)`, `floordiv`, `min`, `max`, `broadcast`, `equal`,
+    `lessequal` and `select`, where `source` is an operand's position.
+  }];
+}

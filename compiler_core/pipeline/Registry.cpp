@@ -1,5 +1,6 @@
 #include "compiler_core/pipeline/Registry.h"
 
+#include "compiler_core/dialects/krnl/KrnlDialect.h"
 #include "compiler_core/passes/Registration.h"
 
 #include "mlir/IR/DialectRegistry.h"
@@ -14,6 +15,7 @@ namespace stairwell {
 void registerDialects(mlir::DialectRegistry &registry) {
   mlir::registerAllDialects(registry);
   mlir::registerAllExtensions(registry);
+  registry.insert<krnl::KrnlDialect>();
 }
 
 void registerPasses() {

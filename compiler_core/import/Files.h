@@ -26,8 +26,7 @@ llvm::Error writeFile(llvm::StringRef path, llvm::function_ref<void(llvm::raw_os
 /// The extension in lower case, with its dot.
 std::string extensionOf(llvm::StringRef path);
 
-/// The text of a file as UTF-8, without a byte-order mark. Text that had to be converted is kept in
-/// `storage`.
-llvm::Expected<llvm::StringRef> decodeText(llvm::StringRef bytes, std::string &storage);
+/// UTF-8 text without its byte-order mark. Bytes that are not text are an error.
+llvm::Expected<llvm::StringRef> asText(llvm::StringRef bytes);
 
 } // namespace stairwell

@@ -26,7 +26,7 @@ struct ValueRange {
 llvm::Expected<records::Tensor> randomTensor(const records::TensorSpec &spec, uint64_t seed,
                                              std::optional<ValueRange> range = {});
 
-/// Where the inputs of a run come from. Earlier members take precedence.
+/// Where the inputs of a run come from. Files and values take precedence over test data.
 struct InputSources {
   /// "NAME=FILE" or "FILE". Unnamed files go to the remaining inputs in order; an unnamed .npz
   /// gives all its arrays.

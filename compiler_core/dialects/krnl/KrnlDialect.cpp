@@ -1,4 +1,4 @@
-#include "compiler_core/dialects/krnl/KrnlOps.h"
+#include "compiler_core/dialects/krnl/ContractionOps.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -23,6 +23,7 @@ void KrnlDialect::initialize() {
 #define GET_OP_LIST
 #include "compiler_core/dialects/krnl/BufferOps.cpp.inc"
       >();
+  addOperations<ContractOp>();
 }
 
 } // namespace stairwell::krnl

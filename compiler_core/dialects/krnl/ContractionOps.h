@@ -1,0 +1,16 @@
+#pragma once
+
+#include "compiler_core/dialects/krnl/KrnlOps.h"
+
+#define GET_OP_CLASSES
+#include "compiler_core/dialects/krnl/ContractionOps.h.inc"
+
+namespace stairwell::krnl {
+
+/// On a loop nest or contraction: what it computes, such as "Conv_Relu". It names the kernel.
+inline constexpr llvm::StringLiteral labelAttrName = "krnl.label";
+
+/// On the call of a contraction's kernel: its multiplications and additions, if sizes are static.
+inline constexpr llvm::StringLiteral flopsAttrName = "krnl.flops";
+
+} // namespace stairwell::krnl

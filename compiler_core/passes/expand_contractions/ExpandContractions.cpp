@@ -1,0 +1,334 @@
+// A tile is `tileRows` rows of the result by one panel of its columns. Each step of depth loads one
+// row of the panel and broadcasts one element for each row of the tile, so the panel is read much
+// faster than the left operand, and it is the panel that must stay in the cache:
+//
+// - If all panels fit together, each tile of rows visits them all. The left operand and the result
+//   then pass through once, in order.
+// - Otherwise each panel visits a block of rows, while the next panel is fetched a little at each
+//   step. The rows may come from the last-level cache.
+//
+// Depth is never split, so a sum is finished when its tile is and the epilogue runs once. A tile
+// that reaches past the last row repeats that row, which keeps to one form of the inner loop.
+
+#include "compiler_core/dialects/Weights.h"
+#include "compiler_core/dialects/krnl/ContractionOps.h"
+#include "compiler_core/dialects/krnl/Target.h"
+
+#include "mlir/Dialect/Affine/Utils.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "mlir/Pass/Pass.h"
+
+using namespace mlir;
+
+namespace stairwell {
+
+#define GEN_PASS_DECL_EXPANDCONTRACTIONS
+#define GEN_PASS_DEF_EXPANDCONTRACTIONS
+#include "compiler_core/passes/expand_contractions/Pass.h.inc"
+
+namespace {
+
+constexpr int64_t cacheLineBytes = 64;
+/// Starting threads costs about as much as this many multiply-adds.
+constexpr int64_t leastThreadedProducts = 200'000;
+
+class TiledContraction {
+public:
+  TiledContraction(krnl::ContractOp op, const krnl::Target &target)
+      : builder(op.getLoc(), op), op(op), target(target),
+        element(op.getLhs().getType().getElementType()), width(op.getPanelWidth()),
+        height(op.getTileRows()),
+        vectorType(VectorType::get(
+            std::gcd(width, std::max<int64_t>(target.vectorBytes / elementBytes(element), 1)),
+            element)) {}
+
+  void build() {
+    rowCount = product(op.getRows());
+    depthCount = product(op.getDepth());
+    tileCount = ceilDiv(rowCount, index(height));
+    panelCount = ceilDiv(op.getColumns(), index(width));
+
+    Value products = mul(mul(product(op.getBatch()), rowCount), mul(depthCount, op.getColumns()));
+    isThreaded = target.threads > 1 && !isBelow(products, leastThreadedProducts);
+    bool hasFewTiles =
+        isThreaded && isBelow(mul(product(op.getBatch()), tileCount), int64_t{8} * target.threads);
+    if (panelsFitInCache() && !hasFewTiles)
+      buildByRows();
+    else
+      buildByPanels();
+    op.erase();
+  }
+
+private:
+  /// The indices of each row of a tile.
+  using TileRows = SmallVector<SmallVector<Value>>;
+
+  bool panelsFitInCache() {
+    MemRefType type = op.getRhs().getType();
+    return !type.hasStaticShape() ||
+           type.getNumElements() * elementBytes(element) <= target.l2Bytes / 2;
+  }
+
+  void buildByRows() {
+    forEachTask({tileCount}, [&](ValueRange batch, ValueRange task) {
+      Value firstRow = mul(task[0], index(height));
+      TileRows rows = rowsFrom(firstRow);
+      loop(panelCount, [&](Value panel) {
+        storeTile(multiply(batch, rows, panel, [](Value) {}));
+        finish(batch, firstRow, panel);
+      });
+    });
+  }
+
+  void buildByPanels() {
+    int64_t rowBytes =
+        getConstantIntValue(op.getDepth().back()).value_or(1) * elementBytes(element);
+    int64_t mostTiles = 4 * target.l2Bytes / std::max<int64_t>(rowBytes * height, 1) + 1;
+    Value blockCount = fold<arith::MaxUIOp>(ceilDiv(tileCount, index(mostTiles)), index(1));
+    Value blockTiles = ceilDiv(tileCount, blockCount);
+    forEachTask({blockCount, panelCount, blockTiles}, [&](ValueRange batch, ValueRange task) {
+      Value firstRow = mul(add(mul(task[0], blockTiles), task[2]), index(height));
+      auto buildTile = [&] {
+        storeTile(multiply(batch, rowsFrom(firstRow), task[1],
+                           nextPanelFetcher(batch, task[1], task[2], blockTiles)));
+        finish(batch, firstRow, task[1]);
+      };
+      if (isOneInteger(blockCount))
+        return buildTile();
+      Value exists = arith::CmpIOp::create(builder, arith::CmpIPredicate::ult, firstRow, rowCount);
+      scf::IfOp::create(builder, exists, [&](OpBuilder &, Location) {
+        buildTile();
+        scf::YieldOp::create(builder);
+      });
+    });
+  }
+
+  /// Gives what each step of depth does so that a block's tiles together fetch the next panel.
+  std::function<void(Value)> nextPanelFetcher(ValueRange batch, Value panel, Value tile,
+                                              Value blockTiles) {
+    if (panelsFitInCache() || isOneInteger(blockTiles))
+      return [](Value) {};
+    MemRefType type = op.getRhs().getType();
+    Value flat = krnl::ViewOp::create(builder, MemRefType::get(type.getNumElements(), element),
+                                      op.getRhs(), ValueRange());
+    Value position = index(0);
+    for (auto [size, at] : llvm::zip(type.getShape(), panelIndices(batch, panel)))
+      position = add(mul(position, index(size)), at);
+    int64_t panelSize = type.getDimSize(type.getRank() - 2) * width;
+    Value next = fold<arith::MinUIOp>(mul(add(position, index(1)), index(panelSize)),
+                                      index(type.getNumElements() - panelSize));
+    // In sixteenths of an element, so that rounding leaves little of the panel out.
+    Value pace = fold<arith::DivUIOp>(index(16 * width), blockTiles);
+    int64_t lineSize = cacheLineBytes / elementBytes(element);
+    int64_t lines = llvm::divideCeil(getConstantIntValue(pace).value_or(1), 16 * lineSize);
+    Value stepsBefore = mul(tile, depthCount);
+    return [=, this](Value step) {
+      Value at = add(next, fold<arith::ShRUIOp>(mul(add(stepsBefore, step), pace), index(4)));
+      for (int64_t line = 0; line < lines; ++line)
+        memref::PrefetchOp::create(builder, flat, add(at, index(line * lineSize)),
+                                   /*isWrite=*/false, /*localityHint=*/2, /*isDataCache=*/true);
+    };
+  }
+
+  void forEachTask(ArrayRef<Value> counts, function_ref<void(ValueRange, ValueRange)> body) {
+    SmallVector<Value> ends(op.getBatch());
+    llvm::append_range(ends, counts);
+    SmallVector<Value> zeros(ends.size(), index(0));
+    SmallVector<Value> ones(ends.size(), index(1));
+    auto task = [&](OpBuilder &, Location, ValueRange indices) {
+      if (isThreaded)
+        allocateTile();
+      body(indices.drop_back(counts.size()), indices.take_back(counts.size()));
+    };
+    if (isThreaded) {
+      scf::ParallelOp::create(builder, zeros, ends, ones, task);
+      return;
+    }
+    {
+      OpBuilder::InsertionGuard guard(builder);
+      builder.setInsertionPointToStart(&op->getParentOfType<FunctionOpInterface>().front());
+      allocateTile();
+    }
+    scf::buildLoopNest(builder, op.getLoc(), zeros, ends, ones, task);
+  }
+
+  void allocateTile() {
+    tile = memref::AllocaOp::create(builder, MemRefType::get({height, width}, element),
+                                    builder.getI64IntegerAttr(cacheLineBytes));
+  }
+
+  TileRows rowsFrom(Value firstRow) {
+    TileRows rows;
+    for (int64_t offset = 0; offset < height; ++offset) {
+      Value row = add(firstRow, index(offset));
+      if (offset > 0 && !divides(height, rowCount))
+        row = fold<arith::MinUIOp>(row, fold<arith::SubIOp>(rowCount, index(1)));
+      rows.push_back(rowIndices(row));
+    }
+    return rows;
+  }
+
+  SmallVector<Value> rowIndices(Value row) {
+    SmallVector<Value> indices(op.getRows().size());
+    for (size_t dim = indices.size() - 1; dim > 0; --dim) {
+      indices[dim] = fold<arith::RemUIOp>(row, op.getRows()[dim]);
+      row = fold<arith::DivUIOp>(row, op.getRows()[dim]);
+    }
+    indices[0] = isOneInteger(op.getRows()[0]) ? index(0) : row;
+    return indices;
+  }
+
+  SmallVector<Value> panelIndices(ValueRange batch, Value panel) {
+    SmallVector<Value> indices = apply(op.getRhsMap(), batch);
+    indices.push_back(panel);
+    return indices;
+  }
+
+  SmallVector<Value> multiply(ValueRange batch, const TileRows &rows, Value panel,
+                              const std::function<void(Value)> &fetchAhead) {
+    SmallVector<Value> panelAt = panelIndices(batch, panel);
+    int64_t lanes = vectorType.getNumElements();
+    Value zero = arith::ConstantOp::create(builder, builder.getZeroAttr(vectorType));
+    size_t depthRank = op.getDepth().size();
+    auto step = [&](OpBuilder &, Location, ValueRange depth, ValueRange sums) {
+      Value flatDepth = index(0);
+      for (auto [size, at] : llvm::zip(op.getDepth(), depth))
+        flatDepth = add(mul(flatDepth, size), at);
+      fetchAhead(flatDepth);
+
+      SmallVector<Value> right;
+      for (int64_t column = 0; column < width; column += lanes) {
+        SmallVector<Value> at = panelAt;
+        at.append({flatDepth, index(column)});
+        right.push_back(vector::LoadOp::create(builder, vectorType, op.getRhs(), at));
+      }
+      scf::ValueVector next;
+      for (const SmallVector<Value> &row : rows) {
+        SmallVector<Value> point(batch);
+        point.append(row);
+        llvm::append_range(point, depth);
+        Value left = memref::LoadOp::create(builder, op.getLhs(), apply(op.getLhsMap(), point));
+        left = vector::BroadcastOp::create(builder, vectorType, left);
+        for (Value columns : right)
+          next.push_back(multiplyAdd(left, columns, sums[next.size()]));
+      }
+      return next;
+    };
+    return scf::buildLoopNest(builder, op.getLoc(), SmallVector<Value>(depthRank, index(0)),
+                              op.getDepth(), SmallVector<Value>(depthRank, index(1)),
+                              SmallVector<Value>(height * width / lanes, zero), step)
+        .results;
+  }
+
+  Value multiplyAdd(Value left, Value right, Value sum) {
+    if (!isa<FloatType>(element))
+      return add(mul(left, right), sum);
+    if (target.hasFma)
+      return vector::FMAOp::create(builder, left, right, sum);
+    return arith::AddFOp::create(builder, arith::MulFOp::create(builder, left, right), sum);
+  }
+
+  void storeTile(ArrayRef<Value> sums) {
+    for (auto [position, sum] : llvm::enumerate(sums)) {
+      int64_t offset = position * vectorType.getNumElements();
+      vector::StoreOp::create(builder, sum, tile,
+                              ValueRange{index(offset / width), index(offset % width)});
+    }
+  }
+
+  void finish(ValueRange batch, Value firstRow, Value panel) {
+    Value firstColumn = mul(panel, index(width));
+    Value columns = extentFrom(firstColumn, width, op.getColumns());
+    loop(extentFrom(firstRow, height, rowCount), [&](Value row) {
+      SmallVector<Value> arguments(batch);
+      arguments.append(rowIndices(add(firstRow, row)));
+      scf::ForOp overColumns = loop(columns, [&](Value column) {
+        arguments.push_back(add(firstColumn, column));
+        arguments.push_back(memref::LoadOp::create(builder, tile, ValueRange{row, column}));
+        IRMapping copies;
+        copies.map(op.getBody()->getArguments(), arguments);
+        for (Operation &inner : *op.getBody())
+          builder.clone(inner, copies);
+      });
+      overColumns->setAttr(krnl::vectorizeAttrName,
+                           builder.getI64IntegerAttr(vectorType.getNumElements()));
+    });
+  }
+
+  /// The length of the piece of `total` that starts at `first`, a multiple of `piece`.
+  Value extentFrom(Value first, int64_t piece, Value total) {
+    if (divides(piece, total))
+      return index(piece);
+    if (isBelow(total, piece))
+      return total;
+    return fold<arith::MinUIOp>(fold<arith::SubIOp>(total, first), index(piece));
+  }
+
+  scf::ForOp loop(Value end, function_ref<void(Value)> body) {
+    Value begin = index(0);
+    return scf::ForOp::create(builder, begin, end, index(1), ValueRange(),
+                              [&](OpBuilder &, Location, Value counter, ValueRange) {
+                                body(counter);
+                                scf::YieldOp::create(builder);
+                              });
+  }
+
+  SmallVector<Value> apply(AffineMap map, ValueRange indices) {
+    return llvm::map_to_vector(map.getResults(), [&](AffineExpr expr) {
+      return affine::expandAffineExpr(builder, op.getLoc(), expr, indices, {});
+    });
+  }
+
+  static bool isBelow(Value value, int64_t limit) {
+    return getConstantIntValue(value).value_or(limit) < limit;
+  }
+  static bool divides(int64_t divisor, Value value) {
+    std::optional<int64_t> known = getConstantIntValue(value);
+    return divisor == 1 || (known && *known % divisor == 0);
+  }
+
+  template <typename Op>
+  Value fold(Value left, Value right) {
+    return builder.createOrFold<Op>(left, right);
+  }
+  Value add(Value left, Value right) { return fold<arith::AddIOp>(left, right); }
+  Value mul(Value left, Value right) { return fold<arith::MulIOp>(left, right); }
+  Value ceilDiv(Value left, Value right) {
+    return fold<arith::DivUIOp>(add(left, fold<arith::SubIOp>(right, index(1))), right);
+  }
+  Value product(ValueRange sizes) {
+    Value total = index(1);
+    for (Value size : sizes)
+      total = mul(total, size);
+    return total;
+  }
+  Value index(int64_t value) { return arith::ConstantIndexOp::create(builder, value); }
+
+  ImplicitLocOpBuilder builder;
+  krnl::ContractOp op;
+  const krnl::Target &target;
+  Type element;
+  int64_t width;
+  int64_t height;
+  VectorType vectorType;
+  bool isThreaded = false;
+  Value rowCount, depthCount, tileCount, panelCount;
+  /// Holds a tile's sums for the epilogue, which is then one short loop and not a copy a register.
+  Value tile;
+};
+
+struct ExpandContractionsPass : impl::ExpandContractionsBase<ExpandContractionsPass> {
+  void runOnOperation() override {
+    krnl::Target target = krnl::Target::of(getOperation());
+    getOperation().walk([&](krnl::ContractOp op) { TiledContraction(op, target).build(); });
+  }
+};
+
+} // namespace
+} // namespace stairwell

@@ -1,0 +1,12 @@
+include "mlir/Pass/PassBase.td"
+
+def ScheduleLoops : Pass<"schedule-loops", "mlir::ModuleOp"> {
+  let summary = "Chooses which loops run in threads and which in vector lanes";
+  let description = [{
+    Gives each `krnl.iterate` that has no schedule a `krnl.optimize_loops`. The loop along which most
+    accesses are adjacent in memory is vectorised. Outer loops are shared among threads if their
+    iterations are independent and the nest does enough work to repay starting them; a size that is
+    not known is taken to be large. A schedule that is there already is kept.
+  }];
+  let dependentDialects = ["krnl::KrnlDialect"];
+}

@@ -7,6 +7,8 @@
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/InitAllPasses.h"
+#include "mlir/Tools/Plugins/DialectPlugin.h"
+#include "mlir/Tools/Plugins/PassPlugin.h"
 
 #include <mutex>
 
@@ -24,6 +26,32 @@ void registerPasses() {
     mlir::registerAllPasses();
     registerStairwellPasses();
   });
+}
+
+mlir::DialectRegistry &allDialects() {
+  static mlir::DialectRegistry registry = [] {
+    mlir::DialectRegistry builtIn;
+    registerDialects(builtIn);
+    return builtIn;
+  }();
+  return registry;
+}
+
+llvm::Error loadPlugins(llvm::ArrayRef<std::string> passPlugins,
+                        llvm::ArrayRef<std::string> dialectPlugins) {
+  for (const std::string &path : dialectPlugins) {
+    llvm::Expected<mlir::DialectPlugin> plugin = mlir::DialectPlugin::load(path);
+    if (!plugin)
+      return plugin.takeError();
+    plugin->registerDialectRegistryCallbacks(allDialects());
+  }
+  for (const std::string &path : passPlugins) {
+    llvm::Expected<mlir::PassPlugin> plugin = mlir::PassPlugin::load(path);
+    if (!plugin)
+      return plugin.takeError();
+    plugin->registerPassRegistryCallbacks();
+  }
+  return llvm::Error::success();
 }
 
 } // namespace stairwell

@@ -1,0 +1,172 @@
+#include "app/cli/Arguments.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <CLI/CLI.hpp>
+
+#include <map>
+
+using llvm::StringRef;
+
+namespace stairwell {
+namespace {
+
+class SubcommandOptions : public Options {
+public:
+  explicit SubcommandOptions(CLI::App &app) : app(app) {}
+
+  void add(const char *names, std::string &value, const char *help) override {
+    last = app.add_option(names, value, help);
+  }
+  void add(const char *names, int &value, const char *help) override {
+    last = app.add_option(names, value, help)->check(notNegative);
+  }
+  void add(const char *names, double &value, const char *help) override {
+    last = app.add_option(names, value, help)->check(notNegative);
+  }
+  void add(const char *names, std::vector<std::string> &values, const char *help) override {
+    last = app.add_option(names, values, help)->allow_extra_args(false);
+  }
+  void add(const char *names, bool &value, const char *help) override {
+    last = app.add_flag(names, value, help);
+  }
+  void require() override { last->required(); }
+  void allowOnly(const std::vector<std::string> &choices) override {
+    last->check(CLI::IsMember(choices));
+  }
+
+  /// Passes each value to `take`, which returns false for one that is not of the form `form`.
+  void addEach(const char *name, const char *form, const char *help,
+               const std::function<bool(StringRef)> &take) {
+    auto takeAll = [=](const std::vector<std::string> &values) {
+      for (const std::string &value : values)
+        if (!take(value))
+          throw CLI::ValidationError(name, "expected " + std::string(form) + ", not " + value);
+      return true;
+    };
+    last = app.add_option(name, CLI::callback_t(takeAll), help)->type_name(form)->take_all();
+  }
+
+  void addText(const char *name, const char *form, const char *help,
+               const std::function<void(std::string)> &take) {
+    addEach(name, form, help, [=](StringRef value) {
+      take(value.str());
+      return true;
+    });
+  }
+
+private:
+  const CLI::Validator notNegative{
+      [](std::string &text) { return text.starts_with('-') ? "must not be negative" : ""; }, ""};
+  CLI::App &app;
+  CLI::Option *last = nullptr;
+};
+
+bool readSize(StringRef text, int64_t &size) {
+  return !text.trim().getAsInteger(10, size) && size >= 0;
+}
+
+void addRecipeOptions(SubcommandOptions &options, Arguments &arguments) {
+  records::Recipe &recipe = arguments.recipe;
+  options.add("FILE", *recipe.mutable_file(), "An ONNX model, MLIR, or a log or folder of dumps");
+  options.require();
+  options.add("--json", arguments.json, "Print one JSON object");
+  options.addEach("-O", "0|3", "-O0 for plain loops, -O3 (the default) for tuned code",
+                  [&](StringRef level) {
+                    recipe.set_level(level == "0" ? records::Recipe::O0 : records::Recipe::O3);
+                    return level == "0" || level == "3";
+                  });
+  options.addText("--pipeline", "PASSES", "MLIR's pipeline syntax, in place of the default",
+                  [&](std::string text) { arguments.pipeline = std::move(text); });
+  options.add("--function", *recipe.mutable_function(), "The entry, in a file with several");
+  options.addEach("--part", "N", "The part between // ----- lines, from 0", [&](StringRef text) {
+    int64_t part = 0;
+    bool isGood = readSize(text, part) && part <= INT32_MAX;
+    recipe.set_part(part);
+    return isGood;
+  });
+  options.addEach("--dim", "NAME=N", "Fix a named size", [&](StringRef text) {
+    auto [name, size] = text.rsplit('=');
+    return readSize(size, (*recipe.mutable_dims())[name.str()]);
+  });
+  options.addEach("--shape", "INPUT=1x3x224x224", "Fix an input's shape", [&](StringRef text) {
+    auto [name, sizes] = text.rsplit('=');
+    records::Shape &shape = (*recipe.mutable_shapes())[name.str()] = {};
+    if (sizes.empty())
+      return text.contains('=');
+    return llvm::all_of(llvm::split(sizes, sizes.contains(',') ? ',' : 'x'), [&](StringRef size) {
+      return readSize(size, *shape.mutable_sizes()->Add());
+    });
+  });
+  options.addEach("--threads", "N", "Threads to run on (default: all cores)", [&](StringRef text) {
+    int64_t threads = 0;
+    bool isGood = readSize(text, threads) && threads > 0 && threads <= INT32_MAX;
+    recipe.set_threads(threads);
+    return isGood;
+  });
+  options.add("--cpu", *recipe.mutable_cpu(), "The CPU to compile for (default: this one)");
+  options.add("--target", *recipe.mutable_triple(), "The triple to compile for");
+  options.add("--load-pass-plugin", arguments.passPlugins, "Load passes from a shared library");
+  options.add("--load-dialect-plugin", arguments.dialectPlugins, "Load dialects from one");
+}
+
+void addInputOptions(SubcommandOptions &options, records::Inputs &inputs) {
+  options.addText("--input", "[NAME=]FILE", "An input as .npy, .npz, .pb or .csv; unnamed in order",
+                  [&](std::string file) { inputs.add_files(std::move(file)); });
+  options.addText("--values", "NAME=VALUES", "An input typed out, such as 'x=[[1, 2], [3, 4]]'",
+                  [&](std::string values) { inputs.add_values(std::move(values)); });
+  options.add("--data", *inputs.mutable_data_folder(), "An ONNX test-data folder");
+  options.addEach("--seed", "N", "The seed of inputs that are not given", [&](StringRef text) {
+    uint64_t seed = 0;
+    bool isGood = !text.getAsInteger(10, seed);
+    inputs.set_seed(seed);
+    return isGood;
+  });
+  options.addEach("--range", "LOW:HIGH", "The range of their values", [&](StringRef text) {
+    double lowest = 0;
+    double highest = 0;
+    bool isGood = llvm::to_float(text.split(':').first, lowest) && text.contains(':') &&
+                  llvm::to_float(text.split(':').second, highest) && lowest <= highest;
+    inputs.mutable_range()->set_lowest(lowest);
+    inputs.mutable_range()->set_highest(highest);
+    return isGood;
+  });
+}
+
+} // namespace
+
+std::variant<Arguments, ExitStatus> parseArguments(int argc, char **argv) {
+  CLI::App app("Compiles, runs and explores ML models.", "stairwell-cli");
+  app.set_version_flag("--version", STAIRWELL_VERSION);
+  app.require_subcommand(1);
+
+  std::map<StringRef, const Commands::entry *> entries;
+  for (const Commands::entry &entry : Commands::entries())
+    entries[entry.getName()] = &entry;
+  if (argc > 1 && argv[1][0] != '-' && !entries.contains(argv[1])) {
+    llvm::errs() << "error: there is no command '" << argv[1]
+                 << "'; the commands are: " << llvm::join(llvm::make_first_range(entries), ", ")
+                 << '\n';
+    return WrongUsage;
+  }
+  Arguments arguments;
+  for (auto [name, entry] : entries) {
+    SubcommandOptions options(*app.add_subcommand(name.str(), entry->getDesc().str()));
+    if (argc < 2 || name != argv[1])
+      continue;
+    arguments.command = entry->instantiate();
+    arguments.command->addOptions(options);
+    addRecipeOptions(options, arguments);
+    addInputOptions(options, *arguments.recipe.mutable_inputs());
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError &complaint) {
+    return app.exit(complaint) == 0 ? Success : WrongUsage;
+  }
+  if (!arguments.command)
+    return WrongUsage;
+  return arguments;
+}
+
+} // namespace stairwell

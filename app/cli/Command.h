@@ -1,0 +1,53 @@
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/Registry.h"
+
+#include <string>
+#include <vector>
+
+namespace stairwell {
+
+class Invocation;
+
+/// Declares a command's options, such as "-o,--output". It stands between commands and CLI11, whose
+/// header takes longer to compile than all of them together.
+class Options {
+public:
+  virtual ~Options() = default;
+
+  virtual void add(const char *names, std::string &value, const char *help) = 0;
+  /// These two take no negative number.
+  virtual void add(const char *names, int &value, const char *help) = 0;
+  virtual void add(const char *names, double &value, const char *help) = 0;
+  /// May be repeated.
+  virtual void add(const char *names, std::vector<std::string> &values, const char *help) = 0;
+  /// A flag.
+  virtual void add(const char *names, bool &value, const char *help) = 0;
+
+  /// These two concern the option that was added last.
+  virtual void require() = 0;
+  virtual void allowOnly(const std::vector<std::string> &choices) = 0;
+
+  /// `--after`, whose value is for Invocation::stageAfter.
+  void addAfter(std::string &value) {
+    add("--after", value, "The stage: its index, its pass, or PASS#2 for the pass's second run");
+  }
+};
+
+/// A subcommand of stairwell-cli. Each is one file, which ends in a `Commands::Add`.
+class Command {
+public:
+  virtual ~Command() = default;
+
+  /// Beyond the file and the options that every command has.
+  virtual void addOptions(Options &) {}
+
+  /// An error is printed, and makes the exit status 1.
+  virtual llvm::Error run(Invocation &invocation) = 0;
+};
+
+using Commands = llvm::Registry<Command>;
+
+} // namespace stairwell

@@ -1,0 +1,67 @@
+#include "app/cli/Invocation.h"
+
+#include "compiler_core/import/Files.h"
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace stairwell {
+
+Expected<records::Stage> Invocation::stageAfter(StringRef after) {
+  int index = -1;
+  bool isIndex = !after.getAsInteger(10, index);
+  auto [pass, runText] = after.split('#');
+  int run = 1;
+  if (!runText.empty() && runText.getAsInteger(10, run))
+    return badInput("'{0}' names no stage; write the pass's second run as {1}#2", after, pass);
+
+  std::optional<int> steps;
+  std::vector<std::string> passes;
+  records::Stage last;
+  bool found = false;
+  auto onOpened = [&](const records::Opened &opened) {
+    if (opened.format() != records::Opened::DUMPS)
+      steps = opened.pipeline().steps_size();
+  };
+  auto onStage = [&, pass = pass](const records::Stage &stage) {
+    last = stage;
+    passes.push_back(stage.pass());
+    if (after.empty())
+      found = stage.index() == steps;
+    else
+      found = isIndex ? stage.index() == index : stage.pass() == pass && count(passes, pass) == run;
+    return !found;
+  };
+  if (Error error = session.compile(recipe, onOpened, onStage))
+    return error;
+  if (found || after.empty())
+    return last;
+  return badInput("there is no stage '{0}'; the {1} stages, from 0, are: {2}", after, passes.size(),
+                  join(passes, ", "));
+}
+
+Error Invocation::compileAll(std::vector<records::Stage> &stages) {
+  return session.compile(
+      recipe, [](const records::Opened &) {},
+      [&](const records::Stage &stage) {
+        stages.push_back(stage);
+        return true;
+      });
+}
+
+raw_ostream &Invocation::out() {
+  terminal.clearProgress();
+  return outs();
+}
+
+void Invocation::print(llvm::json::Object result) {
+  out() << llvm::json::Value(std::move(result)) << '\n';
+  printedJson = true;
+}
+
+json::Value jsonNumber(double number) {
+  return std::isfinite(number) ? json::Value(number) : json::Value(nullptr);
+}
+
+} // namespace stairwell

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "compiler_core/pipeline/Observer.h"
+
+namespace stairwell {
+
+/// Prints diagnostics on standard error and, if that is a terminal, a line of progress.
+class Terminal : public Observer {
+public:
+  /// `supervisor` hears of each activity too.
+  explicit Terminal(Observer &supervisor) : supervisor(supervisor) {}
+
+  void onActivity(const llvm::Twine &activity) override;
+  void onDiagnostic(const records::Diagnostic &diagnostic) override;
+
+  /// Call before printing anything else.
+  void clearProgress();
+
+private:
+  Observer &supervisor;
+};
+
+} // namespace stairwell

@@ -1,0 +1,60 @@
+#include "app/cli/Command.h"
+#include "app/cli/Invocation.h"
+#include "compiler_core/records/Export.pb.h"
+
+#include <map>
+
+namespace stairwell {
+namespace {
+
+using Request = records::ExportRequest;
+
+const std::map<std::string, Request::Format> formats = {
+    {"mlir", Request::MLIR},    {"bytecode", Request::BYTECODE},
+    {"llvm", Request::LLVM_IR}, {"asm", Request::ASSEMBLY},
+    {"obj", Request::OBJECT},   {"shared", Request::SHARED_LIBRARY},
+    {"report", Request::REPORT}};
+
+class Export : public Command {
+public:
+  void addOptions(Options &options) override {
+    options.add("--emit", format, "What to write; obj and shared come with a C header");
+    options.require();
+    auto names = llvm::make_first_range(formats);
+    options.allowOnly({names.begin(), names.end()});
+    options.add("-o,--output", *request.mutable_path(), "The file, or the folder of a report");
+    options.require();
+    options.addAfter(after);
+    options.add("--symbol-prefix", *request.mutable_symbol_prefix(), "Put before each C symbol");
+  }
+
+  llvm::Error run(Invocation &invocation) override {
+    request.set_format(formats.at(format));
+    llvm::Expected<records::Exported> exported = write(invocation);
+    if (!exported)
+      return exported.takeError();
+    if (invocation.json)
+      invocation.print(llvm::json::Object{{"files", jsonArray(exported->files())}});
+    return llvm::Error::success();
+  }
+
+private:
+  llvm::Expected<records::Exported> write(Invocation &invocation) {
+    if (after.empty() && request.format() != Request::REPORT)
+      return invocation.session.write(invocation.recipe, request);
+    llvm::Expected<records::Stage> stage = invocation.stageAfter(after);
+    if (!stage)
+      return stage.takeError();
+    request.set_stage(stage->key());
+    return invocation.session.write(request);
+  }
+
+  Request request;
+  std::string format;
+  std::string after;
+};
+
+Commands::Add<Export> command("export", "Write a stage with its weights, or native code");
+
+} // namespace
+} // namespace stairwell

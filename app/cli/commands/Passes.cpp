@@ -1,0 +1,42 @@
+#include "app/cli/Command.h"
+#include "app/cli/Invocation.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace stairwell {
+namespace {
+
+class Passes : public Command {
+public:
+  llvm::Error run(Invocation &invocation) override {
+    std::vector<records::Stage> stages;
+    llvm::Error failure = invocation.compileAll(stages);
+    if (stages.empty())
+      return failure;
+
+    llvm::json::Array rows;
+    if (!invocation.json)
+      invocation.out() << llvm::formatv("{0,5}  {1,-34} {2,8} {3,9}\n", "stage", "pass", "ops",
+                                        "ms");
+    for (const records::Stage &stage : stages) {
+      if (invocation.json)
+        rows.push_back(llvm::json::Object{{"index", stage.index()},
+                                          {"pass", stage.pass()},
+                                          {"changed", stage.changed()},
+                                          {"ops", stage.ops()},
+                                          {"seconds", stage.seconds()}});
+      else
+        invocation.out() << llvm::formatv("{0,5}  {1,-34} {2,8} {3,9:f1}{4}\n", stage.index(),
+                                          stage.pass(), stage.ops(), 1000 * stage.seconds(),
+                                          stage.changed() ? "" : "  no change");
+    }
+    if (invocation.json)
+      invocation.print(llvm::json::Object{{"stages", std::move(rows)}});
+    return failure;
+  }
+};
+
+Commands::Add<Passes> command("passes", "List the stages");
+
+} // namespace
+} // namespace stairwell

@@ -1,0 +1,98 @@
+#include "app/cli/Command.h"
+#include "app/cli/Invocation.h"
+#include "compiler_core/import/Files.h"
+#include "compiler_core/import/tensors/TensorFiles.h"
+#include "compiler_core/records/Run.pb.h"
+#include "compiler_core/records/TensorComparison.h"
+#include "compiler_core/records/TensorValues.h"
+
+#include "llvm/Support/FileSystem.h"
+
+namespace stairwell {
+namespace {
+
+constexpr int64_t shownValues = 10;
+
+void printOutput(llvm::raw_ostream &stream, const records::Tensor &output) {
+  stream << output.name() << ": " << describe(output) << "\n ";
+  for (int64_t index = 0; index < std::min(elementCount(output), shownValues); ++index)
+    stream << ' ' << valueText(output, index);
+  stream << (elementCount(output) > shownValues ? " ...\n" : "\n");
+}
+
+class Run : public Command {
+public:
+  void addOptions(Options &options) override {
+    options.add("--output-dir", folder, "Write output_0.npy, output_1.npy, ... here");
+    options.add("--expect", expected, "A file to compare the next output with");
+    options.add("--rtol", tolerance.relative, "The relative tolerance (default: 1e-3)");
+    options.add("--atol", tolerance.absolute, "The absolute tolerance (default: 1e-5)");
+  }
+
+  llvm::Error run(Invocation &invocation) override {
+    records::RunRequest request;
+    *request.mutable_inputs() = invocation.recipe.inputs();
+    request.mutable_expected_files()->Add(expected.begin(), expected.end());
+    llvm::Expected<records::RunResult> result = invocation.session.run(invocation.recipe, request);
+    if (!result)
+      return result.takeError();
+    if (llvm::Error error = save(*result))
+      return error;
+    return report(*result, invocation);
+  }
+
+private:
+  llvm::Error save(const records::RunResult &result) const {
+    if (folder.empty())
+      return llvm::Error::success();
+    if (std::error_code code = llvm::sys::fs::create_directories(folder))
+      return llvm::createFileError(folder, code);
+    for (auto [index, output] : llvm::enumerate(result.outputs()))
+      if (llvm::Error error =
+              writeTensor(llvm::formatv("{0}/output_{1}.npy", folder, index).str(), output))
+        return error;
+    return llvm::Error::success();
+  }
+
+  llvm::Error report(const records::RunResult &result, Invocation &invocation) const {
+    llvm::Error disagreements = llvm::Error::success();
+    if (result.expected_size() > result.outputs_size())
+      disagreements = badInput("{0} outputs were expected, but the model has {1}",
+                               result.expected_size(), result.outputs_size());
+    llvm::json::Array outputs;
+    for (auto [index, output] : llvm::enumerate(result.outputs())) {
+      llvm::json::Object row{{"name", output.name()},
+                             {"dtype", typeName(output.type())},
+                             {"shape", jsonArray(output.shape())}};
+      if (!invocation.json)
+        printOutput(invocation.out(), output);
+      if (std::cmp_less(index, result.expected_size())) {
+        TensorComparison comparison = compareTensors(output, result.expected(index), tolerance);
+        std::string verdict = describe(comparison, output, result.expected(index));
+        row["agrees"] = comparison.agrees();
+        row["largest_absolute_error"] = jsonNumber(comparison.largestAbsoluteError);
+        row["largest_relative_error"] = jsonNumber(comparison.largestRelativeError);
+        if (!comparison.agrees())
+          disagreements = llvm::joinErrors(std::move(disagreements),
+                                           badInput("output '{0}': {1}", output.name(), verdict));
+        else if (!invocation.json)
+          invocation.out() << "  " << verdict << '\n';
+      }
+      outputs.push_back(std::move(row));
+    }
+    if (invocation.json)
+      invocation.print(llvm::json::Object{{"outputs", std::move(outputs)},
+                                          {"compile_seconds", result.compile_seconds()},
+                                          {"run_ms", result.median_ms()}});
+    return disagreements;
+  }
+
+  std::string folder;
+  std::vector<std::string> expected;
+  Tolerance tolerance;
+};
+
+Commands::Add<Run> command("run", "Compile and run, and compare with expected outputs");
+
+} // namespace
+} // namespace stairwell

@@ -1,0 +1,74 @@
+#include "app/cli/Arguments.h"
+#include "app/cli/Invocation.h"
+#include "compiler_core/pipeline/ChildProcess.h"
+#include "compiler_core/pipeline/Diagnostics.h"
+#include "compiler_core/pipeline/Registry.h"
+#include "compiler_core/pipeline/Steps.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/FileSystem.h"
+
+LLVM_INSTANTIATE_REGISTRY(stairwell::Commands)
+
+using namespace stairwell;
+
+namespace {
+
+/// With `--json`, standard output is one object even when there is no result.
+ExitStatus fail(ExitStatus status, llvm::Error error, Terminal &terminal, bool needsJson) {
+  std::vector<records::Diagnostic> diagnostics = toDiagnostics(std::move(error));
+  for (const records::Diagnostic &diagnostic : diagnostics)
+    terminal.onDiagnostic(diagnostic);
+  if (needsJson)
+    llvm::outs() << llvm::json::Value(llvm::json::Object{{"error", toText(diagnostics.front())}})
+                 << '\n';
+  return status;
+}
+
+ExitStatus runCommand(Arguments &arguments, llvm::StringRef store, Observer &supervisor) {
+  Terminal terminal(supervisor);
+  terminal.onActivity("loading the passes");
+  registerPasses();
+  if (llvm::Error error = loadPlugins(arguments.passPlugins, arguments.dialectPlugins))
+    return fail(BadInput, std::move(error), terminal, arguments.json);
+  if (arguments.pipeline)
+    if (llvm::Error error =
+            parsePipeline(*arguments.pipeline).moveInto(*arguments.recipe.mutable_pipeline()))
+      return fail(WrongUsage, std::move(error), terminal, arguments.json);
+
+  Session session(store.str(), terminal);
+  Invocation invocation(arguments.recipe, arguments.json, session, terminal);
+  if (llvm::Error error = arguments.command->run(invocation))
+    return fail(BadInput, std::move(error), terminal,
+                arguments.json && !invocation.hasPrintedJson());
+  invocation.out().flush();
+  if (std::error_code code = llvm::outs().error())
+    return fail(BadInput, llvm::createFileError("standard output", code), terminal, false);
+  return Success;
+}
+
+} // namespace
+
+// The command runs in a child process, so that a pass or a kernel that crashes can be named.
+int main(int argc, char **argv) {
+  std::variant<Arguments, ExitStatus> parsed = parseArguments(argc, argv);
+  auto *arguments = std::get_if<Arguments>(&parsed);
+  if (!arguments)
+    return std::get<ExitStatus>(parsed);
+
+  Observer nobody;
+  Terminal terminal(nobody);
+  llvm::SmallString<128> store;
+  if (std::error_code code = llvm::sys::fs::createUniqueDirectory("stairwell", store))
+    return fail(InternalFault, llvm::createFileError("the temporary folder", code), terminal,
+                arguments->json);
+  llvm::scope_exit removeStore([&] { (void)llvm::sys::fs::remove_directories(store); });
+
+  llvm::Expected<ChildExit> child =
+      runInChild([&](Observer &supervisor) { return runCommand(*arguments, store, supervisor); });
+  if (!child)
+    return fail(InternalFault, child.takeError(), terminal, arguments->json);
+  if (!child->fault.empty())
+    return fail(InternalFault, llvm::createStringError(child->fault), terminal, arguments->json);
+  return child->status;
+}

@@ -1,0 +1,71 @@
+#include "app/worker/Handlers.h"
+
+#include "compiler_core/import/Files.h"
+#include "compiler_core/pipeline/PassCatalog.h"
+#include "compiler_core/pipeline/Steps.h"
+#include "compiler_core/records/Diff.pb.h"
+#include "compiler_core/records/Export.pb.h"
+#include "compiler_core/records/Run.pb.h"
+
+namespace stairwell {
+namespace {
+
+using namespace records;
+
+class Dispatch {
+public:
+  Dispatch(const google::protobuf::Any &body, SendReply send) : body(body), send(send) {}
+
+  /// Calls `answer` if the request is a `Request`. It returns the reply, an llvm::Expected of it,
+  /// or an llvm::Error if it sends its replies itself.
+  template <typename Request, typename Answer>
+  void on(Answer answer) {
+    if (Request request; !outcome && body.UnpackTo(&request))
+      outcome = reply(answer(request));
+  }
+
+  llvm::Error finish() {
+    return outcome ? std::move(*outcome) : badInput("unknown request {0}", body.type_url());
+  }
+
+private:
+  static llvm::Error reply(llvm::Error error) { return error; }
+  llvm::Error reply(const google::protobuf::Message &message) const {
+    send(message);
+    return llvm::Error::success();
+  }
+  template <typename Reply>
+  llvm::Error reply(llvm::Expected<Reply> message) const {
+    return message ? reply(*message) : message.takeError();
+  }
+
+  const google::protobuf::Any &body;
+  SendReply send;
+  std::optional<llvm::Error> outcome;
+};
+
+} // namespace
+
+llvm::Error handleRequest(const google::protobuf::Any &body, Session &session, SendReply send) {
+  Dispatch dispatch(body, send);
+  dispatch.on<CompileRequest>([&](auto &request) {
+    return session.compile(request.recipe(), send, [&](const Stage &stage) {
+      send(stage);
+      return true;
+    });
+  });
+  dispatch.on<TextRequest>([&](auto &request) { return session.text(request); });
+  dispatch.on<SymbolRequest>([&](auto &request) { return session.symbol(request); });
+  dispatch.on<OpRequest>([&](auto &request) { return session.describe(request); });
+  dispatch.on<FindRequest>([&](auto &request) { return session.find(request, send); });
+  dispatch.on<CheckRequest>([&](auto &request) { return session.check(request); });
+  dispatch.on<DiffRequest>([&](auto &pair) { return session.diff(pair.left(), pair.right()); });
+  dispatch.on<LineageRequest>([&](auto &request) { return session.trace(request); });
+  dispatch.on<PassCatalogRequest>([&](auto &) { return makePassCatalog(); });
+  dispatch.on<ParsePipelineRequest>([&](auto &request) { return parsePipeline(request.text()); });
+  dispatch.on<RunRequest>([&](auto &request) { return session.run(request); });
+  dispatch.on<ExportRequest>([&](auto &request) { return session.write(request); });
+  return dispatch.finish();
+}
+
+} // namespace stairwell

@@ -1,0 +1,105 @@
+#include "app/worker/Worker.h"
+
+#include "app/worker/Handlers.h"
+#include "compiler_core/pipeline/Diagnostics.h"
+#include "compiler_core/pipeline/Registry.h"
+#include "compiler_core/records/Frames.h"
+#include "compiler_core/records/Protocol.pb.h"
+
+#include <csignal>
+#include <cstdio>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+namespace stairwell {
+namespace {
+
+/// The worker's end of the protocol.
+class Connection : public Observer {
+public:
+  /// Takes standard output for itself; what passes print goes to standard error instead.
+  Connection() : replies(dup(STDOUT_FILENO), /*shouldClose=*/true, /*unbuffered=*/true) {
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+  }
+
+  /// False when the client has gone.
+  bool receive(records::Request &request) {
+    std::string bytes;
+    auto read = [&](size_t size) {
+      bytes.resize(size);
+      return std::fread(bytes.data(), 1, size, stdin) == size;
+    };
+    if (!read(records::frameHeaderBytes) || !read(records::framedSize(bytes)) ||
+        !request.ParseFromString(bytes))
+      return false;
+    requestId = request.id();
+    return true;
+  }
+
+  void sendBody(const google::protobuf::Message &body) {
+    send([&](records::Reply &reply) { reply.mutable_body()->PackFrom(body); });
+  }
+
+  void sendOutcome(llvm::Error error) {
+    send([&](records::Reply &reply) {
+      records::Outcome &outcome = *reply.mutable_outcome();
+      for (records::Diagnostic &diagnostic : toDiagnostics(std::move(error)))
+        *outcome.add_failure() = std::move(diagnostic);
+    });
+  }
+
+  void onActivity(const llvm::Twine &activity) override {
+    send([&](records::Reply &reply) { reply.set_activity(activity.str()); });
+  }
+
+  void onDiagnostic(const records::Diagnostic &diagnostic) override {
+    send([&](records::Reply &reply) { *reply.mutable_diagnostic() = diagnostic; });
+  }
+
+private:
+  void send(llvm::function_ref<void(records::Reply &)> fill) {
+    records::Reply reply;
+    reply.set_id(requestId);
+    fill(reply);
+    replies << records::toFrame(reply);
+  }
+
+  llvm::raw_fd_ostream replies;
+  uint64_t requestId = 0;
+};
+
+llvm::Error loadNamedPlugins(std::span<const std::string> arguments) {
+  std::vector<std::string> passPlugins;
+  std::vector<std::string> dialectPlugins;
+  for (llvm::StringRef argument : arguments) {
+    if (argument.consume_front("--load-pass-plugin="))
+      passPlugins.push_back(argument.str());
+    else if (argument.consume_front("--load-dialect-plugin="))
+      dialectPlugins.push_back(argument.str());
+  }
+  return loadPlugins(passPlugins, dialectPlugins);
+}
+
+} // namespace
+
+int runWorker(std::span<const std::string> arguments) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  Connection connection;
+  registerPasses();
+  std::vector<records::Diagnostic> pluginErrors = toDiagnostics(loadNamedPlugins(arguments));
+
+  std::optional<Session> session;
+  std::string store;
+  for (records::Request request; connection.receive(request);) {
+    if (!session || store != request.store())
+      session.emplace(store = request.store(), connection);
+    if (request.body().Is<records::CompileRequest>())
+      for (const records::Diagnostic &error : pluginErrors)
+        connection.onDiagnostic(error);
+    connection.sendOutcome(handleRequest(request.body(), *session,
+                                         [&](const auto &body) { connection.sendBody(body); }));
+  }
+  return 0;
+}
+
+} // namespace stairwell

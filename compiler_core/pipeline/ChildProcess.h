@@ -1,0 +1,23 @@
+#pragma once
+
+#include "compiler_core/pipeline/Observer.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+
+namespace stairwell {
+
+/// How a child process ended.
+struct ChildExit {
+  int status = 0;
+  /// For one that crashed: what happened and where, as in "Segmentation fault in pass cse".
+  std::string fault;
+};
+
+/// Runs `work` in a forked child, which dies with this process, and waits for it. Activities go to
+/// the observer that `work` is given. With a time limit in seconds, running out of it is a fault.
+/// The caller must have started no threads, which rules out having run a model.
+llvm::Expected<ChildExit> runInChild(llvm::function_ref<int(Observer &)> work,
+                                     unsigned timeLimit = 0);
+
+} // namespace stairwell

@@ -1,0 +1,67 @@
+#include "compiler_core/pipeline/Exports.h"
+
+#include "compiler_core/execution/NativeExport.h"
+#include "compiler_core/import/Files.h"
+#include "compiler_core/pipeline/Program.h"
+
+#include "mlir/Bytecode/BytecodeWriter.h"
+
+using namespace mlir;
+
+namespace stairwell {
+namespace {
+
+using Request = records::ExportRequest;
+
+llvm::Expected<std::vector<std::string>> writeFiles(ModuleOp module, const Request &request,
+                                                    Observer &observer) {
+  auto single = [&](llvm::Error error) -> llvm::Expected<std::vector<std::string>> {
+    if (error)
+      return error;
+    return std::vector{request.path()};
+  };
+  auto native = [&](NativeFormat format) -> llvm::Expected<std::vector<std::string>> {
+    if (llvm::Error error = finishLowering(module, observer).takeError())
+      return error;
+    observer.onActivity("generating machine code");
+    return exportNative(module, format, request.path(), request.symbol_prefix());
+  };
+  switch (request.format()) {
+  case Request::MLIR:
+    return single(writeMlirText(module, request.path()));
+  case Request::BYTECODE:
+    return single(writeFile(
+        request.path(), [&](raw_ostream &stream) { (void)writeBytecodeToFile(module, stream); }));
+  case Request::LLVM_IR:
+    return native(NativeFormat::LlvmIr);
+  case Request::ASSEMBLY:
+    return native(NativeFormat::Assembly);
+  case Request::OBJECT:
+    return native(NativeFormat::Object);
+  case Request::SHARED_LIBRARY:
+    return native(NativeFormat::SharedLibrary);
+  default:
+    return badInput("a single module cannot be written in that format");
+  }
+}
+
+} // namespace
+
+llvm::Error writeMlirText(ModuleOp module, StringRef path) {
+  return writeFile(path, [&](raw_ostream &stream) {
+    module.print(stream, OpPrintingFlags().assumeVerified().enableDebugInfo());
+  });
+}
+
+llvm::Expected<records::Exported> exportModule(ModuleOp module, const Request &request,
+                                               Observer &observer) {
+  observer.onActivity("writing " + request.path());
+  auto files = writeFiles(module, request, observer);
+  if (!files)
+    return files.takeError();
+  records::Exported exported;
+  exported.mutable_files()->Add(files->begin(), files->end());
+  return exported;
+}
+
+} // namespace stairwell

@@ -1,0 +1,215 @@
+// The stages of a store form a tree, in which each op knows its parents in the stage above. A query
+// first walks from the chosen ops up to the input. A target on that path has its answer; any other
+// is reached downwards from the nearest stage that has one, so that a selection widens no more than
+// it must.
+//
+// Identical kernels are compiled once, from the ops of their first use. So where a function is
+// outlined, a call stands for the function's ops too, unless those are related in their own right.
+
+#include "compiler_core/pipeline/LineageQuery.h"
+
+#include "compiler_core/dialects/NodeNames.h"
+#include "compiler_core/import/Files.h"
+#include "compiler_core/pipeline/Edits.h"
+
+#include "llvm/ADT/SetVector.h"
+
+using namespace mlir;
+
+namespace stairwell {
+namespace {
+
+using Ops = std::vector<int32_t>;
+using OpSet = llvm::DenseSet<int32_t>;
+
+constexpr size_t mostKeptTables = 200;
+/// Dumps are related by diffing them, so only the stages near the chosen one are.
+constexpr int furthestDump = 4;
+
+ArrayRef<int32_t> parentsOf(const records::Origins &origins, int32_t op) {
+  if (op < 0 || op >= origins.ends_size())
+    return {};
+  const int32_t *all = origins.parents().data();
+  return {all + (op == 0 ? 0 : origins.ends(op - 1)), all + origins.ends(op)};
+}
+
+Ops sorted(Ops ops) {
+  llvm::sort(ops);
+  ops.erase(llvm::unique(ops), ops.end());
+  return ops;
+}
+
+bool hasAnyIn(const Ops &ops, const records::Origins::Outlined &function) {
+  auto first = llvm::lower_bound(ops, function.begin());
+  return first != ops.end() && *first < function.end();
+}
+
+Ops stepForward(const records::Origins &origins, const Ops &before) {
+  OpSet chosen(before.begin(), before.end());
+  Ops after;
+  for (int32_t op = 0; !chosen.empty() && op < origins.ends_size(); ++op)
+    if (llvm::any_of(parentsOf(origins, op), [&](int32_t from) { return chosen.contains(from); }))
+      after.push_back(op);
+  Ops called;
+  OpSet functions;
+  for (const records::Origins::Outlined &function : origins.outlined())
+    if (llvm::binary_search(after, function.call()) && !hasAnyIn(after, function) &&
+        functions.insert(function.begin()).second)
+      llvm::append_range(called, llvm::seq(function.begin(), function.end()));
+  llvm::append_range(after, called);
+  return sorted(std::move(after));
+}
+
+Ops stepBack(const records::Origins &origins, const Ops &after) {
+  Ops before;
+  for (int32_t op : after)
+    llvm::append_range(before, parentsOf(origins, op));
+  DenseMap<int32_t, OpSet> firstUses;
+  for (const records::Origins::Outlined &function : origins.outlined()) {
+    if (!hasAnyIn(after, function))
+      continue;
+    auto [firstUse, isNew] = firstUses.try_emplace(function.begin());
+    if (isNew)
+      for (int32_t op = function.begin() + 1; op < function.end(); ++op)
+        firstUse->second.insert_range(parentsOf(origins, op));
+    ArrayRef<int32_t> ofCall = parentsOf(origins, function.call());
+    if (llvm::none_of(ofCall, [&](int32_t op) { return firstUse->second.contains(op); }))
+      llvm::append_range(before, ofCall);
+  }
+  return sorted(std::move(before));
+}
+
+records::RelatedOps describeStep(const records::Origins &origins, const Ops &before,
+                                 const Ops &after) {
+  records::RelatedOps record;
+  record.mutable_ops()->Add(after.begin(), after.end());
+  if (origins.ends().empty())
+    return record;
+  OpSet survivors;
+  for (int32_t op : after)
+    survivors.insert_range(parentsOf(origins, op));
+  record.set_touched(
+      llvm::any_of(
+          after, [&](int32_t op) { return op < origins.altered_size() && origins.altered(op); }) ||
+      llvm::any_of(before, [&](int32_t op) { return !survivors.contains(op); }));
+  return record;
+}
+
+Ops opsOf(const records::RelatedOps &record) { return {record.ops().begin(), record.ops().end()}; }
+
+Ops opsOfNode(const OpIds &ids, StringRef node) {
+  Ops ops;
+  for (auto [id, op] : llvm::enumerate(ids.ops()))
+    if (llvm::is_contained(nodeNames(op->getLoc()), node))
+      ops.push_back(id);
+  return ops;
+}
+
+} // namespace
+
+const records::Origins &LineageQuery::originsOf(const records::StoredStage &stage) {
+  auto [table, isNew] = tables.try_emplace(stage.stage().key());
+  if (isNew && stage.stage().changed())
+    store.read(stage.stage().key(), table->second);
+  return table->second;
+}
+
+void LineageQuery::walkBack(const records::StoredStage &stage, Ops ops) {
+  for (root = &stage;; root = store.find(root->origin())) {
+    const records::Origins &origins = originsOf(*root);
+    Ops before = origins.ends().empty() ? ops : stepBack(origins, ops);
+    related[root->stage().key()] = describeStep(origins, before, ops);
+    if (root->origin().empty())
+      return;
+    ops = std::move(before);
+  }
+}
+
+const records::RelatedOps &LineageQuery::relate(const records::StoredStage &stage) {
+  if (auto known = related.find(stage.stage().key()); known != related.end())
+    return known->second;
+  records::RelatedOps record;
+  if (!stage.origin().empty()) {
+    const records::Origins &origins = originsOf(stage);
+    Ops before = opsOf(relate(*store.find(stage.origin())));
+    record = describeStep(origins, before,
+                          origins.ends().empty() ? before : stepForward(origins, before));
+  } else if (stage.stage().ops() == root->stage().ops() &&
+             stage.opened().signature().function() == root->opened().signature().function()) {
+    // The same function, read with other sizes or for another target.
+    record = related[root->stage().key()];
+  }
+  return related[stage.stage().key()] = std::move(record);
+}
+
+llvm::Expected<records::Lineage>
+LineageQuery::answerForDumps(const records::LineageRequest &request) {
+  auto chosenText = reader.print(request.stage());
+  if (!chosenText)
+    return chosenText.takeError();
+  int index = store.find(request.stage())->stage().index();
+  Ops chosen = sorted({request.ops().begin(), request.ops().end()});
+  records::Lineage lineage;
+  for (const std::string &key : request.targets()) {
+    auto target = store.get(key);
+    if (!target)
+      return target.takeError();
+    records::RelatedOps &record = *lineage.add_stages();
+    if (key == request.stage()) {
+      record.mutable_ops()->Add(chosen.begin(), chosen.end());
+    } else if (request.targets_size() <= furthestDump ||
+               std::abs(target->stage().index() - index) <= furthestDump) {
+      auto text = reader.print(key);
+      if (!text)
+        return text.takeError();
+      Ops ops = stepForward(originsByDiff(**chosenText, **text), chosen);
+      record.mutable_ops()->Add(ops.begin(), ops.end());
+    }
+    record.set_stage(key);
+  }
+  return lineage;
+}
+
+llvm::Expected<records::Lineage> LineageQuery::answer(const records::LineageRequest &request) {
+  auto chosen = store.get(request.stage());
+  if (!chosen)
+    return chosen.takeError();
+  if (chosen->stage().kind() == records::Stage::TEXT)
+    return answerForDumps(request);
+  auto chain = store.chainTo(request.stage());
+  if (!chain)
+    return chain.takeError();
+  auto input = reader.load(chain->front()->stage().key());
+  if (!input)
+    return input.takeError();
+  if (tables.size() > mostKeptTables)
+    tables.clear();
+  related.clear();
+
+  if (request.node().empty()) {
+    walkBack(*chosen, sorted({request.ops().begin(), request.ops().end()}));
+  } else {
+    Ops ops = opsOfNode((*input)->ids, request.node());
+    if (ops.empty())
+      return badInput("there is no node named '{0}'", request.node());
+    walkBack(*chain->front(), std::move(ops));
+  }
+
+  records::Lineage lineage;
+  for (const std::string &key : request.targets()) {
+    auto target = store.get(key);
+    if (!target)
+      return target.takeError();
+    *lineage.add_stages() = relate(*target);
+    lineage.mutable_stages()->rbegin()->set_stage(key);
+  }
+  llvm::SetVector<StringRef> nodes;
+  for (int32_t id : related[root->stage().key()].ops())
+    if (Operation *op = (*input)->ids.op(id))
+      nodes.insert_range(nodeNames(op->getLoc()));
+  for (StringRef node : nodes)
+    lineage.add_nodes(node.str());
+  return lineage;
+}
+
+} // namespace stairwell

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "compiler_core/execution/Executable.h"
+#include "compiler_core/pipeline/Observer.h"
+#include "compiler_core/pipeline/OwnedModule.h"
+#include "compiler_core/records/Recipe.pb.h"
+#include "compiler_core/records/Run.pb.h"
+
+namespace stairwell {
+
+/// Opens a recipe's file and runs its passes in memory, with no snapshots and no lineage.
+llvm::Expected<OwnedModule> runRecipe(const records::Recipe &recipe, Observer &observer);
+
+/// Runs the enabled passes of `pipeline`, which must hold no edit.
+llvm::Error runPipeline(mlir::ModuleOp module, const records::Pipeline &pipeline,
+                        Observer &observer);
+
+/// Runs whatever passes a module still needs to be translated to LLVM IR, and returns their names.
+llvm::Expected<std::vector<std::string>> finishLowering(mlir::ModuleOp module, Observer &observer);
+
+/// One tensor for each input of `signature`.
+llvm::Expected<std::vector<records::Tensor>> resolveInputs(records::Signature signature,
+                                                           const records::Inputs &inputs);
+
+/// A module of any stage as machine code.
+class Program {
+public:
+  /// `functions` gives the addresses of functions that the module only declares.
+  static llvm::Expected<Program> compile(OwnedModule module, Observer &observer,
+                                         const llvm::StringMap<void *> &functions = {});
+
+  Executable &executable() { return *code; }
+
+  /// Ignores the request's stage, and leaves the compile time for the caller to set.
+  llvm::Expected<records::RunResult> run(const records::RunRequest &request, Observer &observer);
+
+private:
+  explicit Program(OwnedModule module) : module(std::move(module)) {}
+
+  OwnedModule module;
+  std::unique_ptr<Executable> code;
+  std::vector<std::string> finishingPasses;
+};
+
+} // namespace stairwell

@@ -1,0 +1,274 @@
+#include "compiler_core/pipeline/Session.h"
+
+#include "compiler_core/analysis/text/TextDiff.h"
+#include "compiler_core/analysis/text/TextSearch.h"
+#include "compiler_core/import/Files.h"
+#include "compiler_core/pipeline/CommandLine.h"
+#include "compiler_core/pipeline/DefaultPipelines.h"
+#include "compiler_core/pipeline/Diagnostics.h"
+#include "compiler_core/pipeline/Edits.h"
+#include "compiler_core/pipeline/Exports.h"
+#include "compiler_core/pipeline/Program.h"
+#include "compiler_core/pipeline/Source.h"
+#include "compiler_core/pipeline/StageWriter.h"
+#include "compiler_core/pipeline/Stopwatch.h"
+#include "compiler_core/pipeline/TextStages.h"
+
+#include "llvm/Support/ScopedPrinter.h"
+
+using namespace mlir;
+
+namespace stairwell {
+namespace {
+
+std::vector<std::string> dialectsOf(const records::StoredStage &stage) {
+  return {stage.dialects().begin(), stage.dialects().end()};
+}
+
+records::Opened withRecipe(records::Opened opened, const records::Recipe &recipe, int stages) {
+  opened.set_expected_stages(stages);
+  for (std::string &argument : argumentsOf(recipe))
+    opened.add_arguments(std::move(argument));
+  return opened;
+}
+
+records::Opened openedAs(records::Opened::Format format) {
+  records::Opened opened;
+  opened.set_format(format);
+  return opened;
+}
+
+llvm::Expected<records::RunResult> compileAndRun(llvm::Expected<OwnedModule> module,
+                                                 const Stopwatch &watch,
+                                                 const records::RunRequest &request,
+                                                 Observer &observer) {
+  if (!module)
+    return module.takeError();
+  llvm::Expected<Program> program = Program::compile(std::move(*module), observer);
+  if (!program)
+    return program.takeError();
+  double seconds = watch.seconds();
+  llvm::Expected<records::RunResult> result = program->run(request, observer);
+  if (result)
+    result->set_compile_seconds(seconds);
+  return result;
+}
+
+} // namespace
+
+llvm::Error Session::compile(const records::Recipe &recipe,
+                             function_ref<void(const records::Opened &)> onOpened,
+                             function_ref<bool(const records::Stage &)> onStage) {
+  if (DumpLog::recognises(recipe.file())) {
+    listener.onActivity("reading the dumps");
+    auto stages = addDumpStages(recipe, store, reader);
+    if (!stages)
+      return stages.takeError();
+    onOpened(withRecipe(openedAs(records::Opened::DUMPS), recipe, stages->size()));
+    (void)llvm::all_of(*stages, onStage);
+    return llvm::Error::success();
+  }
+
+  StageWriter writer(store, reader, listener);
+  StageWriter::Result input = writer.addInput(recipe);
+  if (!input) {
+    std::vector<records::Diagnostic> errors = toDiagnostics(input.takeError());
+    if (errors.front().line() > 0) {
+      if (auto text = llvm::expectedToOptional(addUnparsedInput(recipe, store))) {
+        onOpened(withRecipe(openedAs(records::Opened::MLIR), recipe, 1));
+        onStage(*text);
+        for (records::Diagnostic &error : errors)
+          error.set_stage(text->key());
+      }
+    }
+    return llvm::make_error<DiagnosedError>(std::move(errors));
+  }
+
+  records::Pipeline pipeline = pipelineOf(recipe, dialectsOf(*input));
+  int enabled = llvm::count_if(pipeline.steps(), [](const auto &step) { return !step.disabled(); });
+  records::Opened opened =
+      withRecipe(input->opened(), recipe, 1 + enabled + StageWriter::listingCount);
+  *opened.mutable_pipeline() = pipeline;
+  onOpened(opened);
+  if (!onStage(input->stage()))
+    return llvm::Error::success();
+
+  const records::StoredStage *last = &*input;
+  for (auto [position, step] : llvm::enumerate(pipeline.steps())) {
+    if (step.disabled())
+      continue;
+    StageWriter::Result made = writer.addStep(step);
+    if (!made)
+      return made.takeError();
+    last = &*made;
+    records::Stage stage = last->stage();
+    stage.set_step(position);
+    if (!onStage(stage))
+      return llvm::Error::success();
+  }
+  return isLowered(dialectsOf(*last)) ? writer.addListings(onStage) : llvm::Error::success();
+}
+
+llvm::Expected<std::vector<records::Stage>> Session::stagesTo(StringRef key) {
+  auto chain = store.chainTo(key);
+  if (!chain)
+    return chain.takeError();
+  std::vector<records::Stage> stages;
+  for (const records::StoredStage *stored : *chain)
+    stages.push_back(stored->stage());
+  return stages;
+}
+
+llvm::Expected<std::string> Session::moduleKeyOf(StringRef key) {
+  auto stored = store.get(key);
+  if (!stored)
+    return stored.takeError();
+  bool isListing = llvm::is_contained({records::Stage::LLVM_IR, records::Stage::ASSEMBLY},
+                                      stored->stage().kind());
+  return isListing ? stored->origin() : key.str();
+}
+
+llvm::Expected<std::shared_ptr<const LoadedStage>> Session::load(StringRef key) {
+  llvm::Expected<std::string> moduleKey = moduleKeyOf(key);
+  return moduleKey ? reader.load(*moduleKey) : moduleKey.takeError();
+}
+
+llvm::Expected<OwnedModule> Session::copy(StringRef key) {
+  llvm::Expected<std::string> moduleKey = moduleKeyOf(key);
+  if (!moduleKey)
+    return moduleKey.takeError();
+  if (store.find(*moduleKey)->stage().kind() != records::Stage::TEXT)
+    return store.readModule(*moduleKey);
+  llvm::Expected<std::string> text = reader.plainText(key);
+  return text ? parseText(*text) : text.takeError();
+}
+
+llvm::Expected<std::vector<bool>> Session::alteredOps(StringRef key) {
+  auto stored = store.get(key);
+  if (!stored)
+    return stored.takeError();
+  if (stored->stage().kind() != records::Stage::MLIR)
+    return std::vector<bool>();
+  const records::Origins &origins = lineage.originsOf(*stored);
+  return std::vector<bool>(origins.altered().begin(), origins.altered().end());
+}
+
+llvm::Expected<records::StageText> Session::text(const records::TextRequest &request) {
+  auto printed = reader.print(request.stage());
+  if (!printed)
+    return printed.takeError();
+  records::StageText text = (*printed)->record;
+  text.set_stage(request.stage());
+  return text;
+}
+
+llvm::Expected<records::Symbol> Session::symbol(const records::SymbolRequest &request) {
+  auto printed = reader.print(request.stage());
+  if (!printed)
+    return printed.takeError();
+  records::Symbol symbol = findSymbol((*printed)->scanned(), request.line(), request.column());
+  if (!symbol.name().starts_with('%') ||
+      store.find(request.stage())->stage().kind() != records::Stage::MLIR)
+    return symbol;
+  auto loaded = reader.load(request.stage());
+  if (!loaded)
+    return loaded.takeError();
+  if (Operation *op = (*loaded)->ids.op((*printed)->record.line_ops(symbol.definition().line())))
+    symbol.set_type(typeOfValue(op, symbol.name(), (*loaded)->printedNames()));
+  return symbol;
+}
+
+llvm::Expected<records::OpDescription> Session::describe(const records::OpRequest &request) {
+  records::LineageRequest roots;
+  roots.set_stage(request.stage());
+  roots.add_ops(request.op());
+  llvm::Expected<records::Lineage> origin = trace(roots);
+  if (!origin)
+    return origin.takeError();
+  records::OpDescription description;
+  *description.mutable_nodes() = origin->nodes();
+  if (store.find(request.stage())->stage().kind() != records::Stage::MLIR)
+    return description;
+
+  auto loaded = reader.load(request.stage());
+  if (!loaded)
+    return loaded.takeError();
+  Operation *op = (*loaded)->ids.op(request.op());
+  if (!op)
+    return badInput("the stage has no op {0}", request.op());
+  description.set_name(op->getName().getStringRef().str());
+  for (Type type : op->getOperandTypes())
+    description.add_operand_types(llvm::to_string(type));
+  for (Type type : op->getResultTypes())
+    description.add_result_types(llvm::to_string(type));
+  if (auto place = op->getLoc()->findInstanceOf<FileLineColLoc>();
+      place && !place.getFilename().empty())
+    description.set_source_line(place.getLine());
+  return description;
+}
+
+llvm::Error Session::find(const records::FindRequest &request,
+                          function_ref<void(const records::Matches &)> onMatches) {
+  std::string searched;
+  records::Matches matches;
+  for (const std::string &key : request.stages()) {
+    auto stored = store.get(key);
+    if (!stored)
+      return stored.takeError();
+    if (std::exchange(searched, stored->stage().content()) != stored->stage().content()) {
+      llvm::Expected<std::string> text = reader.plainText(key);
+      if (!text)
+        return text.takeError();
+      if (llvm::Error error = findMatches(*text, request).moveInto(matches))
+        return error;
+    }
+    matches.set_stage(key);
+    onMatches(matches);
+  }
+  return llvm::Error::success();
+}
+
+llvm::Expected<records::Diagnostics> Session::check(const records::CheckRequest &request) {
+  records::Diagnostics found;
+  for (records::Diagnostic &diagnostic :
+       toDiagnostics(parseEdit(request.text(), request.stage(), store).takeError()))
+    *found.add_diagnostics() = std::move(diagnostic);
+  return found;
+}
+
+llvm::Expected<records::Diff> Session::diff(StringRef left, StringRef right) {
+  auto leftText = reader.print(left);
+  if (!leftText)
+    return leftText.takeError();
+  auto rightText = reader.print(right);
+  if (!rightText)
+    return rightText.takeError();
+  records::Diff diff = diffTexts((*leftText)->scanned(), (*rightText)->scanned());
+  diff.set_left(left.str());
+  diff.set_right(right.str());
+  return diff;
+}
+
+llvm::Expected<records::RunResult> Session::run(const records::RunRequest &request) {
+  Stopwatch watch;
+  return compileAndRun(copy(request.stage()), watch, request, listener);
+}
+
+llvm::Expected<records::RunResult> Session::run(const records::Recipe &recipe,
+                                                const records::RunRequest &request) {
+  Stopwatch watch;
+  return compileAndRun(runRecipe(recipe, listener), watch, request, listener);
+}
+
+llvm::Expected<records::Exported> Session::write(const records::ExportRequest &request) {
+  llvm::Expected<OwnedModule> module = copy(request.stage());
+  return module ? exportModule(module->get(), request, listener) : module.takeError();
+}
+
+llvm::Expected<records::Exported> Session::write(const records::Recipe &recipe,
+                                                 const records::ExportRequest &request) {
+  llvm::Expected<OwnedModule> module = runRecipe(recipe, listener);
+  return module ? exportModule(module->get(), request, listener) : module.takeError();
+}
+
+} // namespace stairwell

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "compiler_core/pipeline/LineageQuery.h"
+#include "compiler_core/pipeline/Observer.h"
+#include "compiler_core/pipeline/StageReader.h"
+
+namespace stairwell {
+
+namespace records {
+class Diff;
+class ExportRequest;
+class Exported;
+class RunRequest;
+class RunResult;
+} // namespace records
+
+/// The compiler as the command line and the workers see it. All that it knows is in its store, so
+/// sessions in several processes that share a folder act as one. records/ describes each request.
+class Session {
+public:
+  Session(std::string storeFolder, Observer &observer)
+      : listener(observer), store(std::move(storeFolder)), reader(store), lineage(store, reader) {}
+
+  /// Makes a recipe's stages, until `onStage` returns false.
+  llvm::Error compile(const records::Recipe &recipe,
+                      llvm::function_ref<void(const records::Opened &)> onOpened,
+                      llvm::function_ref<bool(const records::Stage &)> onStage);
+
+  /// The stages from the input to `key`.
+  llvm::Expected<std::vector<records::Stage>> stagesTo(llvm::StringRef key);
+  /// The module of a stage, to read. Past MLIR, that of the last MLIR stage.
+  llvm::Expected<std::shared_ptr<const LoadedStage>> load(llvm::StringRef key);
+  /// The same module, as the caller's own.
+  llvm::Expected<OwnedModule> copy(llvm::StringRef key);
+  /// For each op of a stage, whether its pass made or altered it. Empty if there is no such pass.
+  llvm::Expected<std::vector<bool>> alteredOps(llvm::StringRef key);
+
+  llvm::Expected<records::StageText> text(const records::TextRequest &request);
+  llvm::Expected<records::Symbol> symbol(const records::SymbolRequest &request);
+  llvm::Expected<records::OpDescription> describe(const records::OpRequest &request);
+  llvm::Error find(const records::FindRequest &request,
+                   llvm::function_ref<void(const records::Matches &)> onMatches);
+  llvm::Expected<records::Diagnostics> check(const records::CheckRequest &request);
+  llvm::Expected<records::Diff> diff(llvm::StringRef left, llvm::StringRef right);
+  llvm::Expected<records::Lineage> trace(const records::LineageRequest &request) {
+    return lineage.answer(request);
+  }
+
+  llvm::Expected<records::RunResult> run(const records::RunRequest &request);
+  llvm::Expected<records::Exported> write(const records::ExportRequest &request);
+
+  /// These two keep no stages, and so ignore the request's. The recipe must hold no edit.
+  llvm::Expected<records::RunResult> run(const records::Recipe &recipe,
+                                         const records::RunRequest &request);
+  llvm::Expected<records::Exported> write(const records::Recipe &recipe,
+                                          const records::ExportRequest &request);
+
+  Observer &observer() const { return listener; }
+
+private:
+  llvm::Expected<std::string> moduleKeyOf(llvm::StringRef key);
+
+  Observer &listener;
+  Store store;
+  StageReader reader;
+  LineageQuery lineage;
+};
+
+} // namespace stairwell

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "compiler_core/pipeline/Observer.h"
+#include "compiler_core/pipeline/OwnedModule.h"
+#include "compiler_core/records/Store.pb.h"
+
+#include "llvm/Support/Error.h"
+
+namespace stairwell {
+
+/// Stage 0: the module of a recipe's file, with its function chosen, its sizes fixed and its target
+/// attached.
+struct Source {
+  OwnedModule module;
+  /// All but what depends on the pipeline.
+  records::Opened opened;
+  /// Weights that can be mapped from the model's own files.
+  std::vector<records::StoredWeight> weightsInFiles;
+};
+
+llvm::Expected<Source> openSource(const records::Recipe &recipe, Observer &observer);
+
+/// Whether a file is read as MLIR rather than as ONNX.
+bool isMlirFile(llvm::StringRef path);
+
+/// Parses MLIR text that is not on disk. Diagnostics have lines but no file.
+llvm::Expected<OwnedModule> parseText(llvm::StringRef text);
+
+} // namespace stairwell

@@ -1,0 +1,127 @@
+#include "compiler_core/pipeline/StageReader.h"
+
+#include "compiler_core/analysis/text/StagePrinter.h"
+#include "compiler_core/pipeline/Source.h"
+
+using namespace mlir;
+
+namespace stairwell {
+namespace {
+
+constexpr size_t keptModules = 2;
+constexpr size_t keptTexts = 3;
+
+template <typename List>
+bool bringToFront(List &recent, StringRef key) {
+  auto found = llvm::find_if(recent, [&](const auto &entry) { return entry.first == key; });
+  if (found == recent.end())
+    return false;
+  recent.splice(recent.begin(), recent, found);
+  return true;
+}
+
+Syntax syntaxOf(records::Stage::Kind kind) {
+  if (kind == records::Stage::LLVM_IR)
+    return Syntax::LlvmIr;
+  return kind == records::Stage::ASSEMBLY ? Syntax::Assembly : Syntax::Mlir;
+}
+
+} // namespace
+
+AsmState &LoadedStage::printedNames() const {
+  return names ? *names : names.emplace(module.get(), stagePrintingFlags());
+}
+
+const ScannedText &PrintedStage::scanned() const {
+  return scan ? *scan : scan.emplace(record.text(), syntax);
+}
+
+llvm::Expected<const DumpLog &> StageReader::openLog(StringRef path) {
+  if (!log || logPath != path) {
+    if (llvm::Error error = DumpLog::open(path).moveInto(log))
+      return error;
+    logPath = path;
+  }
+  return *log;
+}
+
+llvm::Expected<std::string> StageReader::plainText(StringRef key) {
+  auto stored = store.get(key);
+  if (!stored)
+    return stored.takeError();
+  if (stored->log().empty()) {
+    auto printed = print(key);
+    if (!printed)
+      return printed.takeError();
+    return (*printed)->record.text();
+  }
+  auto dumps = openLog(stored->log());
+  if (!dumps)
+    return dumps.takeError();
+  if (std::cmp_greater_equal(stored->stage().index(), dumps->stages().size()))
+    return llvm::createStringError(stored->log() + " has changed since it was opened");
+  return dumps->text(stored->stage().index());
+}
+
+llvm::Expected<std::shared_ptr<const LoadedStage>> StageReader::load(StringRef key) {
+  auto stored = store.get(key);
+  if (!stored)
+    return stored.takeError();
+  if (bringToFront(modules, stored->stage().content()))
+    return modules.front().second;
+  if (modules.size() == keptModules)
+    modules.pop_back();
+
+  auto read = [&]() -> llvm::Expected<OwnedModule> {
+    if (stored->stage().kind() != records::Stage::TEXT)
+      return store.readModule(key);
+    llvm::Expected<std::string> text = plainText(key);
+    return text ? parseText(*text) : text.takeError();
+  };
+  llvm::Expected<OwnedModule> module = read();
+  if (!module)
+    return module.takeError();
+  return modules
+      .emplace_front(stored->stage().content(), std::make_shared<LoadedStage>(std::move(*module)))
+      .second;
+}
+
+llvm::Expected<records::StageText> StageReader::makeText(const records::StoredStage &stored) {
+  auto loaded = load(stored.stage().key());
+  if (stored.log().empty()) {
+    if (!loaded)
+      return loaded.takeError();
+    return printStage((*loaded)->ids);
+  }
+  // A dump is shown as it was printed, whether it parses or not.
+  auto parsed = llvm::expectedToOptional(std::move(loaded));
+  llvm::Expected<std::string> text = plainText(stored.stage().key());
+  if (!text)
+    return text.takeError();
+  bool hasOwnLocations = StringRef(*text).contains(" loc(");
+  return parsed && !hasOwnLocations ? indexParsedText(std::move(*text), (*parsed)->ids)
+                                    : indexLines(std::move(*text));
+}
+
+llvm::Expected<std::shared_ptr<const PrintedStage>> StageReader::print(StringRef key) {
+  auto stored = store.get(key);
+  if (!stored)
+    return stored.takeError();
+  const std::string &content = stored->stage().content();
+  if (bringToFront(texts, content))
+    return texts.front().second;
+  if (texts.size() == keptTexts)
+    texts.pop_back();
+
+  records::StageText text;
+  if (!store.read(content, text)) {
+    if (llvm::Error error = makeText(*stored).moveInto(text))
+      return error;
+    if (llvm::Error error = store.write(content, text))
+      return error;
+  }
+  auto printed = std::make_shared<PrintedStage>(std::move(text), syntaxOf(stored->stage().kind()));
+  return texts.emplace_front(content, std::move(printed)).second;
+}
+
+} // namespace stairwell

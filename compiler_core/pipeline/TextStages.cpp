@@ -1,0 +1,79 @@
+#include "compiler_core/pipeline/TextStages.h"
+
+#include "compiler_core/analysis/text/StagePrinter.h"
+#include "compiler_core/import/Files.h"
+#include "compiler_core/pipeline/StageWriter.h"
+#include "compiler_core/pipeline/Steps.h"
+
+using namespace llvm;
+
+namespace stairwell {
+namespace {
+
+records::StoredStage textStage(const std::string &key) {
+  records::StoredStage stored;
+  records::Stage &stage = *stored.mutable_stage();
+  stage.set_key(key);
+  stage.set_content(key);
+  stage.set_kind(records::Stage::TEXT);
+  stage.set_pass("input");
+  stage.set_changed(true);
+  return stored;
+}
+
+std::string summaryOf(const DumpStage &dump) {
+  records::Step step;
+  step.set_pass(dump.pass);
+  SmallVector<std::string> parts = {dump.failed ? "Failed" : "",
+                                    dump.scope.empty() ? "" : "On " + dump.scope,
+                                    stepSummary(step).str()};
+  erase(parts, "");
+  return join(parts, ": ");
+}
+
+} // namespace
+
+Expected<std::vector<records::Stage>> addDumpStages(const records::Recipe &recipe, Store &store,
+                                                    StageReader &reader) {
+  auto log = reader.openLog(recipe.file());
+  if (!log)
+    return log.takeError();
+  std::string prefix = inputKeyOf(recipe);
+  std::vector<records::Stage> stages;
+  for (auto [index, dump] : enumerate(log->stages())) {
+    records::StoredStage stored = textStage(prefix + "-" + std::to_string(index));
+    stored.set_log(recipe.file());
+    records::Stage &stage = *stored.mutable_stage();
+    stage.set_index(index);
+    stage.set_summary(summaryOf(dump));
+    if (!dump.pass.empty())
+      stage.set_pass(dump.pass);
+    if (!stages.empty()) {
+      stage.set_previous(stages.back().key());
+      stage.set_changed(dump.changed);
+      if (!dump.changed)
+        stage.set_content(stages.back().content());
+    }
+    if (Error error = store.add(stored))
+      return error;
+    stages.push_back(stage);
+  }
+  return stages;
+}
+
+Expected<records::Stage> addUnparsedInput(const records::Recipe &recipe, Store &store) {
+  auto file = readFile(recipe.file());
+  if (!file)
+    return file.takeError();
+  Expected<StringRef> text = asText((*file)->getBuffer());
+  if (!text)
+    return text.takeError();
+  records::StoredStage stored = textStage(inputKeyOf(recipe) + "-text");
+  if (Error error = store.write(stored.stage().key(), indexLines(text->str())))
+    return error;
+  if (Error error = store.add(stored))
+    return error;
+  return stored.stage();
+}
+
+} // namespace stairwell

@@ -1,6 +1,7 @@
 #include "compiler_core/pipeline/Registry.h"
 
 #include "compiler_core/dialects/krnl/KrnlDialect.h"
+#include "compiler_core/dialects/lmhlo/LmhloDialect.h"
 #include "compiler_core/passes/Registration.h"
 
 #include "mlir/IR/DialectRegistry.h"
@@ -17,7 +18,7 @@ namespace stairwell {
 void registerDialects(mlir::DialectRegistry &registry) {
   mlir::registerAllDialects(registry);
   mlir::registerAllExtensions(registry);
-  registry.insert<krnl::KrnlDialect>();
+  registry.insert<krnl::KrnlDialect, lmhlo::LmhloDialect>();
 }
 
 void registerPasses() {

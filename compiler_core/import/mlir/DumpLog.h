@@ -37,16 +37,27 @@ public:
   /// functions put in their places. Stray lines are left out.
   std::string text(size_t stage) const;
 
+  /// The pass of the log's last header if that is a "before" dump, so that the log does not hold
+  /// its result. It is the one that crashed, if any did.
+  llvm::StringRef unfinishedPass() const { return lastPassBefore; }
+
 private:
   struct Dump {
     llvm::StringRef text;
-    /// The name of the dumped op; empty for the outermost module.
-    llvm::StringRef symbol;
+    /// The dumped op's key; empty for the outermost module.
+    std::string key;
+    /// Whether the op is new to the program.
+    bool adds = false;
   };
+
+  void listStages();
 
   std::vector<std::shared_ptr<llvm::MemoryBuffer>> buffers;
   std::vector<DumpStage> allStages;
+  /// One for each stage.
   std::vector<Dump> dumps;
+  std::string lastPassBefore;
+  bool inlineAliases = false;
 };
 
 } // namespace stairwell

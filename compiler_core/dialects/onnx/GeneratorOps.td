@@ -10,10 +10,11 @@ def Onnx_ShapeOp : Onnx_Op<"Shape", "The sizes of a tensor",
     (ins Tensor:$data, OptionalAttr<SI64Attr>:$end, IntOr<0>:$start)>;
 
 def Onnx_SizesOp : Onnx_Op<"Sizes", "A small tensor of formulas over the sizes of other tensors",
-    (ins Variadic<Tensor>:$sources, StrArrayAttr:$values)> {
+    (ins Variadic<Tensor>:$sources, OptionalAttr<StrArrayAttr>:$parts, StrArrayAttr:$values)> {
   let description = [{
     What a chain of shape arithmetic folds to. Each element is a formula of integers, `+`, `-`, `*`,
     `dim(source, axis)`, `element(source, index)`, `floordiv`, `min`, `max`, `broadcast`, `equal`,
-    `lessequal` and `select`, where `source` is an operand's position.
+    `lessequal` and `select`, where `source` is an operand's position. `part(n)` stands for the nth of
+    `parts`, which keeps long formulas from being repeated.
   }];
 }

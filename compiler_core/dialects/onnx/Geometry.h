@@ -24,6 +24,21 @@ struct PadAxis {
 };
 llvm::SmallVector<PadAxis> paddingOf(mlir::Operation *pad, Shapes &shapes);
 
+/// Where a result of static shape finds its elements in a row-major operand.
+struct Strides {
+  int64_t first = 0;
+  /// For each axis of the result.
+  llvm::SmallVector<int64_t> steps;
+
+  static Strides rowMajor(llvm::ArrayRef<int64_t> extents);
+  static Strides broadcast(llvm::ArrayRef<int64_t> extents, size_t resultRank);
+  /// Of a Transpose, Slice or Expand; nothing unless all its sizes are constants.
+  static std::optional<Strides> of(mlir::Operation *op, Shapes &shapes);
+
+  /// The operand's position for a row-major position in a result of these extents.
+  int64_t locate(int64_t position, llvm::ArrayRef<int64_t> extents) const;
+};
+
 /// An axis that is known to be in range, counted from the front.
 inline unsigned fromFront(int64_t axis, size_t rank) { return axis < 0 ? axis + rank : axis; }
 

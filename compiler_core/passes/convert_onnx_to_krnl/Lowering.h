@@ -98,10 +98,11 @@ public:
 
 private:
   struct Scope;
-  mlir::Value allocateBuffer(llvm::ArrayRef<onnx::Size> shape, mlir::Type elementType);
   llvm::SmallVector<mlir::Value> dynamicSizes(llvm::ArrayRef<onnx::Size> shape);
   void check(mlir::Operation *op, const onnx::Requirement &requirement);
+  void checkAtEntry(mlir::Block &graph);
   void storeContents(mlir::Value tensor, llvm::ArrayRef<onnx::Size> contents);
+  bool reshapeAllocation(mlir::Value allocation, mlir::Value tensor);
   mlir::Value release(mlir::Value tensor);
   void closeScope();
 

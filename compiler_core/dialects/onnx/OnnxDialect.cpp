@@ -1,0 +1,72 @@
+#include "compiler_core/dialects/onnx/OnnxDialect.h"
+
+#include "compiler_core/dialects/NodeNames.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+
+#include "compiler_core/dialects/onnx/OnnxDialect.cpp.inc"
+#include "compiler_core/dialects/onnx/OnnxInterfaces.cpp.inc"
+
+namespace stairwell::onnx {
+
+void addActivationOps(Dialect &dialect);
+void addBinaryOps(Dialect &dialect);
+void addGeneratorOps(Dialect &dialect);
+void addGraphOps(Dialect &dialect);
+void addMovementOps(Dialect &dialect);
+void addReductionOps(Dialect &dialect);
+void addUnaryOps(Dialect &dialect);
+void addViewOps(Dialect &dialect);
+void addWindowOps(Dialect &dialect);
+
+void OnnxDialect::initialize() {
+  allowUnknownOperations();
+  addActivationOps(*this);
+  addBinaryOps(*this);
+  addGeneratorOps(*this);
+  addGraphOps(*this);
+  addMovementOps(*this);
+  addReductionOps(*this);
+  addUnaryOps(*this);
+  addViewOps(*this);
+  addWindowOps(*this);
+}
+
+std::optional<Signature> signatureOf(OperationName name) {
+  const ShapeRule::Concept *rule = name.getInterface<ShapeRule>();
+  return rule ? std::optional(rule->signature()) : std::nullopt;
+}
+
+SmallVector<int64_t> integersAttribute(Operation *op, StringRef name, size_t count,
+                                       int64_t fallback) {
+  auto array = op->getAttrOfType<ArrayAttr>(name);
+  if (!array || array.empty())
+    return SmallVector<int64_t>(count, fallback);
+  SmallVector<int64_t> integers;
+  for (APInt integer : array.getAsValueRange<IntegerAttr>())
+    integers.push_back(integer.getSExtValue());
+  return integers;
+}
+
+std::string describeNode(Operation *op) {
+  std::string kind = op->getName().stripDialect().str();
+  SmallVector<StringRef> names = nodeNames(op->getLoc());
+  return kind + " node" + (names.empty() ? "" : " '" + llvm::join(names, "', '") + "'");
+}
+
+InFlightDiagnostic emitNodeError(Operation *op) {
+  return emitError(op->getLoc()) << describeNode(op) << ": ";
+}
+
+void fillState(OperationState &state, TypeRange types, ValueRange operands,
+               ArrayRef<NamedAttribute> attributes) {
+  state.addTypes(types);
+  state.addOperands(operands);
+  state.addAttributes(attributes);
+  if (state.name.hasTrait<OpTrait::OneRegion>())
+    state.addRegion();
+}
+
+} // namespace stairwell::onnx

@@ -2,9 +2,7 @@
 
 #include "compiler_core/dialects/krnl/KrnlDialect.h"
 #include "compiler_core/dialects/lmhlo/LmhloDialect.h"
-    =======
 #include "compiler_core/dialects/onnx/OnnxDialect.h"
-    >>>>>>> f7cbc22 (Infer symbolic shapes of the onnx primitives)
 #include "compiler_core/passes/Registration.h"
 
 #include "mlir/IR/DialectRegistry.h"
@@ -16,48 +14,47 @@
 
 #include <mutex>
 
-    namespace stairwell {
+namespace stairwell {
 
-  void registerDialects(mlir::DialectRegistry & registry) {
-    mlir::registerAllDialects(registry);
-    mlir::registerAllExtensions(registry);
-    registry.insert<krnl::KrnlDialect, lmhlo::LmhloDialect>();
-    registry.insert<krnl::KrnlDialect>();
-    registry.insert<onnx::OnnxDialect>();
-  }
+void registerDialects(mlir::DialectRegistry &registry) {
+  mlir::registerAllDialects(registry);
+  mlir::registerAllExtensions(registry);
+  registry.insert<krnl::KrnlDialect, lmhlo::LmhloDialect>();
+  registry.insert<onnx::OnnxDialect>();
+}
 
-  void registerPasses() {
-    static std::once_flag once;
-    std::call_once(once, [] {
-      mlir::registerAllPasses();
-      registerStairwellPasses();
-    });
-  }
+void registerPasses() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    mlir::registerAllPasses();
+    registerStairwellPasses();
+  });
+}
 
-  mlir::DialectRegistry &allDialects() {
-    static mlir::DialectRegistry registry = [] {
-      mlir::DialectRegistry builtIn;
-      registerDialects(builtIn);
-      return builtIn;
-    }();
-    return registry;
-  }
+mlir::DialectRegistry &allDialects() {
+  static mlir::DialectRegistry registry = [] {
+    mlir::DialectRegistry builtIn;
+    registerDialects(builtIn);
+    return builtIn;
+  }();
+  return registry;
+}
 
-  llvm::Error loadPlugins(llvm::ArrayRef<std::string> passPlugins,
-                          llvm::ArrayRef<std::string> dialectPlugins) {
-    for (const std::string &path : dialectPlugins) {
-      llvm::Expected<mlir::DialectPlugin> plugin = mlir::DialectPlugin::load(path);
-      if (!plugin)
-        return plugin.takeError();
-      plugin->registerDialectRegistryCallbacks(allDialects());
-    }
-    for (const std::string &path : passPlugins) {
-      llvm::Expected<mlir::PassPlugin> plugin = mlir::PassPlugin::load(path);
-      if (!plugin)
-        return plugin.takeError();
-      plugin->registerPassRegistryCallbacks();
-    }
-    return llvm::Error::success();
+llvm::Error loadPlugins(llvm::ArrayRef<std::string> passPlugins,
+                        llvm::ArrayRef<std::string> dialectPlugins) {
+  for (const std::string &path : dialectPlugins) {
+    llvm::Expected<mlir::DialectPlugin> plugin = mlir::DialectPlugin::load(path);
+    if (!plugin)
+      return plugin.takeError();
+    plugin->registerDialectRegistryCallbacks(allDialects());
   }
+  for (const std::string &path : passPlugins) {
+    llvm::Expected<mlir::PassPlugin> plugin = mlir::PassPlugin::load(path);
+    if (!plugin)
+      return plugin.takeError();
+    plugin->registerPassRegistryCallbacks();
+  }
+  return llvm::Error::success();
+}
 
 } // namespace stairwell

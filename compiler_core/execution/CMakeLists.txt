@@ -1,1 +1,2 @@
-stairwell_library(execution PCH mlir LINK stairwell_dialects stairwell_records)
+stairwell_library(execution PCH mlir LINK stairwell_import stairwell_passes stairwell_runtime)
+add_subdirectory(runtime)

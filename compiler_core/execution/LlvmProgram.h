@@ -56,7 +56,7 @@ public:
 
   llvm::Module &module() { return *llvmModule; }
   const krnl::Target &target() const { return machine; }
-  llvm::ArrayRef<Weight> weights() const { return allWeights; }
+  llvm::MutableArrayRef<Weight> weights() { return allWeights; }
   /// Unset if `build-entry-point` has not run.
   const std::optional<records::Signature> &signature() const { return entrySignature; }
 

@@ -136,6 +136,6 @@ def Krnl_IterateOp : Krnl_Op<"iterate", [AffineScope, AttrSizedOperandSegments,
 def Krnl_YieldOp : Krnl_Op<"yield", [Pure, Terminator, HasParent<"IterateOp">]> {
   let summary = "Ends an iteration, with the values that it carries to the next";
   let arguments = (ins Variadic<AnyType>:$values);
-  let builders = [OpBuilder<(ins), [{}]>];
+  let builders = [OpBuilder<(ins), [{ build($_builder, $_state, mlir::ValueRange()); }]>];
   let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
 }

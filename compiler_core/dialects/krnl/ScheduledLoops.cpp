@@ -14,6 +14,9 @@ using namespace mlir;
 namespace stairwell::krnl {
 namespace {
 
+/// Leaves room to add steps to an index without overflow.
+constexpr int64_t largestTile = int64_t(1) << 40;
+
 Value firstName(Value loop) {
   while (auto schedule = loop.getDefiningOp<OptimizeLoopsOp>()) {
     unsigned position = cast<OpResult>(loop).getResultNumber();
@@ -79,7 +82,7 @@ private:
 
     int64_t size = block.getSize();
     ScheduledLoop tiles = shape, within = shape;
-    if (llvm::MulOverflow(shape.step, size, tiles.step))
+    if (llvm::MulOverflow(shape.step, size, tiles.step) || tiles.step > largestTile)
       return block.emitOpError("makes tiles that are too large");
     if (shape.mostIterations)
       tiles.mostIterations = llvm::divideCeilSigned(*shape.mostIterations, size);

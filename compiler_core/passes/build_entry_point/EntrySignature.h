@@ -3,6 +3,7 @@
 #include "compiler_core/records/Tensor.pb.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/BuiltinOps.h"
 #include "llvm/Support/Error.h"
 
 #include <optional>
@@ -11,6 +12,9 @@ namespace stairwell {
 
 /// The function that `build-entry-point` adds.
 inline constexpr llvm::StringLiteral entryPointName = "stairwell.entry";
+
+/// On an allocation: the position of the output that it is, and whose buffer it therefore uses.
+inline constexpr llvm::StringLiteral outputAttrName = "krnl.output";
 
 /// What a function on ranked tensors, memrefs or scalars takes and gives. A scalar has rank 0, the
 /// pool is no input, and the outputs of a function that returns nothing are `writtenArguments`.

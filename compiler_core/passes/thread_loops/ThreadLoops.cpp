@@ -1,0 +1,154 @@
+#include "compiler_core/dialects/krnl/KrnlOps.h"
+#include "compiler_core/dialects/krnl/Target.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Pass/Pass.h"
+
+#include <cmath>
+
+using namespace mlir;
+
+namespace stairwell {
+
+#define GEN_PASS_DECL_THREADLOOPS
+#define GEN_PASS_DEF_THREADLOOPS
+#include "compiler_core/passes/thread_loops/Pass.h.inc"
+
+namespace {
+
+/// With this many iterations for each thread, an uneven share costs a few per cent at most.
+constexpr int64_t evenIterationsPerThread = 32;
+
+std::optional<double> tripCount(OpFoldResult lower, OpFoldResult upper, OpFoldResult step) {
+  auto from = getConstantIntValue(lower), to = getConstantIntValue(upper);
+  auto stride = getConstantIntValue(step);
+  if (!from || !to || !stride)
+    return std::nullopt;
+  return std::max(0.0, std::ceil((double(*to) - double(*from)) / double(*stride)));
+}
+
+/// How many operations `op` runs; unset if that is known only at run time.
+std::optional<double> workOf(Operation *op) {
+  double work = 1;
+  for (Region &region : op->getRegions()) {
+    for (Operation &inner : region.getOps()) {
+      std::optional<double> part = workOf(&inner);
+      if (!part)
+        return std::nullopt;
+      work += *part;
+    }
+  }
+  if (isa<krnl::MemcpyOp, memref::CopyOp, CallOpInterface>(op))
+    return std::nullopt;
+  auto loop = dyn_cast<LoopLikeOpInterface>(op);
+  if (!loop)
+    return work;
+  auto lowers = loop.getLoopLowerBounds(), uppers = loop.getLoopUpperBounds();
+  auto steps = loop.getLoopSteps();
+  if (!lowers || !uppers || !steps)
+    return std::nullopt;
+  for (auto [lower, upper, step] : llvm::zip(*lowers, *uppers, *steps)) {
+    std::optional<double> trips = tripCount(lower, upper, step);
+    if (!trips)
+      return std::nullopt;
+    work *= *trips;
+  }
+  return work;
+}
+
+/// A run can be ended only from the thread that started it, outside any team of threads.
+bool mayEndTheRun(Operation *loop, SymbolTableCollection &symbols) {
+  return loop
+      ->walk([&](Operation *op) {
+        bool ends = isa<krnl::RequireOp, cf::AssertOp, memref::AllocOp>(op);
+        if (auto call = dyn_cast<CallOpInterface>(op)) {
+          Operation *callee = call.resolveCallableInTable(&symbols);
+          ends = !callee || !callee->hasAttr(krnl::kernelAttrName);
+        }
+        return ends ? WalkResult::interrupt() : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+/// Collapsed dimensions cost a division in each iteration, so no more are taken than are needed.
+unsigned dimensionsToShare(scf::ParallelOp loop, int threads) {
+  double iterations = 1;
+  for (unsigned count = 1; count < loop.getNumLoops(); ++count) {
+    iterations *= tripCount(loop.getLowerBound()[count - 1], loop.getUpperBound()[count - 1],
+                            loop.getStep()[count - 1])
+                      .value_or(1);
+    if (std::fmod(iterations, threads) == 0 || iterations >= evenIterationsPerThread * threads)
+      return count;
+  }
+  return loop.getNumLoops();
+}
+
+void share(scf::ParallelOp loop, int threads) {
+  OpBuilder builder(loop);
+  Location loc = loop.getLoc();
+  unsigned shared = dimensionsToShare(loop, threads);
+
+  omp::ParallelOperands team;
+  team.numThreads = arith::ConstantIntOp::create(builder, loc, threads, 32);
+  builder.createBlock(&omp::ParallelOp::create(builder, loc, team).getRegion());
+  builder.setInsertionPoint(omp::TerminatorOp::create(builder, loc));
+  // The team's own end is a barrier already.
+  omp::WsloopOperands sharing;
+  sharing.nowait = builder.getUnitAttr();
+  builder.createBlock(&omp::WsloopOp::create(builder, loc, sharing).getRegion());
+
+  omp::LoopNestOperands ranges;
+  ranges.collapseNumLoops = builder.getI64IntegerAttr(shared);
+  ranges.loopLowerBounds = loop.getLowerBound().take_front(shared);
+  ranges.loopUpperBounds = loop.getUpperBound().take_front(shared);
+  ranges.loopSteps = loop.getStep().take_front(shared);
+  Block *body = builder.createBlock(&omp::LoopNestOp::create(builder, loc, ranges).getRegion(), {},
+                                    SmallVector<Type>(shared, builder.getIndexType()),
+                                    SmallVector<Location>(shared, loc));
+  builder.setInsertionPoint(omp::YieldOp::create(builder, loc, ValueRange()));
+
+  SmallVector<Value> indices(body->getArguments());
+  if (shared < loop.getNumLoops()) {
+    auto rest = scf::ParallelOp::create(builder, loc, loop.getLowerBound().drop_front(shared),
+                                        loop.getUpperBound().drop_front(shared),
+                                        loop.getStep().drop_front(shared));
+    llvm::append_range(indices, rest.getInductionVars());
+    body = rest.getBody();
+  }
+  loop.getBody()->getTerminator()->erase();
+  IRRewriter(builder).inlineBlockBefore(loop.getBody(), body->getTerminator(), indices);
+  loop.erase();
+}
+
+class ThreadLoops : public impl::ThreadLoopsBase<ThreadLoops> {
+public:
+  using ThreadLoopsBase::ThreadLoopsBase;
+
+  void runOnOperation() override {
+    int threads = krnl::Target::of(getOperation()).threads;
+    if (threads == 1)
+      return;
+    SymbolTableCollection symbols;
+    SmallVector<scf::ParallelOp> outermost;
+    getOperation().walk<WalkOrder::PreOrder>([&](Operation *op) {
+      if (isa<omp::ParallelOp>(op))
+        return WalkResult::skip();
+      auto loop = dyn_cast<scf::ParallelOp>(op);
+      if (!loop || loop.getNumReductions() > 0 || mayEndTheRun(loop, symbols))
+        return WalkResult::advance();
+      if (std::optional<double> work = workOf(loop); !work || *work >= double(leastWork))
+        outermost.push_back(loop);
+      return WalkResult::skip();
+    });
+    for (scf::ParallelOp loop : outermost)
+      share(loop, threads);
+  }
+};
+
+} // namespace
+} // namespace stairwell

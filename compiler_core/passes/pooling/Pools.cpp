@@ -1,0 +1,54 @@
+#include "compiler_core/passes/pooling/Pools.h"
+
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+
+namespace stairwell::pooling {
+
+bool isPool(Value value) { return llvm::any_of(value.getUsers(), llvm::IsaPred<krnl::GetRefOp>); }
+
+SmallVector<krnl::GetRefOp> getRefsIn(func::FuncOp function) {
+  SmallVector<krnl::GetRefOp> getRefs;
+  function.walk([&](krnl::GetRefOp getRef) { getRefs.push_back(getRef); });
+  return getRefs;
+}
+
+SmallVector<krnl::GetRefOp> unplannedGetRefsIn(func::FuncOp function) {
+  DenseSet<Value> unplanned;
+  function.walk([&](memref::AllocOp pool) {
+    if (!pool->hasAttr(strategyAttribute) &&
+        llvm::all_of(pool->getUsers(), llvm::IsaPred<krnl::GetRefOp, memref::DeallocOp>))
+      unplanned.insert(pool);
+  });
+  SmallVector<krnl::GetRefOp> getRefs = getRefsIn(function);
+  llvm::erase_if(getRefs,
+                 [&](krnl::GetRefOp getRef) { return !unplanned.contains(getRef.getPool()); });
+  return getRefs;
+}
+
+std::optional<int64_t> elementBytes(MemRefType type) {
+  Type element = type.getElementType();
+  if (!type.getLayout().isIdentity() || type.getMemorySpace() || !element.isIntOrIndexOrFloat())
+    return std::nullopt;
+  const unsigned bits =
+      element.isIndex() ? IndexType::kInternalStorageBitWidth : element.getIntOrFloatBitWidth();
+  return llvm::PowerOf2Ceil(llvm::divideCeil(bits, 8));
+}
+
+OpFoldResult definedSize(Value buffer, int64_t axis) {
+  auto type = dyn_cast<MemRefType>(buffer.getType());
+  if (!type || axis < 0 || axis >= type.getRank())
+    return {};
+  if (!type.isDynamicDim(axis))
+    return IntegerAttr::get(IndexType::get(type.getContext()), type.getDimSize(axis));
+  if (!buffer.getDefiningOp())
+    return {};
+  return TypeSwitch<Operation *, OpFoldResult>(buffer.getDefiningOp())
+      .Case<memref::AllocOp, krnl::GetRefOp, krnl::ViewOp>(
+          [&](auto op) { return Value(op.getDynamicSizes()[type.getDynamicDimIndex(axis)]); })
+      .Case([&](memref::CastOp op) { return definedSize(op.getSource(), axis); })
+      .Default([](Operation *) { return OpFoldResult(); });
+}
+
+} // namespace stairwell::pooling

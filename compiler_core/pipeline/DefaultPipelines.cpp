@@ -57,10 +57,8 @@ constexpr Entry fromLmhlo[] = {
 };
 
 constexpr Entry fromLoops[] = {
-    {"convert-krnl-to-affine", Always},
-    {"build-entry-point", Always},
-    {"lower-affine", Always},
-    {"convert-krnl-to-llvm", Always},
+    {"convert-krnl-to-affine", Always}, {"build-entry-point", Always},    {"lower-affine", Always},
+    {"thread-loops", Always},           {"convert-krnl-to-llvm", Always},
 };
 
 records::Pipeline pipelineFor(Use use, ArrayRef<std::string> dialects) {

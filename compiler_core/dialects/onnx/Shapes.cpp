@@ -1,5 +1,6 @@
 #include "compiler_core/dialects/onnx/Shapes.h"
 
+#include "compiler_core/dialects/SizeNames.h"
 #include "compiler_core/dialects/onnx/GraphOps.h"
 #include "compiler_core/dialects/onnx/SizeForm.h"
 
@@ -20,18 +21,6 @@ struct Shapes::Facts {
 };
 
 namespace {
-
-/// Parses "0:batch,1:sequence". Exporters write "?" for a size that has no name.
-DenseMap<unsigned, StringRef> sizeNames(StringAttr dimParams) {
-  DenseMap<unsigned, StringRef> names;
-  for (StringRef entry : llvm::split(dimParams ? dimParams.getValue() : "", ',')) {
-    auto [position, name] = entry.split(':');
-    uint16_t axis = 0;
-    if (!position.trim().getAsInteger(10, axis) && !name.empty() && name != "?")
-      names[axis] = name;
-  }
-  return names;
-}
 
 std::optional<int64_t> smallCount(ArrayRef<Size> shape) {
   std::optional<int64_t> count = product(shape).constant();

@@ -51,7 +51,9 @@ llvm::Error addSpec(Specs &specs, StringRef role, Type type, DictionaryAttr attr
   spec.set_name(name ? name.str() : (role + "_" + Twine(specs.size() - 1)).str());
 
   bool ranked = isa<RankedTensorType, MemRefType>(type);
-  spec.set_type(recordedType(ranked ? getElementTypeOrSelf(type) : type,
+  // Shape inference has yet to give such a tensor its rank.
+  bool unranked = isa<UnrankedTensorType>(type);
+  spec.set_type(recordedType(ranked || unranked ? getElementTypeOrSelf(type) : type,
                              attributes.contains(krnl::unsignedAttrName)));
   if (spec.type() == records::UNDEFINED)
     return llvm::createStringError(
@@ -86,7 +88,8 @@ bool readSpec(Attribute attribute, records::TensorSpec &spec) {
   auto shape = fields.getAs<DenseI64ArrayAttr>("shape");
   auto names = fields.getAs<ArrayAttr>("size_names");
   records::ElementType type{};
-  if (!name || !typeName || !shape || !names || !records::ElementType_Parse(typeName.str(), &type) ||
+  if (!name || !typeName || !shape || !names ||
+      !records::ElementType_Parse(typeName.str(), &type) ||
       !llvm::all_of(names, llvm::IsaPred<StringAttr>) || std::ssize(names) != shape.size())
     return false;
   spec.set_name(name.str());
@@ -108,7 +111,8 @@ llvm::Expected<records::Signature> entrySignatureOf(func::FuncOp function) {
   records::Signature signature;
   signature.set_function(function.getName().str());
   for (auto [position, type] : llvm::enumerate(function.getArgumentTypes())) {
-    if (position + 1 == function.getNumArguments() && function.getArgAttr(position, krnl::poolAttrName))
+    if (position + 1 == function.getNumArguments() &&
+        function.getArgAttr(position, krnl::poolAttrName))
       break;
     if (llvm::Error error =
             addSpec(*signature.mutable_inputs(), "input", type, function.getArgAttrDict(position)))
@@ -128,10 +132,11 @@ llvm::Expected<records::Signature> entrySignatureOf(func::FuncOp function) {
 
 void attachSignature(Operation *entryPoint, const records::Signature &signature) {
   Builder builder(entryPoint);
-  entryPoint->setAttr(signatureAttrName,
-                      builder.getDictionaryAttr({{"function", builder.getStringAttr(signature.function())},
-                                                 {"inputs", asAttribute(signature.inputs(), builder)},
-                                                 {"outputs", asAttribute(signature.outputs(), builder)}}));
+  entryPoint->setAttr(
+      signatureAttrName,
+      builder.getDictionaryAttr({{"function", builder.getStringAttr(signature.function())},
+                                 {"inputs", asAttribute(signature.inputs(), builder)},
+                                 {"outputs", asAttribute(signature.outputs(), builder)}}));
 }
 
 std::optional<records::Signature> attachedSignature(ModuleOp module) {

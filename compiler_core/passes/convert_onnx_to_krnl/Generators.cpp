@@ -1,0 +1,78 @@
+#include "compiler_core/dialects/Weights.h"
+#include "compiler_core/dialects/krnl/KrnlOps.h"
+#include "compiler_core/dialects/onnx/GeneratorOps.h"
+#include "compiler_core/dialects/onnx/GraphOps.h"
+#include "compiler_core/dialects/onnx/SizeForm.h"
+#include "compiler_core/passes/convert_onnx_to_krnl/Indexer.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+
+using namespace mlir;
+
+namespace stairwell {
+namespace {
+
+using onnx::Number;
+
+void lowerConstant(onnx::ConstantOp op, Lowering &lowering) {
+  lowering.bind(op.getOutput(),
+                krnl::GlobalOp::create(lowering.builder, lowering.bufferType(op.getOutput()),
+                                       constantName(op.getValue()), op.getValue()));
+}
+
+/// For ops that leave no code of their own: their contents are always known, or they have none.
+void lowerToNothing(Operation *, Lowering &) {}
+
+void lowerConstantOfShape(onnx::ConstantOfShapeOp op, Lowering &lowering) {
+  Value result = lowering.allocate(op.getOutput());
+  TypedAttr value =
+      op.getValueAttr() ? splatOf(op.getValueAttr()) : lowering.builder.getF32FloatAttr(0);
+  Indexer at(lowering);
+  at.forEach(lowering.shapeOf(op.getOutput()), [&](Indexer::Position position) {
+    at.store(arith::ConstantOp::create(lowering.builder, value), result, position);
+  });
+}
+
+void lowerRange(onnx::RangeOp op, Lowering &lowering) {
+  ImplicitLocOpBuilder &builder = lowering.builder;
+  Indexer at(lowering);
+  Type type = lowering.shapes.elementTypeOf(op.getOutput());
+  Type wide = isa<FloatType>(type) ? Type(builder.getF64Type()) : builder.getI64Type();
+  auto only = [&](Value operand) {
+    return at
+        .read(operand, Indexer::Position(lowering.shapeOf(operand).size(), at.of(onnx::Size(0))))
+        .to(wide);
+  };
+  ArrayRef<onnx::Size> shape = lowering.shapeOf(op.getOutput());
+  const onnx::Atom *counted = onnx::asAtom(shape.front(), onnx::AtomKind::Dim);
+  if (counted && counted->source == op.getOutput()) {
+    Number start = only(op.getStart()), delta = only(op.getDelta());
+    Number count = ((only(op.getLimit()) - start) / delta).apply<math::CeilOp>();
+    lowering.require(((count < onnx::largestSize) & delta.differs(delta.constant(0))).value(),
+                     "the range has no end");
+    Number whole = count.max(count.constant(0)).to(builder.getI64Type());
+    lowering.allocate(op.getOutput(), Value(arith::IndexCastOp::create(
+                                          builder, builder.getIndexType(), whole.value())));
+  } else {
+    lowering.allocate(op.getOutput());
+  }
+  at.forEach(shape, [&](Indexer::Position position) {
+    Number index(builder, arith::IndexCastOp::create(builder, builder.getI64Type(),
+                                                     at.valueOf(position.front())));
+    Number start = only(op.getStart());
+    at.write(start + only(op.getDelta()) * index.to(wide), op.getOutput(), position);
+  });
+}
+
+} // namespace
+
+void addGeneratorLowerings(LoweringTable &table) {
+  table.add(lowerConstant);
+  table.add(lowerConstantOfShape);
+  table.add(lowerRange);
+  for (StringRef name : {"onnx.NoValue", "onnx.Shape", "onnx.Sizes"})
+    table.add(name, lowerToNothing);
+}
+
+} // namespace stairwell

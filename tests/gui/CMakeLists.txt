@@ -1,9 +1,16 @@
+add_library(stairwell_window_fixture STATIC WindowFixture.cpp)
+stairwell_configure(stairwell_window_fixture qt)
+target_link_libraries(stairwell_window_fixture PUBLIC stairwell_window Qt6::Test)
+
 # One QtTest program for each <Name>Test.cpp.
 file(GLOB tests CONFIGURE_DEPENDS *Test.cpp)
 foreach(source ${tests})
   get_filename_component(name ${source} NAME_WE)
-  stairwell_program(${name} PCH qt SOURCES ${source} LINK stairwell_views Qt6::Test)
+  stairwell_program(${name} PCH qt SOURCES ${source} LINK stairwell_window_fixture)
+  add_dependencies(${name} stairwell)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  add_test(NAME gui-${name} COMMAND xvfb-run --auto-servernum $<TARGET_FILE:${name}>
+  add_test(NAME gui-${name}
+           COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 1760x1040x24"
+                   $<TARGET_FILE:${name}>
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()

@@ -19,7 +19,10 @@ public:
   ~WindowFixture();
 
   QMainWindow &window();
+  MainWindow &application() { return *mainWindow; }
   Workbench &workbench();
+  /// Replaces the window with a new one that has the same settings.
+  void restart();
 
   void open(const QString &path);
   /// Writes a file in a temporary folder and returns its path.

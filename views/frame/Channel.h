@@ -39,7 +39,7 @@ public:
   void drop();
   /// Kills the worker at once if it has begun the request.
   void cancel();
-  bool isBusy() const { return pending != 0; }
+  bool isBusy() const { return workers.isPending(pending); }
 
 Q_SIGNALS:
   /// The pass or kernel that runs now.

@@ -50,6 +50,7 @@ void Compilation::open(const records::Recipe &recipe, const records::Inputs &inp
   runInputs = inputs;
   current = {.recipe = recipe};
   currentState = recipe.file().empty() ? State::Closed : State::Running;
+  confirmedStages = 0;
   pinnedResult.reset();
   messages.clear();
   changes.clear();
@@ -74,6 +75,18 @@ void Compilation::cancel() {
 }
 
 void Compilation::resume() { compile(current.recipe); }
+
+int Compilation::findStage(const QString &name) const {
+  bool isIndex = false;
+  if (int index = name.toInt(&isIndex); isIndex)
+    return index >= 0 && index < std::ssize(stages()) ? index : -1;
+  std::string pass = name.section('#', 0, 0).toStdString();
+  int run = name.contains('#') ? name.section('#', 1).toInt() : 1;
+  for (const records::Stage &stage : stages())
+    if (stage.pass() == pass && --run == 0)
+      return stage.index();
+  return -1;
+}
 
 const records::Stage *Compilation::lastMlirStage() const {
   auto found = std::find_if(stages().rbegin(), stages().rend(), [](const records::Stage &stage) {

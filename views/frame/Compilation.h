@@ -43,6 +43,10 @@ public:
   const records::Recipe &recipe() const { return current.recipe; }
   const records::Opened &opened() const { return current.opened; }
   const std::vector<records::Stage> &stages() const { return current.stages; }
+  /// How many of the stages are known to be this recipe's. The rest are about to be replaced.
+  size_t confirmedStageCount() const { return confirmedStages; }
+  /// The stage that an index, a pass's name or `NAME#2` stands for; -1 if there is none yet.
+  int findStage(const QString &name) const;
   /// The last stage that is MLIR, from which a run or an export starts; null if there is none.
   const records::Stage *lastMlirStage() const;
   const std::vector<records::Diagnostic> &diagnostics() const { return messages; }
@@ -87,7 +91,6 @@ private:
   std::optional<Result> pinnedResult;
   records::Inputs runInputs;
   State currentState = State::Closed;
-  /// How many of the stages the running request has confirmed. The rest are the last recipe's.
   size_t confirmedStages = 0;
   std::vector<records::Diagnostic> messages;
   std::map<std::string, Remark> stageRemarks;

@@ -51,6 +51,16 @@ void Selection::pickNode(const QString &name, const QObject *by) {
   setPick({.stage = compilation.stages().front().key(), .node = name.toStdString()}, by);
 }
 
+records::LineageRequest Selection::lineageRequest(const std::vector<std::string> &targets) const {
+  records::LineageRequest request;
+  request.set_stage(picked.stage);
+  request.mutable_ops()->Add(picked.ops.begin(), picked.ops.end());
+  request.set_node(picked.node);
+  for (const std::string &target : targets)
+    request.add_targets(target);
+  return request;
+}
+
 void Selection::remember() {
   constexpr size_t longestHistory = 200;
   if (index < 0)
@@ -99,21 +109,17 @@ void Selection::resolvePick(const QObject *by) {
   if (picked.isEmpty() || key.empty())
     return;
 
-  records::LineageRequest request;
-  request.set_stage(picked.stage);
-  request.mutable_ops()->Add(picked.ops.begin(), picked.ops.end());
-  request.set_node(picked.node);
-  request.add_targets(key);
-  channel.ask<records::Lineage>(request, [this, isKnown, by](const records::Lineage &lineage) {
-    rootNodes.clear();
-    for (const std::string &node : lineage.nodes())
-      rootNodes << QString::fromStdString(node);
-    if (!isKnown && !lineage.stages().empty()) {
-      currentOps.assign(lineage.stages(0).ops().begin(), lineage.stages(0).ops().end());
-      Q_EMIT opsChanged(by);
-    }
-    Q_EMIT nodesChanged();
-  });
+  channel.ask<records::Lineage>(
+      lineageRequest({key}), [this, isKnown, by](const records::Lineage &lineage) {
+        rootNodes.clear();
+        for (const std::string &node : lineage.nodes())
+          rootNodes << QString::fromStdString(node);
+        if (!isKnown && !lineage.stages().empty()) {
+          currentOps.assign(lineage.stages(0).ops().begin(), lineage.stages(0).ops().end());
+          Q_EMIT opsChanged(by);
+        }
+        Q_EMIT nodesChanged();
+      });
 }
 
 } // namespace stairwell

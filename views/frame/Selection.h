@@ -5,6 +5,9 @@
 #include <deque>
 
 namespace stairwell {
+namespace records {
+class LineageRequest;
+} // namespace records
 
 /// The one stage on show and the one thing picked in it, with back and forward history. A pick
 /// stays while stepping: ops() is what it came from, or became, in the current stage. A buffer is
@@ -45,6 +48,9 @@ public:
   bool contains(int op) const { return std::binary_search(ops().begin(), ops().end(), op); }
   /// The ONNX nodes that the pick came from.
   const QStringList &nodes() const { return rootNodes; }
+
+  /// Asks what the pick is in other stages.
+  records::LineageRequest lineageRequest(const std::vector<std::string> &targets) const;
 
   bool canGoBack() const { return !past.empty(); }
   bool canGoForward() const { return !future.empty(); }

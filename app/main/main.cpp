@@ -1,0 +1,85 @@
+#include "app/window/Document.h"
+#include "app/window/MainWindow.h"
+#include "app/worker/Worker.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QFileInfo>
+#include <QTextStream>
+#include <QTimer>
+
+using namespace stairwell;
+
+namespace {
+
+enum ExitStatus { Success, BadInput, WrongUsage };
+
+int fail(ExitStatus status, const QString &message) {
+  QTextStream(stderr) << "stairwell: " << message << '\n';
+  return status;
+}
+
+/// Saves the window once it has stayed settled for a moment, and ends the application.
+void takeScreenshot(MainWindow &window, const QString &path) {
+  auto *timer = new QTimer(&window);
+  QObject::connect(timer, &QTimer::timeout, &window, [&window, path, calmTicks = 0]() mutable {
+    calmTicks = window.isSettled() ? calmTicks + 1 : 0;
+    if (calmTicks == 5)
+      QApplication::exit(window.grab().save(path)
+                             ? Success
+                             : fail(BadInput, MainWindow::tr("Cannot write %1.").arg(path)));
+  });
+  QObject::connect(&window, &MainWindow::stageNotFound, &window,
+                   [](const QString &message) { QApplication::exit(fail(BadInput, message)); });
+  timer->start(60);
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  if (argc > 1 && std::string_view(argv[1]) == "--worker")
+    return runWorker(std::vector<std::string>(argv + 2, argv + argc));
+
+  QApplication application(argc, argv);
+  QApplication::setOrganizationName("stairwell");
+  QApplication::setApplicationName("stairwell");
+  QApplication::setApplicationVersion(STAIRWELL_VERSION);
+  QApplication::setDesktopFileName("stairwell");
+
+  QCommandLineParser parser;
+  parser.setApplicationDescription(
+      MainWindow::tr("Follow a model down to machine code, one pass at a time."));
+  parser.addHelpOption();
+  parser.addVersionOption();
+  parser.addPositionalArgument(
+      "FILE", MainWindow::tr("An ONNX model, MLIR, a log or folder of dumps, or a workspace."),
+      "[FILE]");
+  parser.addOptions(
+      {{"stage", MainWindow::tr("Show this stage. PASS#2 is a pass's second run."), "PASS|INDEX"},
+       {"screenshot", MainWindow::tr("Save the window once it is filled, and exit."), "OUT.png"},
+       {"load-pass-plugin", MainWindow::tr("Load an MLIR pass plugin."), "FILE"},
+       {"load-dialect-plugin", MainWindow::tr("Load an MLIR dialect plugin."), "FILE"}});
+  if (!parser.parse(QApplication::arguments()))
+    return fail(WrongUsage, parser.errorText());
+  parser.process(application);
+  QStringList files = parser.positionalArguments();
+  if (files.size() > 1)
+    return fail(WrongUsage, MainWindow::tr("Give at most one file."));
+  if (files.empty() && parser.isSet("stage"))
+    return fail(WrongUsage, MainWindow::tr("--stage needs a file."));
+
+  QStringList workerOptions;
+  for (const char *option : {"load-pass-plugin", "load-dialect-plugin"})
+    for (const QString &plugin : parser.values(option))
+      workerOptions << u"--%1=%2"_qs.arg(option, QFileInfo(plugin).absoluteFilePath());
+
+  MainWindow window(QApplication::applicationFilePath(), workerOptions);
+  window.show();
+  window.document().open(files.value(0));
+  window.goToStage(parser.value("stage"));
+  if (parser.isSet("screenshot"))
+    takeScreenshot(window, parser.value("screenshot"));
+  else
+    window.document().offerRecovery();
+  return QApplication::exec();
+}

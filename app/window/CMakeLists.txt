@@ -1,0 +1,1 @@
+stairwell_library(window PCH qt LINK stairwell_views)

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "app/window/Recovery.h"
+#include "views/frame/Workbench.h"
+
+#include <QFileSystemWatcher>
+#include <QTimer>
+
+namespace stairwell {
+
+class Banner;
+class EditPage;
+
+/// Opening, saving, reloading and closing, and everything that keeps the user's work from loss.
+class Document : public QObject {
+  Q_OBJECT
+
+public:
+  /// Its offers and complaints appear in the two banners.
+  Document(Workbench &workbench, QWidget *window, EditPage &editPage, Banner &offer, Banner &fault);
+
+  /// A model, MLIR, dumps or a workspace. It asks about unsaved work first.
+  void open(const QString &path);
+  void browse();
+  bool saveAs(const QString &path);
+  /// Whether all work is saved, or the user has agreed to lose it.
+  bool mayClose();
+  void offerRecovery();
+
+  bool isModified() const;
+  /// The workspace if there is one, or else the file; empty with none.
+  QString path() const;
+  static QStringList recentFiles();
+
+Q_SIGNALS:
+  /// Its path, whether it is modified, or the recent files.
+  void changed();
+
+private:
+  void addCommands();
+  records::Workspace workspace() const;
+  bool openWorkspace(const QString &path, const QString &savedAs);
+  void load(const records::Workspace &workspace, const QString &savedAs);
+  bool save(bool asksForPath);
+  void offerReload();
+  void remember(const QString &path);
+
+  Workbench &workbench;
+  QWidget *window;
+  EditPage &editPage;
+  Banner &offer, &fault;
+  QString workspacePath;
+  /// As it was saved or opened.
+  records::Workspace saved;
+  QFileSystemWatcher watcher;
+  Recovery recovery;
+  QTimer recoveryPause;
+};
+
+} // namespace stairwell

@@ -1,0 +1,19 @@
+#pragma once
+
+// The three ways to a command besides its shortcut.
+
+class QMainWindow;
+class QToolBar;
+
+namespace stairwell {
+
+class Commands;
+class Document;
+class RecipeControls;
+
+void addMenus(QMainWindow &window, const Commands &commands, Document &document);
+QToolBar *addMainToolBar(QMainWindow &window, const Commands &commands,
+                         RecipeControls &recipeControls);
+void showCommandPalette(QMainWindow &window, const Commands &commands);
+
+} // namespace stairwell

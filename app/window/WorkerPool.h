@@ -1,0 +1,66 @@
+#pragma once
+
+#include "compiler_core/records/Protocol.pb.h"
+#include "views/frame/Workers.h"
+
+#include <QTemporaryDir>
+#include <QThread>
+
+#include <deque>
+#include <map>
+
+namespace stairwell {
+
+class WorkerProcess;
+
+/// A worker process for each lane, started when it is first needed and again after it dies.
+/// Requests wait here and not in the pipes, so one that is abandoned early costs nothing.
+class WorkerPool : public QObject, public Workers {
+  Q_OBJECT
+
+public:
+  /// `command` is the program and its arguments.
+  explicit WorkerPool(QStringList command);
+  ~WorkerPool() override;
+
+  RequestId send(Lane lane, const google::protobuf::Message &body, Receiver receive,
+                 std::function<void(const std::string &)> reportActivity) override;
+  void abandon(RequestId id, int graceMs) override;
+  bool isPending(RequestId id) const override { return listeners.contains(id); }
+
+  /// Abandons every request, and replaces the store of stages with an empty one.
+  void startAfresh();
+  bool isIdle() const { return listeners.empty(); }
+  /// 0 while the lane has no worker.
+  qint64 processId(Lane lane) { return lines[lane].processId; }
+
+private:
+  struct Listener {
+    Receiver receive;
+    std::function<void(const std::string &)> reportActivity;
+  };
+  struct Line {
+    WorkerProcess *worker = nullptr;
+    qint64 processId = 0;
+    /// Counts its workers, so that the last signals of one are not taken for the next one's.
+    int life = 0;
+    RequestId running = 0;
+    std::string activity;
+    std::deque<records::Request> waiting;
+  };
+
+  void startWorker(Line &line);
+  void stopWorker(Line &line);
+  void sendNext(Line &line);
+  void receive(Line &line, RequestId id, google::protobuf::Message &content);
+  void reportDeath(Line &line, const QString &cause, const QString &lastWords);
+
+  QStringList command;
+  QThread pipeThread;
+  std::unique_ptr<QTemporaryDir> store;
+  std::map<Lane, Line> lines;
+  std::map<RequestId, Listener> listeners;
+  RequestId lastId = 0;
+};
+
+} // namespace stairwell

@@ -1,0 +1,90 @@
+#include "app/window/WorkerProcess.h"
+
+#include "compiler_core/records/Frames.h"
+
+#include <cstring>
+
+namespace stairwell {
+namespace {
+
+using google::protobuf::Message;
+
+/// Null for a type that is not linked into this program, and so has no reader in it.
+std::shared_ptr<Message> unpack(const google::protobuf::Any &body) {
+  std::string name;
+  google::protobuf::Any::ParseAnyTypeUrl(body.type_url(), &name);
+  const auto *type =
+      google::protobuf::DescriptorPool::generated_pool()->FindMessageTypeByName(name);
+  if (!type)
+    return nullptr;
+  std::shared_ptr<Message> message(
+      google::protobuf::MessageFactory::generated_factory()->GetPrototype(type)->New());
+  return body.UnpackTo(message.get()) ? message : nullptr;
+}
+
+} // namespace
+
+void WorkerProcess::start(const QString &program, const QStringList &arguments) {
+  connect(&process, &QProcess::started, this, [this] { Q_EMIT started(process.processId()); });
+  connect(&process, &QProcess::readyReadStandardOutput, this, &WorkerProcess::readReplies);
+  connect(&process, &QProcess::readyReadStandardError, this, [this] {
+    constexpr qsizetype keptBytes = 1500;
+    errorTail = (errorTail + process.readAllStandardError()).right(keptBytes);
+  });
+  connect(&process, &QProcess::finished, this, [this](int code, QProcess::ExitStatus status) {
+    readReplies();
+    Q_EMIT died(status == QProcess::CrashExit ? QString::fromLocal8Bit(strsignal(code))
+                                              : tr("exit status %1").arg(code),
+                QString::fromLocal8Bit(errorTail).trimmed());
+  });
+  connect(&process, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
+    if (error == QProcess::FailedToStart)
+      Q_EMIT died(process.errorString(), {});
+  });
+  process.start(program, arguments);
+}
+
+WorkerProcess::~WorkerProcess() {
+  process.disconnect(this);
+  process.kill();
+  process.waitForFinished();
+}
+
+void WorkerProcess::write(const records::Request &request) {
+  if (process.state() != QProcess::NotRunning)
+    process.write(QByteArray::fromStdString(records::toFrame(request)));
+}
+
+void WorkerProcess::readReplies() {
+  constexpr qint64 headerBytes = records::frameHeaderBytes;
+  while (process.bytesAvailable() >= headerBytes) {
+    qint64 size = records::framedSize(process.peek(headerBytes).toStdString());
+    if (process.bytesAvailable() < headerBytes + size)
+      return;
+    process.skip(headerBytes);
+    QByteArray bytes = process.read(size);
+    records::Reply reply;
+    if (!reply.ParseFromArray(bytes.constData(), bytes.size())) {
+      // Nothing after a damaged frame can be trusted.
+      process.kill();
+      return;
+    }
+    deliver(reply);
+  }
+}
+
+void WorkerProcess::deliver(records::Reply &reply) {
+  std::shared_ptr<Message> content;
+  if (reply.content_case() == records::Reply::kActivity)
+    Q_EMIT activity(reply.id(), reply.activity());
+  else if (reply.has_body())
+    content = unpack(reply.body());
+  else if (reply.has_diagnostic())
+    content.reset(reply.release_diagnostic());
+  else
+    content.reset(reply.release_outcome());
+  if (content)
+    Q_EMIT replied(reply.id(), content);
+}
+
+} // namespace stairwell

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "compiler_core/records/Protocol.pb.h"
+
+#include <QProcess>
+
+#include <memory>
+
+namespace stairwell {
+
+/// One life of one worker. It belongs to the thread that serves the pipes, so that the UI thread
+/// never waits for a worker or decodes a large reply. Destroying it kills the worker.
+class WorkerProcess : public QObject {
+  Q_OBJECT
+
+public:
+  void start(const QString &program, const QStringList &arguments);
+  void write(const records::Request &request);
+  ~WorkerProcess() override;
+
+Q_SIGNALS:
+  void started(qint64 processId);
+  /// A body, a Diagnostic or an Outcome.
+  void replied(quint64 id, std::shared_ptr<google::protobuf::Message> content);
+  void activity(quint64 id, const std::string &place);
+  /// `cause` says how, and `lastWords` is the end of what it wrote to standard error.
+  void died(const QString &cause, const QString &lastWords);
+
+private:
+  void readReplies();
+  void deliver(records::Reply &reply);
+
+  QProcess process{this};
+  QByteArray errorTail;
+};
+
+} // namespace stairwell

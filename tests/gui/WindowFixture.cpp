@@ -1,0 +1,67 @@
+#include "tests/gui/WindowFixture.h"
+
+#include "app/window/Document.h"
+#include "app/window/MainWindow.h"
+
+#include <QSettings>
+#include <QTest>
+
+namespace stairwell {
+
+WindowFixture::WindowFixture() {
+  QCoreApplication::setOrganizationName("stairwell");
+  QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.filePath("settings"));
+  QSettings().setValue("window/dark", false);
+  restart();
+}
+
+WindowFixture::~WindowFixture() = default;
+
+void WindowFixture::restart() {
+  mainWindow.reset();
+  mainWindow =
+      std::make_unique<MainWindow>(QCoreApplication::applicationDirPath() + "/../../bin/stairwell");
+  mainWindow->show();
+  mainWindow->activateWindow();
+  QVERIFY(QTest::qWaitForWindowActive(mainWindow.get()));
+}
+
+QMainWindow &WindowFixture::window() { return *mainWindow; }
+
+Workbench &WindowFixture::workbench() { return mainWindow->workbench(); }
+
+void WindowFixture::open(const QString &path) {
+  mainWindow->document().open(path);
+  settle();
+}
+
+QString WindowFixture::write(const QString &name, const QByteArray &content) {
+  QFile file(temporaryPath(name));
+  if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size())
+    qFatal("Cannot write %s", qPrintable(file.fileName()));
+  return file.fileName();
+}
+
+void WindowFixture::goTo(const QString &stage) {
+  int index = workbench().compilation.findStage(stage);
+  QVERIFY2(index >= 0, qPrintable("There is no stage " + stage));
+  workbench().selection.setStage(index);
+  settle();
+}
+
+void WindowFixture::trigger(const QString &name) {
+  QAction *action = workbench().commands.find(name);
+  QVERIFY2(action && action->isEnabled(), qPrintable(name + " is missing or disabled"));
+  action->trigger();
+  settle();
+}
+
+void WindowFixture::settle() {
+  constexpr int patienceMs = 120'000;
+  // Twice in a row, since one view's reply may give another work through a queued signal.
+  int calm = 0;
+  QVERIFY(QTest::qWaitFor([&] { return (calm = mainWindow->isSettled() ? calm + 1 : 0) >= 2; },
+                          patienceMs));
+}
+
+} // namespace stairwell

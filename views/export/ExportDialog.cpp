@@ -1,0 +1,207 @@
+#include "views/export/ExportDialog.h"
+
+#include "compiler_core/records/Export.pb.h"
+#include "views/frame/Controls.h"
+#include "views/frame/Theme.h"
+#include "views/pipeline/Steps.h"
+#include "views/recipe/TargetDialog.h"
+
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QSettings>
+
+namespace stairwell {
+namespace {
+
+using Request = records::ExportRequest;
+
+constexpr const char *folderSetting = "export/folder";
+
+struct Format {
+  Request::Format value;
+  QString name, suffix, explanation;
+
+  bool isOfOneStage() const { return value == Request::MLIR || value == Request::BYTECODE; }
+  bool isNative() const { return value == Request::OBJECT || value == Request::SHARED_LIBRARY; }
+};
+
+std::vector<Format> formats() {
+  return {
+      {Request::MLIR, ExportDialog::tr("MLIR text"), ".mlir",
+       ExportDialog::tr("With its weights, so that it can be opened again and run.")},
+      {Request::BYTECODE, ExportDialog::tr("MLIR bytecode"), ".mlirbc",
+       ExportDialog::tr("With its weights; smaller and quicker to read than text.")},
+      {Request::LLVM_IR, ExportDialog::tr("LLVM IR"), ".ll",
+       ExportDialog::tr("The model as LLVM receives it.")},
+      {Request::ASSEMBLY, ExportDialog::tr("Assembly"), ".s",
+       ExportDialog::tr("The machine code for the target, as text.")},
+      {Request::OBJECT, ExportDialog::tr("Object file"), ".o",
+       ExportDialog::tr("With its weights and a C header, to link into your program.")},
+      {Request::SHARED_LIBRARY, ExportDialog::tr("Shared library"), ".so",
+       ExportDialog::tr("With its weights and a C header. It needs neither LLVM nor Stairwell.")},
+      {Request::REPORT, ExportDialog::tr("Bug report"), "-report",
+       ExportDialog::tr(
+           "A folder with every stage and the pipeline, which Stairwell opens again.")}};
+}
+
+} // namespace
+
+ExportDialog::ExportDialog(QWidget *parent, Workbench &workbench)
+    : QDialog(parent), workbench(workbench), channel(workbench.workers, Lane::Compile),
+      fields(new QWidget), format(new QComboBox), stage(new QComboBox), path(new QLineEdit),
+      prefix(new QLineEdit), target(new QPushButton), explanation(makeDimLabel()),
+      status(makeLabel()), progress(new QProgressBar) {
+  setAttribute(Qt::WA_DeleteOnClose);
+  setWindowTitle(tr("Export"));
+  setMinimumWidth(42 * fontMetrics().height());
+  format->setObjectName("format");
+  path->setObjectName("path");
+  status->setObjectName("status");
+  for (const Format &offered : formats())
+    format->addItem(offered.name);
+  QFileInfo source(QString::fromStdString(workbench.compilation.recipe().file()));
+  path->setText(QDir(QSettings().value(folderSetting, QDir::currentPath()).toString())
+                    .filePath(source.completeBaseName()));
+  prefix->setPlaceholderText(tr("none; needed to link two models into one program"));
+  status->setWordWrap(true);
+  status->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  progress->setRange(0, 0);
+  progress->setTextVisible(false);
+
+  auto *browseButton = new QPushButton(tr("&Browse…"));
+  auto *pathRow = new QHBoxLayout;
+  pathRow->addWidget(path);
+  pathRow->addWidget(browseButton);
+  auto *form = new QFormLayout(fields);
+  form->setContentsMargins({});
+  form->addRow(tr("&Format"), format);
+  form->addRow(QString(), explanation);
+  form->addRow(tr("&Stage"), stage);
+  form->addRow(tr("&Target"), target);
+  form->addRow(tr("Symbol &prefix"), prefix);
+  form->addRow(tr("Write to"), pathRow);
+  auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+  confirm = buttons->addButton(tr("&Export"), QDialogButtonBox::AcceptRole);
+  auto *layout = new QVBoxLayout(this);
+  for (QWidget *widget : std::initializer_list<QWidget *>{fields, progress, status, buttons})
+    layout->addWidget(widget);
+  confirm->setDefault(true);
+
+  connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+  connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+  connect(format, &QComboBox::currentIndexChanged, this, &ExportDialog::followFormat);
+  connect(browseButton, &QPushButton::clicked, this, &ExportDialog::browse);
+  connect(target, &QPushButton::clicked, this,
+          [this] { (new TargetDialog(this, this->workbench.compilation))->open(); });
+  connect(&workbench.compilation, &Compilation::stagesChanged, this, &ExportDialog::listStages);
+  connect(&workbench.compilation, &Compilation::stateChanged, this, &ExportDialog::listStages);
+  connect(&channel, &Channel::activity, status, &QLabel::setText);
+  connect(&channel, &Channel::failed, this, [this](const QString &message) {
+    setWorking(false);
+    status->setStyleSheet("color: " + Theme::colors().error.name());
+    status->setText(message);
+  });
+  channel.on<records::Exported>([this](const records::Exported &result) {
+    QStringList files;
+    for (const std::string &file : result.files())
+      files << QString::fromStdString(file);
+    Q_EMIT exported(files);
+    QDialog::accept();
+  });
+
+  const records::Stage *current = workbench.selection.stage();
+  if (current && current->kind() == records::Stage::LLVM_IR)
+    format->setCurrentIndex(Request::LLVM_IR);
+  else if (current && current->kind() == records::Stage::ASSEMBLY)
+    format->setCurrentIndex(Request::ASSEMBLY);
+  followFormat();
+  setWorking(false);
+}
+
+void ExportDialog::listStages() {
+  const Compilation &compilation = workbench.compilation;
+  bool isOfOneStage = formats()[format->currentIndex()].isOfOneStage();
+  bool isReport = formats()[format->currentIndex()].value == Request::REPORT;
+  stage->clear();
+  for (const records::Stage &offered : compilation.stages())
+    if (offered.kind() == records::Stage::MLIR || isReport)
+      stage->addItem(stageTitle(offered), QString::fromStdString(offered.key()));
+  stage->setCurrentIndex(
+      std::min(isOfOneStage ? workbench.selection.stageIndex() : INT_MAX, stage->count() - 1));
+  QString described = describeTarget(compilation.recipe());
+  target->setText(described.isEmpty() ? tr("This machine") : described.replace('&', "&&"));
+
+  // From a stage part of the way down, the code would not be what the pipeline gives.
+  bool mustWait = !isOfOneStage && compilation.state() == Compilation::State::Running;
+  confirm->setEnabled(!mustWait && !channel.isBusy() && stage->count() > 0);
+  if (!channel.isBusy())
+    status->setText(mustWait ? tr("Waiting for the pipeline to finish…") : QString());
+}
+
+void ExportDialog::followFormat() {
+  Format chosen = formats()[format->currentIndex()];
+  explanation->setText(chosen.explanation);
+  prefix->setEnabled(chosen.isNative());
+  QString stem = path->text();
+  for (const Format &other : formats())
+    if (stem.endsWith(other.suffix))
+      stem.chop(other.suffix.size());
+  path->setText(stem + chosen.suffix);
+  listStages();
+}
+
+void ExportDialog::browse() {
+  QString chosen = QFileDialog::getSaveFileName(this, tr("Export To"), path->text(), {}, nullptr,
+                                                QFileDialog::DontConfirmOverwrite);
+  if (!chosen.isEmpty())
+    path->setText(chosen);
+}
+
+void ExportDialog::setWorking(bool isWorking) {
+  fields->setEnabled(!isWorking);
+  progress->setVisible(isWorking);
+  status->setStyleSheet({});
+  listStages();
+}
+
+void ExportDialog::accept() {
+  Format chosen = formats()[format->currentIndex()];
+  QFileInfo file(path->text());
+  QStringList replaced;
+  if (file.exists())
+    replaced << file.fileName();
+  if (QString header = file.completeBaseName() + ".h";
+      chosen.isNative() && file.dir().exists(header))
+    replaced << header;
+  if (!replaced.empty()) {
+    QMessageBox question(QMessageBox::Warning, tr("Export"),
+                         tr("Replace %1?").arg(replaced.join(", ")),
+                         QMessageBox::Yes | QMessageBox::No, this);
+    question.setTextFormat(Qt::PlainText);
+    if (question.exec() != QMessageBox::Yes)
+      return;
+  }
+  QSettings().setValue(folderSetting, file.absolutePath());
+
+  Request request;
+  request.set_stage(stage->currentData().toString().toStdString());
+  request.set_format(chosen.value);
+  request.set_path(file.absoluteFilePath().toStdString());
+  if (chosen.isNative())
+    request.set_symbol_prefix(prefix->text().trimmed().toStdString());
+  channel.send(request);
+  setWorking(true);
+}
+
+void ExportDialog::reject() {
+  channel.cancel();
+  QDialog::reject();
+}
+
+} // namespace stairwell

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "views/frame/Workbench.h"
+
+#include <QDialog>
+
+class QComboBox;
+class QFormLayout;
+class QLabel;
+class QLineEdit;
+class QProgressBar;
+
+namespace stairwell {
+
+/// Writes a stage's IR, the compiled model, or a bug report. It deletes itself when it closes.
+class ExportDialog : public QDialog {
+  Q_OBJECT
+
+public:
+  ExportDialog(QWidget *parent, Workbench &workbench);
+
+  void accept() override;
+  void reject() override;
+
+Q_SIGNALS:
+  void exported(const QStringList &files);
+
+private:
+  void listStages();
+  void followFormat();
+  void browse();
+  void setWorking(bool isWorking);
+
+  Workbench &workbench;
+  Channel channel;
+  QWidget *fields;
+  QComboBox *format, *stage;
+  QLineEdit *path, *prefix;
+  QPushButton *target, *confirm;
+  QLabel *explanation, *status;
+  QProgressBar *progress;
+};
+
+} // namespace stairwell

@@ -1,0 +1,27 @@
+#pragma once
+
+// Stock widgets, set up the way every view wants them.
+
+#include <QLabel>
+#include <QToolBar>
+#include <QTreeView>
+#include <QVBoxLayout>
+
+namespace stairwell {
+
+/// A label that never takes its text for markup, as names from a model must not be.
+QLabel *makeLabel(const QString &text = {});
+/// A plain label in the theme's dim colour.
+QLabel *makeDimLabel(const QString &text = {});
+/// The row of small buttons at the top of a view.
+QToolBar *makeToolBar();
+/// Takes up the spare width of a tool bar.
+QWidget *makeStretch();
+/// Stacks widgets in `parent` with no margins or gaps.
+QVBoxLayout *stack(QWidget *parent, std::initializer_list<QWidget *> widgets);
+/// Makes a tree view a flat, read-only list with columns.
+void makeFlat(QTreeView *list);
+/// A tooltip that shows `text` as it is.
+QString plainToolTip(const QString &text);
+
+} // namespace stairwell

@@ -1,0 +1,93 @@
+#include "views/history/HistoryView.h"
+
+#include "compiler_core/records/Lineage.pb.h"
+#include "views/frame/Controls.h"
+#include "views/frame/Theme.h"
+
+#include <QHeaderView>
+#include <QTreeWidget>
+
+namespace stairwell {
+
+HistoryView::HistoryView(Workbench &workbench)
+    : View(workbench), channel(workbench.workers, Lane::Background), origin(makeLabel()),
+      passes(new QTreeWidget), placeholder(new Placeholder(this)) {
+  setWindowTitle(tr("History"));
+  origin->setMargin(6);
+  origin->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  makeFlat(passes);
+  passes->setColumnCount(2);
+  passes->setHeaderHidden(true);
+  passes->header()->setStretchLastSection(false);
+  passes->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+  passes->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
+  stack(this, {origin, passes});
+
+  connect(passes, &QTreeWidget::currentItemChanged, this, [&workbench](QTreeWidgetItem *item) {
+    if (item)
+      workbench.selection.setStage(item->data(0, Qt::UserRole).toInt());
+  });
+  connect(&channel, &Channel::failed, this,
+          [this](const QString &message) { placeholder->showMessage(tr("No history"), message); });
+  connect(&workbench.selection, &Selection::pickChanged, this, &View::invalidate);
+  connect(&workbench.selection, &Selection::stageChanged, this, &HistoryView::markCurrentStage);
+  connect(&workbench.compilation, &Compilation::stateChanged, this, [this] {
+    if (this->workbench.compilation.state() != Compilation::State::Running)
+      invalidate();
+  });
+}
+
+void HistoryView::refresh() {
+  channel.drop();
+  if (workbench.selection.pick().isEmpty())
+    return placeholder->showMessage(
+        tr("Nothing is selected"),
+        tr("Click a line, a node or a buffer to list the passes that touched it."));
+  std::vector<std::string> keys;
+  for (const records::Stage &stage : workbench.compilation.stages())
+    keys.push_back(stage.key());
+  origin->setText(tr("Following it through the stages…"));
+  passes->setEnabled(false);
+  placeholder->hide();
+  channel.ask<records::Lineage>(workbench.selection.lineageRequest(keys),
+                                [this](const records::Lineage &lineage) { list(lineage); });
+}
+
+void HistoryView::list(const records::Lineage &lineage) {
+  QStringList nodes;
+  for (const std::string &node : lineage.nodes())
+    nodes << QString::fromStdString(node);
+  origin->setText(nodes.empty() ? tr("The selected ops") : nodes.join(", "));
+  origin->setToolTip(plainToolTip(nodes.join('\n')));
+
+  QSignalBlocker quiet(passes);
+  passes->clear();
+  passes->setEnabled(true);
+  const std::vector<records::Stage> &stages = workbench.compilation.stages();
+  bool existed = false;
+  for (int index = 0; index < std::min<int>(lineage.stages_size(), stages.size()); ++index) {
+    const records::RelatedOps &related = lineage.stages(index);
+    bool exists = !related.ops().empty();
+    if (std::exchange(existed, exists) == exists && !(exists && related.touched()))
+      continue;
+    QString size = stages[index].kind() == records::Stage::MLIR ? tr("ops: %L1") : tr("lines: %L1");
+    auto *item = new QTreeWidgetItem(passes, {QString::fromStdString(stages[index].pass()),
+                                              exists ? size.arg(related.ops_size()) : tr("gone")});
+    item->setData(0, Qt::UserRole, index);
+    item->setForeground(1, Theme::colors().dimText);
+    item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
+  }
+  markCurrentStage();
+}
+
+void HistoryView::markCurrentStage() {
+  QSignalBlocker quiet(passes);
+  QTreeWidgetItem *latest = nullptr;
+  for (int row = 0; row < passes->topLevelItemCount(); ++row)
+    if (passes->topLevelItem(row)->data(0, Qt::UserRole).toInt() <=
+        workbench.selection.stageIndex())
+      latest = passes->topLevelItem(row);
+  passes->setCurrentItem(latest);
+}
+
+} // namespace stairwell

@@ -1,0 +1,212 @@
+#include "views/frame/Theme.h"
+#include "views/ir/CodePane.h"
+#include "views/ir/Highlighting.h"
+
+#include <QPainter>
+#include <QScrollBar>
+
+#include <algorithm>
+
+namespace stairwell {
+namespace {
+
+QColor faded(QColor color, int alpha) {
+  color.setAlpha(alpha);
+  return color;
+}
+
+} // namespace
+
+class CodePane::StripPainter {
+public:
+  StripPainter(const CodePane &pane, QPainter &painter, const Rows::Strip &strip, int y)
+      : pane(pane), painter(painter), strip(strip), side(pane.paneSide),
+        area(0, y, pane.viewport()->width(), pane.stripHeight()), gutter(pane.gutterWidth()),
+        line(pane.rows().lineAt(strip.row, side)), first(strip.begin[side]) {}
+
+  void paint() {
+    if (strip.hiddenRows)
+      return paintGap();
+    if (line < 0)
+      return painter.fillRect(area, colors.panel);
+    paintBackground();
+    paintGutter();
+    if (first == strip.end[side])
+      return;
+    edges = pane.edgesOf(strip, area.width());
+    last = first + edges.size() - 1;
+    painter.setClipRect(area.adjusted(gutter, 0, 0, 0));
+    paintMarks();
+    paintText();
+    painter.setClipping(false);
+  }
+
+private:
+  const QColor &changeColor() const { return side == Left ? colors.removed : colors.added; }
+
+  void paintGap() {
+    painter.fillRect(area, colors.grid);
+    painter.setPen(colors.dimText);
+    painter.drawText(QRect(0, area.y(), gutter, area.height()), Qt::AlignCenter, u"⋯"_qs);
+    painter.drawText(area.adjusted(gutter + pane.characterWidth() / 2, 0, 0, 0), Qt::AlignVCenter,
+                     CodePane::tr("%L1 unchanged lines").arg(strip.hiddenRows));
+  }
+
+  void paintBackground() {
+    if (pane.lineErrors.contains(line))
+      painter.fillRect(area, colors.errorFill);
+    else if (isSelected())
+      painter.fillRect(area, colors.selectedFill);
+    else if (pane.rows().changeAt(strip.row) != records::Diff::SAME)
+      painter.fillRect(area, side == Left ? colors.removedFill : colors.addedFill);
+    if (pane.lineErrors.contains(line) || isSelected())
+      painter.fillRect(0, area.y(), 3, area.height(),
+                       pane.lineErrors.contains(line) ? colors.error : colors.selected);
+  }
+
+  bool isSelected() const {
+    return std::ranges::binary_search(pane.selectedOps, pane.listing()->opAt(line));
+  }
+
+  void paintGutter() {
+    if (first > 0 || (&strip != pane.rows().strips().data() && (&strip)[-1].row == strip.row))
+      return;
+    qreal width = pane.characterWidth();
+    bool isChanged = pane.rows().changeAt(strip.row) != records::Diff::SAME;
+    bool hasCursor = pane.cursor && pane.cursor->line == line;
+    painter.setPen(hasCursor   ? colors.text
+                   : isChanged ? changeColor()
+                               : faded(colors.dimText, 190));
+    painter.drawText(QRectF(0, area.y(), gutter - 2.5 * width, area.height()),
+                     Qt::AlignRight | Qt::AlignVCenter, QString::number(line + 1));
+    QRectF sign(gutter - 2 * width, area.y(), 2 * width, area.height());
+    if (pane.listing()->opensRegion(line))
+      painter.drawText(sign, Qt::AlignCenter, pane.rows().isFolded(strip.row) ? u"▸"_qs : u"▾"_qs);
+    else if (isChanged)
+      painter.drawText(sign, Qt::AlignCenter, side == Left ? u"−"_qs : u"+"_qs);
+  }
+
+  /// Empty if those bytes are not in sight in this strip.
+  QRectF boxOf(int begin, int end) const {
+    qreal left = edges[std::clamp(begin, first, last) - first];
+    qreal right = edges[std::clamp(end, first, last) - first];
+    return {left, qreal(area.y()), right - left, qreal(area.height())};
+  }
+
+  void paintMarks() {
+    std::span<const int32_t> marks = pane.rows().marksOf(line, side);
+    for (size_t at = 0; at < marks.size(); at += 3)
+      painter.fillRect(boxOf(marks[at + 1], marks[at + 2]), faded(changeColor(), 58));
+
+    if (!pane.search.pattern().isEmpty() && pane.search.isValid())
+      for (auto [begin, end] :
+           findInLine(pane.listing()->line(line).substr(0, last + 200), pane.search))
+        painter.fillRect(boxOf(begin, end), QColor(255, 200, 0, 100));
+
+    if (pane.markedSymbol.has_definition())
+      outline(pane.markedSymbol.definition());
+    for (const records::Span &use : pane.markedSymbol.uses())
+      outline(use);
+
+    if (!pane.cursor)
+      return;
+    auto [begin, end] = std::minmax(*pane.cursor, pane.anchor);
+    if (begin.line <= line && line <= end.line)
+      painter.fillRect(
+          boxOf(begin.line == line ? begin.column : 0, end.line == line ? end.column : last),
+          faded(colors.accent, 70));
+    int column = pane.cursor->column;
+    if (pane.hasFocus() && pane.cursor->line == line && first <= column && column <= last)
+      painter.fillRect(boxOf(column, column).adjusted(0, 1, 1, -1), colors.text);
+  }
+
+  void outline(const records::Span &span) {
+    if (span.line() != line || boxOf(span.begin(), span.end()).isEmpty())
+      return;
+    painter.setPen(colors.selected);
+    painter.setBrush(faded(colors.selected, 36));
+    painter.drawRect(boxOf(span.begin(), span.end()).toRect().adjusted(-1, 0, 0, -1));
+  }
+
+  void paintText() {
+    std::string_view text = pane.listing()->line(line);
+    QFontMetrics metrics = pane.fontMetrics();
+    qreal baseline = area.y() + (area.height() - metrics.height() + 1) / 2.0 + metrics.ascent();
+    // A little more than is in sight, so that the last word is judged whole.
+    for (const Token &token : tokenize(text.substr(0, last + 16), pane.listing()->kind())) {
+      int begin = std::max(token.begin, first), end = std::min(token.end, last);
+      if (begin >= end || edges[end - first] < gutter)
+        continue;
+      painter.setPen(colorOf(token.style));
+      painter.drawText(QPointF(edges[begin - first], std::floor(baseline)),
+                       QString::fromUtf8(text.substr(begin, end - begin)));
+    }
+    if (last < std::ssize(text))
+      return;
+    QPointF after(edges.back() + pane.characterWidth(), std::floor(baseline));
+    if (auto error = pane.lineErrors.find(line); error != pane.lineErrors.end()) {
+      painter.setPen(colors.error);
+      painter.drawText(after, "  " + error->second.section('\n', 0, 0));
+    } else if (pane.rows().isFolded(strip.row)) {
+      painter.setPen(colors.accent);
+      painter.drawText(after, u"⋯"_qs);
+    }
+  }
+
+  const Colors &colors = Theme::colors();
+  const CodePane &pane;
+  QPainter &painter;
+  const Rows::Strip &strip;
+  Side side;
+  QRect area;
+  int gutter, line;
+  /// The bytes in sight.
+  int first, last = 0;
+  std::vector<qreal> edges;
+};
+
+/// A scroll bar that also shows where the changes and the selection are.
+class CodePane::Overview : public QScrollBar {
+public:
+  explicit Overview(const CodePane &pane) : pane(pane) {}
+
+protected:
+  void paintEvent(QPaintEvent *event) override {
+    QScrollBar::paintEvent(event);
+    const Rows &rows = pane.rows();
+    int64_t count = rows.strips().size();
+    if (maximum() == 0 || !pane.listing())
+      return;
+    QPainter painter(this);
+    int lastY = -1;
+    auto tick = [&](int64_t strip, int x, const QColor &color) {
+      int y = strip * height() / count;
+      if (std::exchange(lastY, y) != y)
+        painter.fillRect(x, y, 3, std::max<int>(2, height() / count + 1), color);
+    };
+    const Colors &colors = Theme::colors();
+    for (int strip = 0; strip < count; ++strip)
+      if (int row = rows.strips()[strip].row;
+          rows.changeAt(row) != records::Diff::SAME && rows.lineAt(row, pane.paneSide) >= 0)
+        tick(strip, 0, (pane.paneSide == Left ? colors.removed : colors.added).lighter(135));
+    lastY = -1;
+    for (int line : pane.linesOfSelectedOps)
+      tick(rows.stripOf({line, 0}, pane.paneSide), width() - 3, colors.selected);
+  }
+
+private:
+  const CodePane &pane;
+};
+
+void CodePane::installOverview() { setVerticalScrollBar(new Overview(*this)); }
+
+void CodePane::paintEvent(QPaintEvent *) {
+  QPainter painter(viewport());
+  painter.setFont(font());
+  painter.fillRect(viewport()->rect(), Theme::colors().canvas);
+  for (int y = 0; y < viewport()->height(); y += stripHeight())
+    if (const Rows::Strip *strip = stripAt(y))
+      StripPainter(*this, painter, *strip, y).paint();
+}
+
+} // namespace stairwell

@@ -1,0 +1,409 @@
+#include "views/ir/IrView.h"
+
+#include "compiler_core/records/Lineage.pb.h"
+#include "views/frame/Chooser.h"
+#include "views/frame/Controls.h"
+#include "views/frame/Theme.h"
+#include "views/ir/CodeEditor.h"
+#include "views/ir/EditPage.h"
+#include "views/ir/FindBar.h"
+#include "views/ir/ReadingAids.h"
+#include "views/pipeline/Steps.h"
+
+#include <QFileInfo>
+#include <QScrollBar>
+#include <QSettings>
+#include <QStackedWidget>
+
+namespace stairwell {
+namespace {
+
+constexpr const char *fontStepsSetting = "ir/fontSteps";
+
+/// The same run of the same pass or, failing that, of the nearest pass before it that both have.
+records::Stage counterpart(const std::vector<records::Stage> &own, int index,
+                           const std::vector<records::Stage> &other) {
+  for (; index > 0; --index) {
+    const std::string &pass = own[index].pass();
+    auto run = std::ranges::count(own.begin(), own.begin() + index, pass, &records::Stage::pass);
+    for (const records::Stage &stage : other)
+      if (stage.pass() == pass && run-- == 0)
+        return stage;
+  }
+  return other.front();
+}
+
+} // namespace
+
+IrView::IrView(Workbench &workbench)
+    : View(workbench), cache(workbench.workers), leftLineage(workbench.workers, Lane::Query),
+      findBar(new FindBar), pages(new QStackedWidget) {
+  setWindowTitle(tr("IR"));
+  auto *both = new QWidget;
+  auto *columns = new QHBoxLayout(both);
+  columns->setContentsMargins({});
+  columns->setSpacing(0);
+  columns->addWidget(leftSide = makeSide(Left), 1);
+  columns->addWidget(makeSide(Right), 1);
+  placeholder = new Placeholder(both);
+  auto *reading = new QWidget;
+  stack(reading, {both, findBar});
+  pages->addWidget(reading);
+  stack(this, {pages});
+  setFocusProxy(panes[Right]);
+  addCommands();
+
+  patience.setSingleShot(true);
+  patience.setInterval(150);
+  connect(&patience, &QTimer::timeout, this, &IrView::showWhatHasArrived);
+  connect(&cache, &ListingCache::arrived, this, &IrView::showWhatHasArrived);
+  connect(findBar, &FindBar::wantsAllStages, this, &IrView::wantsSearchOfAllStages);
+  connect(editor, &EditPage::editingChanged, this, [this] {
+    pages->setCurrentIndex(editor->isEditing());
+    invalidate();
+  });
+
+  const Compilation &compilation = workbench.compilation;
+  connect(&compilation, &Compilation::fileChanged, this, [this] {
+    cache.clear();
+    baseline = Baseline::Previous;
+    textToShow.reset();
+    showPair({});
+  });
+  for (auto changed : {&Compilation::stagesChanged, &Compilation::stateChanged,
+                       &Compilation::diagnosticsChanged, &Compilation::pinnedChanged})
+    connect(&compilation, changed, this, &View::invalidate);
+  connect(&workbench.selection, &Selection::stageChanged, this, &View::invalidate);
+  connect(&workbench.selection, &Selection::opsChanged, this, &IrView::followSelection);
+}
+
+QWidget *IrView::makeSide(Side side) {
+  headers[side] = makeToolBar();
+  headers[side]->setObjectName("paneHeader");
+  titles[side] = makeLabel();
+  tallies[side] = makeDimLabel();
+  for (QLabel *label : {titles[side], tallies[side]}) {
+    label->setIndent(6);
+    headers[side]->addWidget(label);
+  }
+  headers[side]->addWidget(makeStretch());
+
+  CodePane *pane = panes[side];
+  connect(pane, &CodePane::geometryChanged, this, &IrView::applyOptions);
+  connect(pane, &CodePane::placeChosen, this, [this, pane](TextPosition position) {
+    int op = pane->listing()->opAt(position.line);
+    workbench.selection.pickOpsOf(pane->stage, op < 0 ? std::vector<int>() : std::vector{op}, pane);
+  });
+  for (QScrollBar *bar : {pane->verticalScrollBar(), pane->horizontalScrollBar()})
+    connect(bar, &QScrollBar::valueChanged, this, [this, side] { followScroll(side); });
+
+  auto *column = new QWidget;
+  column->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  stack(column, {headers[side], pane});
+  if (side == Left) {
+    column->setObjectName("leftSide");
+    column->setContentsMargins(0, 0, 1, 0);
+  }
+  return column;
+}
+
+void IrView::addCommands() {
+  Commands &commands = workbench.commands;
+  edit = commands.add(Menu::Edit, "ir.edit", tr("&Edit IR"), tr("Ctrl+E"), this, [this] {
+    CodePane &shown = pane(Right);
+    editor->begin(*workbench.selection.stage(), shown.rows().share(Right),
+                  shown.textCursor() ? shown.textCursor()->line : shown.topLine());
+  });
+  edit->setIcon(Theme::icon("edit"));
+  pages->addWidget(editor = new EditPage(workbench));
+  commands.addSeparator(Menu::Edit);
+
+  auto addOption = [&](const QString &name, const QString &text, const QString &keys,
+                       const QString &icon) {
+    QAction *option = commands.add(Menu::View, "ir." + name, text, keys, this, [this, name] {
+      QSettings().setValue("ir/" + name, workbench.commands.find("ir." + name)->isChecked());
+      applyOptions();
+      invalidate();
+    });
+    option->setIcon(Theme::icon(icon));
+    option->setCheckable(true);
+    option->setChecked(QSettings().value("ir/" + name, true).toBool());
+    return option;
+  };
+  split = addOption("split", tr("IR Side by Side"), tr("Ctrl+\\"), "split");
+  QAction *compare = commands.add(Menu::View, "ir.compare", tr("Compare With…"), tr("Ctrl+D"), this,
+                                  [this] { chooseBaseline(); });
+  hideUnchanged = addOption("hideUnchanged", tr("Hide Unchanged Lines"), tr("Ctrl+U"), "fold");
+  wrap = addOption("wrap", tr("Wrap Long Lines"), tr("Alt+Z"), "wrap");
+  aids = new ReadingAids(workbench, panes, *findBar);
+  addFontCommands();
+
+  headers[Left]->addAction(compare);
+  headers[Right]->addActions(
+      {commands.find("ir.previousChange"), commands.find("ir.nextChange"), edit});
+}
+
+void IrView::addFontCommands() {
+  Commands &commands = workbench.commands;
+  auto addSize = [&](const char *name, const QString &text, const QString &keys, int change) {
+    commands.add(Menu::View, name, text, keys, this, [this, change] {
+      QSettings settings;
+      int steps = change ? settings.value(fontStepsSetting).toInt() + change : 0;
+      settings.setValue(fontStepsSetting, std::clamp(steps, -3, 20));
+      applyFont();
+    });
+  };
+  commands.addSeparator(Menu::View);
+  addSize("ir.larger", tr("Larger Text"), tr("Ctrl+="), 1);
+  addSize("ir.smaller", tr("Smaller Text"), tr("Ctrl+-"), -1);
+  addSize("ir.normalSize", tr("Normal Text Size"), tr("Ctrl+0"), 0);
+  applyFont();
+}
+
+void IrView::applyFont() {
+  QFont font = Theme::codeFont();
+  font.setPointSizeF(font.pointSizeF() + QSettings().value(fontStepsSetting).toInt());
+  for (CodePane *pane : panes)
+    pane->setFont(font);
+  editor->findChild<CodeEditor *>()->setFont(font);
+}
+
+void IrView::chooseBaseline() {
+  const Compilation &compilation = workbench.compilation;
+  std::vector<records::Stage> stages = compilation.stages();
+  std::vector<Chooser::Choice> choices{{tr("The stage before"), tr("follows as you step")}};
+  for (const records::Stage &stage : stages)
+    choices.push_back({stageTitle(stage), QString::fromStdString(stage.summary())});
+  if (compilation.pinned()) {
+    for (const records::Stage &stage : compilation.pinned()->stages) {
+      stages.push_back(stage);
+      choices.push_back({stageTitle(stage), tr("pinned")});
+    }
+  }
+  new Chooser(this, tr("Compare with"), choices, [this, stages](int index) {
+    baseline = index == 0 ? Baseline::Previous : Baseline::Fixed;
+    if (index > 0)
+      fixedBaseline = stages[index - 1];
+    split->setChecked(true);
+    invalidate();
+  });
+}
+
+void IrView::compareWithPinned() {
+  baseline = Baseline::Pinned;
+  split->setChecked(true);
+  invalidate();
+}
+
+void IrView::showText(int stageIndex, const records::Span &span) {
+  workbench.selection.setStage(stageIndex);
+  textToShow = {stageIndex, span};
+  invalidate();
+}
+
+records::FindRequest IrView::currentPattern() const {
+  records::FindRequest request = findBar->isHidden() ? records::FindRequest() : findBar->request();
+  if (request.pattern().empty())
+    request.set_pattern(aids->selectedWords().toStdString());
+  return request;
+}
+
+bool IrView::isBusy() const {
+  return View::isBusy() || cache.isBusy() || findBar->isBusy() || editor->isBusy();
+}
+
+ListingCache::Pair IrView::pairAt(int stageIndex) const {
+  const Compilation &compilation = workbench.compilation;
+  ListingCache::Pair pair{.right = compilation.stages()[stageIndex]};
+  if (!split->isChecked())
+    return pair;
+  if (baseline == Baseline::Fixed)
+    pair.left = fixedBaseline;
+  else if (baseline == Baseline::Pinned)
+    pair.left = counterpart(compilation.stages(), stageIndex, compilation.pinned()->stages);
+  else if (stageIndex > 0)
+    pair.left = compilation.stages()[stageIndex - 1];
+  return pair;
+}
+
+void IrView::refresh() {
+  const Compilation &compilation = workbench.compilation;
+  if (baseline == Baseline::Pinned && !compilation.pinned())
+    baseline = Baseline::Previous;
+  int index = workbench.selection.stageIndex();
+  if (index >= 0) {
+    std::vector<ListingCache::Pair> pairs;
+    for (int near : {index, index + 1, index - 1})
+      if (near >= 0 && near < std::ssize(compilation.stages()))
+        pairs.push_back(pairAt(near));
+    cache.want(std::move(pairs));
+    if (pane(Right).stage != workbench.selection.stage()->key() && !patience.isActive())
+      patience.start();
+  }
+  showWhatHasArrived();
+}
+
+void IrView::showWhatHasArrived() {
+  const Compilation &compilation = workbench.compilation;
+  edit->setEnabled(false);
+  if (!workbench.selection.stage()) {
+    showPair({});
+    QString name = QFileInfo(QString::fromStdString(compilation.recipe().file())).fileName();
+    return placeholder->showMessage(compilation.state() == Compilation::State::Running
+                                        ? tr("Reading %1…").arg(name)
+                                        : tr("There is no IR to show"));
+  }
+  if (baseline == Baseline::Pinned && !compilation.pinned())
+    return;
+
+  ListingCache::Pair pair = pairAt(workbench.selection.stageIndex());
+  bool hasText = cache.listing(pair.right) != nullptr;
+  if (!cache.isDone(pair) && patience.isActive() && (pane(Right).listing() || !hasText))
+    return;
+  patience.stop();
+  showPair(pair);
+  if (hasText)
+    placeholder->hide();
+  else if (cache.isDone(pair))
+    placeholder->showMessage(tr("This stage could not be printed"), cache.failure(pair));
+  else
+    placeholder->showMessage(tr("Printing %1…").arg(stageTitle(pair.right)));
+  edit->setEnabled(hasText && pair.right.kind() == records::Stage::MLIR &&
+                   canChangePipeline(compilation) && !editor->isEditing());
+
+  if (textToShow && textToShow->first == pair.right.index() && hasText && cache.isDone(pair)) {
+    records::Span span = std::exchange(textToShow, {})->second;
+    if (const Listing &text = *pane(Right).listing(); span.line() < text.lineCount()) {
+      auto within = [&](int column) {
+        return TextPosition{span.line(), std::clamp<int>(column, 0, text.line(span.line()).size())};
+      };
+      pane(Right).selectText(within(span.begin()), within(span.end()));
+    }
+  }
+}
+
+void IrView::showPair(const ListingCache::Pair &pair) {
+  std::shared_ptr<const Listing> left = pair.left ? cache.listing(*pair.left) : nullptr;
+  std::shared_ptr<const Listing> right = cache.listing(pair.right);
+  std::shared_ptr<const records::Diff> diff = left && right ? cache.diff(pair) : nullptr;
+  std::string leftKey = pair.left ? pair.left->key() : std::string();
+  bool isNew = left.get() != pane(Left).listing() || right.get() != pane(Right).listing() ||
+               diff != shownDiff;
+  bool isAnotherStage = pane(Left).stage != leftKey || pane(Right).stage != pair.right.key();
+  pane(Left).stage = leftKey;
+  pane(Right).stage = pair.right.key();
+  leftSide->setVisible(pair.left.has_value());
+  leftSide->parentWidget()->layout()->activate();
+
+  if (isNew) {
+    // The text that stays on screen, on whichever side, keeps its place.
+    const Listing *lastText = pane(Right).listing();
+    int lastTop = pane(Right).topLine();
+    pickOffset = pane(Right).offsetOfSelection();
+    shownDiff.reset();
+    auto rows = std::make_shared<Rows>(diff ? left : nullptr, right, diff);
+    pane(Left).setRows(diff ? rows : std::make_shared<Rows>(left, nullptr, nullptr));
+    pane(Right).setRows(rows);
+    shownDiff = diff;
+    applyOptions();
+    for (CodePane *pane : panes)
+      pane->verticalScrollBar()->setValue(0);
+    for (CodePane *pane : panes)
+      if (pane->listing() == lastText)
+        pane->scrollToLine(lastTop);
+    aids->startOver();
+  }
+  showTitles(pair);
+  markErrors();
+  if (isNew || isAnotherStage)
+    followSelection(nullptr);
+}
+
+void IrView::showTitles(const ListingCache::Pair &pair) {
+  bool isStep = baseline == Baseline::Previous;
+  titles[Left]->setText(!pair.left ? QString()
+                        : baseline == Baseline::Pinned
+                            ? tr("Pinned: %1").arg(stageTitle(*pair.left))
+                        : isStep ? tr("Before")
+                                 : stageTitle(*pair.left));
+  titles[Right]->setText(pair.left && isStep
+                             ? tr("After %1").arg(QString::fromStdString(pair.right.pass()))
+                             : stageTitle(pair.right));
+  const Rows &rows = pane(Right).rows();
+  int removed = rows.changedLines(Left), added = rows.changedLines(Right);
+  if (shownDiff)
+    tallies[Right]->setText(added ? tr("+%L1").arg(added) : removed ? QString() : tr("no change"));
+  else if (pair.isComparable())
+    tallies[Right]->setText(cache.isDone(pair) ? tr("not compared") : tr("comparing…"));
+  else
+    tallies[Right]->clear();
+  tallies[Left]->setText(removed ? tr("−%L1").arg(removed) : QString());
+  tallies[Right]->setToolTip(plainToolTip(cache.failure(pair)));
+}
+
+void IrView::applyOptions() {
+  int columns = pane(Right).columnsInSight();
+  if (pane(Left).listing())
+    columns = std::min(columns, pane(Left).columnsInSight());
+  for (CodePane *pane : panes) {
+    pane->rows().setHidesUnchanged(hideUnchanged->isChecked());
+    pane->rows().setWrapColumns(wrap->isChecked() ? columns : 0);
+  }
+}
+
+void IrView::markErrors() {
+  const records::Stage *stage = workbench.selection.stage();
+  std::map<int, QString> errors;
+  for (const records::Diagnostic &error : workbench.compilation.diagnostics()) {
+    if (error.severity() != records::Diagnostic::ERROR || !stage || !pane(Right).listing())
+      continue;
+    std::vector<int> lines;
+    if (error.has_op() && error.stage() == stage->key())
+      lines = pane(Right).listing()->linesOf({error.op()});
+    else if (stage->kind() == records::Stage::TEXT && error.line() > 0)
+      lines = {std::min(error.line(), pane(Right).listing()->lineCount()) - 1};
+    for (int line : lines)
+      errors.try_emplace(line, QString::fromStdString(error.message()));
+  }
+  if (!errors.empty() && errors.begin()->first >= 0 && errors != pane(Right).errors())
+    pane(Right).bringIntoSight({errors.begin()->first, 0});
+  pane(Right).setErrors(std::move(errors));
+}
+
+void IrView::followSelection(const QObject *by) {
+  const Selection &selection = workbench.selection;
+  if (!selection.stage() || selection.stage()->key() != pane(Right).stage)
+    return;
+  pane(Right).setSelectedOps(selection.ops());
+  bool isPickedAlongside = by == &pane(Left) && shownDiff;
+  if (by != &pane(Right) && !selection.ops().empty())
+    pane(Right).showSelection(std::exchange(pickOffset, {}), !isPickedAlongside);
+
+  const Selection::Pick &pick = selection.pick();
+  bool isKnown = pick.stage == pane(Left).stage && pick.node.empty();
+  leftLineage.drop();
+  auto showLeft = [this, by](std::vector<int> ops) {
+    pane(Left).setSelectedOps(std::move(ops));
+    // Aligned panes scroll as one, and the right one leads unless the pick is gone from it.
+    if (by != &pane(Left) && !(shownDiff && by == &pane(Right)))
+      pane(Left).showSelection({}, !shownDiff || pane(Right).selectedLines().empty());
+  };
+  showLeft(isKnown ? pick.ops : std::vector<int>());
+  if (isKnown || pick.isEmpty() || !pane(Left).listing())
+    return;
+  leftLineage.ask<records::Lineage>(selection.lineageRequest({pane(Left).stage}),
+                                    [showLeft](const records::Lineage &lineage) {
+                                      for (const records::RelatedOps &related : lineage.stages())
+                                        showLeft({related.ops().begin(), related.ops().end()});
+                                    });
+}
+
+void IrView::followScroll(Side leader) {
+  if (!shownDiff)
+    return;
+  CodePane &other = pane(leader == Left ? Right : Left);
+  other.verticalScrollBar()->setValue(pane(leader).verticalScrollBar()->value());
+  other.horizontalScrollBar()->setValue(pane(leader).horizontalScrollBar()->value());
+}
+
+} // namespace stairwell

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "views/frame/View.h"
+#include "views/ir/CodePane.h"
+#include "views/ir/ListingCache.h"
+
+class QLabel;
+class QStackedWidget;
+class QToolBar;
+
+namespace stairwell {
+
+class EditPage;
+class FindBar;
+class ReadingAids;
+
+/// The IR of the current stage beside that of the stage before it, or of any other.
+class IrView : public View {
+  Q_OBJECT
+
+public:
+  explicit IrView(Workbench &workbench);
+
+  CodePane &pane(Side side) const { return *panes[side]; }
+  EditPage &editPage() const { return *editor; }
+  /// Steps to a stage, and selects a piece of its text once that has arrived.
+  void showText(int stageIndex, const records::Span &span);
+  /// Sets each stage beside its counterpart in the pinned pipeline.
+  void compareWithPinned();
+  /// What the user is looking for or has selected.
+  records::FindRequest currentPattern() const;
+  bool isBusy() const override;
+
+Q_SIGNALS:
+  void wantsSearchOfAllStages();
+
+protected:
+  void refresh() override;
+
+private:
+  enum class Baseline { Previous, Fixed, Pinned };
+
+  QWidget *makeSide(Side side);
+  void addCommands();
+  void addFontCommands();
+  void applyFont();
+  void chooseBaseline();
+  ListingCache::Pair pairAt(int stageIndex) const;
+  void showWhatHasArrived();
+  void showPair(const ListingCache::Pair &pair);
+  void showTitles(const ListingCache::Pair &pair);
+  void applyOptions();
+  void markErrors();
+  void followSelection(const QObject *by);
+  void followScroll(Side leader);
+
+  ListingCache cache;
+  Channel leftLineage;
+  /// The last stage stays on screen this long, which spares a flicker when the next is quick.
+  QTimer patience;
+  Baseline baseline = Baseline::Previous;
+  records::Stage fixedBaseline;
+  std::optional<std::pair<int, records::Span>> textToShow;
+  /// Where on screen the pick was before a step, in strips from the top.
+  std::optional<int> pickOffset;
+  std::shared_ptr<const records::Diff> shownDiff;
+
+  std::array<CodePane *, 2> panes{new CodePane(Left), new CodePane(Right)};
+  std::array<QToolBar *, 2> headers{};
+  std::array<QLabel *, 2> titles{}, tallies{};
+  QWidget *leftSide;
+  FindBar *findBar;
+  ReadingAids *aids;
+  EditPage *editor;
+  QStackedWidget *pages;
+  Placeholder *placeholder;
+  QAction *split, *hideUnchanged, *wrap, *edit;
+};
+
+} // namespace stairwell

@@ -1,0 +1,190 @@
+#include "views/ir/Rows.h"
+
+#include <algorithm>
+
+namespace stairwell {
+namespace {
+
+constexpr int contextRows = 3;
+/// Hiding fewer would save less than it costs the reader.
+constexpr int shortestGap = 4;
+
+/// The end of the piece of `line` from `begin` that fits, broken after a blank if one is near.
+int breakAt(std::string_view line, int begin, int columns) {
+  if (std::ssize(line) - begin <= columns)
+    return line.size();
+  size_t blank = line.substr(begin, columns).rfind(' ');
+  if (blank != std::string_view::npos && static_cast<int>(blank) > columns / 2)
+    return begin + blank + 1;
+  int end = begin + columns;
+  while (end > begin + 1 && (line[end] & 0xc0) == 0x80)
+    --end;
+  return end;
+}
+
+} // namespace
+
+Rows::Rows(std::shared_ptr<const Listing> left, std::shared_ptr<const Listing> right,
+           std::shared_ptr<const records::Diff> alignment)
+    : listings{std::move(left), std::move(right)}, diff(std::move(alignment)) {
+  const Listing *any = listing(Right) ? listing(Right) : listing(Left);
+  rowCount = diff ? diff->changes_size() : any ? any->lineCount() : 0;
+  kept.resize(rowCount);
+  if (diff) {
+    for (Side side : {Left, Right})
+      rowsByLine[side].resize(listing(side)->lineCount());
+    for (int row = 0; row < rowCount; ++row) {
+      bool isChanged = changeAt(row) != records::Diff::SAME;
+      if (isChanged)
+        keepAround(row);
+      for (Side side : {Left, Right}) {
+        if (int line = lineAt(row, side); line >= 0) {
+          rowsByLine[side][line] = row;
+          changed[side] += isChanged;
+        }
+      }
+    }
+  }
+  layOut();
+}
+
+int Rows::lineAt(int row, Side side) const {
+  if (!diff)
+    return listing(side) ? row : -1;
+  return side == Left ? diff->left_lines(row) : diff->right_lines(row);
+}
+
+records::Diff::Change Rows::changeAt(int row) const {
+  return diff ? diff->changes(row) : records::Diff::SAME;
+}
+
+std::span<const int32_t> Rows::marksOf(int line, Side side) const {
+  if (!diff)
+    return {};
+  const auto &marks = side == Left ? diff->left_marks() : diff->right_marks();
+  auto firstFrom = [&](int wanted) {
+    int low = 0, high = marks.size() / 3;
+    while (low < high) {
+      int middle = (low + high) / 2;
+      if (marks[3 * middle] < wanted)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+    return marks.data() + ptrdiff_t{3} * low;
+  };
+  return {firstFrom(line), firstFrom(line + 1)};
+}
+
+int Rows::stripOf(TextPosition position, Side side) const {
+  int row = rowOf(position.line, side);
+  auto strip = std::ranges::lower_bound(laidOut, row, {}, &Strip::row);
+  if (strip == laidOut.end() || strip->row != row)
+    return std::max<int>(0, strip - laidOut.begin() - 1);
+  while (strip + 1 != laidOut.end() && strip[1].row == row && strip->end[side] <= position.column &&
+         strip[1].end[side] > strip[1].begin[side])
+    ++strip;
+  return strip - laidOut.begin();
+}
+
+int Rows::findChange(int row, int direction) const {
+  for (row += direction; row >= 0 && row < rowCount; row += direction)
+    if (changeAt(row) != records::Diff::SAME &&
+        (row == 0 || changeAt(row - 1) == records::Diff::SAME))
+      return row;
+  return -1;
+}
+
+void Rows::setHidesUnchanged(bool hides) {
+  // With no change at all, the text itself is of more use than one gap.
+  hides &= changed[Left] + changed[Right] > 0;
+  if (std::exchange(hidesUnchanged, hides) != hides)
+    layOut();
+}
+
+void Rows::setWrapColumns(int columns) {
+  if (std::exchange(wrapColumns, columns) != columns)
+    layOut();
+}
+
+int Rows::hangingIndent(std::string_view line) const {
+  return std::min<size_t>(line.find_first_not_of(' '), wrapColumns / 3) + 4;
+}
+
+void Rows::openGap(const Strip &gap) {
+  std::fill_n(kept.begin() + gap.row, gap.hiddenRows, true);
+  layOut();
+}
+
+void Rows::reveal(const std::vector<int> &lines, Side side) {
+  if (lines.empty())
+    return;
+  int first = rowOf(lines.front(), side);
+  bool wasHidden = std::erase_if(foldedRegions, [first](const auto &region) {
+                     return region.first < first && first <= region.second;
+                   }) > 0;
+  for (int line : lines) {
+    wasHidden |= hidesUnchanged && !kept[rowOf(line, side)];
+    if (!kept[rowOf(line, side)])
+      keepAround(rowOf(line, side));
+  }
+  if (wasHidden)
+    layOut();
+}
+
+void Rows::toggleRegion(int line, Side side) {
+  int row = rowOf(line, side);
+  if (!foldedRegions.erase(row))
+    foldedRegions[row] = rowOf(listing(side)->regionEnd(line), side);
+  layOut();
+}
+
+void Rows::unfoldAll() {
+  foldedRegions.clear();
+  layOut();
+}
+
+void Rows::keepAround(int row) {
+  std::fill(kept.begin() + std::max(0, row - contextRows),
+            kept.begin() + std::min(rowCount, row + contextRows + 1), true);
+}
+
+void Rows::layOut() {
+  Q_EMIT aboutToChange();
+  laidOut.clear();
+  laidOut.reserve(rowCount);
+  for (int row = 0; row < rowCount;) {
+    if (hidesUnchanged && !kept[row]) {
+      int hidden = std::find(kept.begin() + row, kept.end(), true) - kept.begin() - row;
+      if (hidden >= shortestGap) {
+        laidOut.push_back({.row = row, .hiddenRows = hidden});
+        row += hidden;
+        continue;
+      }
+    }
+    appendStrips(row);
+    auto region = foldedRegions.find(row);
+    row = (region == foldedRegions.end() ? row : region->second) + 1;
+  }
+  Q_EMIT laidOutAgain();
+}
+
+void Rows::appendStrips(int row) {
+  std::array<std::string_view, 2> text;
+  for (Side side : {Left, Right})
+    if (int line = lineAt(row, side); line >= 0)
+      text[side] = listing(side)->line(line);
+
+  Strip strip{.row = row};
+  do {
+    for (Side side : {Left, Right}) {
+      int begin = strip.begin[side] = strip.end[side];
+      strip.end[side] = wraps() ? breakAt(text[side], begin,
+                                          wrapColumns - (begin ? hangingIndent(text[side]) : 0))
+                                : text[side].size();
+    }
+    laidOut.push_back(strip);
+  } while (strip.end[Left] < std::ssize(text[Left]) || strip.end[Right] < std::ssize(text[Right]));
+}
+
+} // namespace stairwell

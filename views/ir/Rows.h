@@ -1,0 +1,90 @@
+#pragma once
+
+#include "compiler_core/records/Diff.pb.h"
+#include "views/ir/Listing.h"
+
+#include <QObject>
+
+#include <array>
+#include <map>
+#include <memory>
+#include <span>
+
+namespace stairwell {
+
+enum Side { Left, Right };
+
+/// What goes where on screen, for one listing or for two that a diff aligns.
+///
+/// A *row* is a line of either side, or a pair. A *strip* is one screen line: part of a row (a long
+/// one wraps into several), or a *gap* that stands for unchanged rows. Rows inside a folded region
+/// have no strip. Any change lays all strips out again: one pass over the rows, a few milliseconds
+/// for 200,000, which is simpler than patching and makes every look-up a binary search.
+class Rows : public QObject {
+  Q_OBJECT
+
+public:
+  struct Strip {
+    int row;
+    /// For a gap, how many rows it hides.
+    int hiddenRows = 0;
+    /// The bytes of each side's line that it shows.
+    std::array<int, 2> begin{}, end{};
+  };
+
+  /// Either listing may be null; with both there must be a diff.
+  Rows(std::shared_ptr<const Listing> left, std::shared_ptr<const Listing> right,
+       std::shared_ptr<const records::Diff> diff);
+
+  const Listing *listing(Side side) const { return listings[side].get(); }
+  std::shared_ptr<const Listing> share(Side side) const { return listings[side]; }
+  const std::vector<Strip> &strips() const { return laidOut; }
+  /// -1 if that side has no line in the row.
+  int lineAt(int row, Side side) const;
+  int rowOf(int line, Side side) const { return diff ? rowsByLine[side][line] : line; }
+  records::Diff::Change changeAt(int row) const;
+  /// The changed words of a line, as triples: line, first byte, end byte.
+  std::span<const int32_t> marksOf(int line, Side side) const;
+  /// The strip that shows a place, or the gap or folded line that hides it.
+  int stripOf(TextPosition position, Side side) const;
+  /// The first row of the next or previous run of changes from `row`; -1 if there is none.
+  int findChange(int row, int direction) const;
+  int changedLines(Side side) const { return changed[side]; }
+
+  void setHidesUnchanged(bool hides);
+  /// Wraps at that many columns; 0 for never.
+  void setWrapColumns(int columns);
+  bool wraps() const { return wrapColumns > 0; }
+  /// The blank columns before the second and later strips of a line.
+  int hangingIndent(std::string_view line) const;
+  void openGap(const Strip &gap);
+  /// Takes lines and their neighbours out of gaps, and the first of them out of folded regions.
+  void reveal(const std::vector<int> &lines, Side side);
+  bool isFolded(int row) const { return foldedRegions.contains(row); }
+  void toggleRegion(int line, Side side);
+  void unfoldAll();
+
+Q_SIGNALS:
+  void aboutToChange();
+  void laidOutAgain();
+
+private:
+  void keepAround(int row);
+  void layOut();
+  void appendStrips(int row);
+
+  std::array<std::shared_ptr<const Listing>, 2> listings;
+  std::shared_ptr<const records::Diff> diff;
+  int rowCount = 0;
+  std::array<std::vector<int>, 2> rowsByLine;
+  std::array<int, 2> changed{};
+  /// The rows that no gap may hide.
+  std::vector<char> kept;
+  /// From the row that opens a region to the last row in it.
+  std::map<int, int> foldedRegions;
+  bool hidesUnchanged = false;
+  int wrapColumns = 0;
+  std::vector<Strip> laidOut;
+};
+
+} // namespace stairwell

@@ -1,0 +1,187 @@
+#include "views/pipeline/PipelineModel.h"
+
+#include "views/frame/Controls.h"
+#include "views/frame/Theme.h"
+#include "views/pipeline/Steps.h"
+
+#include <QMimeData>
+
+namespace stairwell {
+namespace {
+
+using Row = PipelineModel::Row;
+using State = Row::State;
+
+constexpr const char *stepMimeType = "application/x-stairwell-step";
+
+void fill(Row &row, const records::Stage &stage, const Compilation &compilation) {
+  row.name = QString::fromStdString(stage.pass());
+  row.state = stage.changed() || stage.index() == 0 ? State::Changed : State::Unchanged;
+  row.stage = stage.index();
+  row.ops = stage.ops();
+  row.seconds = stage.seconds();
+  row.toolTip = (row.toolTip.isEmpty() ? row.name : row.toolTip) + '\n' +
+                QString::fromStdString(stage.summary());
+  if (auto remark = compilation.remarks().find(stage.key()); remark != compilation.remarks().end())
+    row.remark = remark->second;
+}
+
+std::vector<Row> rowsOf(const Compilation &compilation) {
+  std::vector<Row> rows;
+  int nextStep = 0;
+  const auto &steps = compilation.opened().pipeline().steps();
+  auto addStepsBefore = [&](int end) {
+    for (; nextStep < std::min(end, steps.size()); ++nextStep)
+      rows.push_back({.name = stepName(steps[nextStep]),
+                      .state = steps[nextStep].disabled() ? State::Off : State::Waiting,
+                      .step = nextStep,
+                      .toolTip = QString::fromStdString(steps[nextStep].pass())});
+  };
+  for (size_t index = 0; index < compilation.confirmedStageCount(); ++index) {
+    const records::Stage &stage = compilation.stages()[index];
+    if (stage.has_step() || stage.kind() == records::Stage::LLVM_IR)
+      addStepsBefore(stage.has_step() ? stage.step() + 1 : steps.size());
+    if (!stage.has_step() || rows.empty())
+      rows.emplace_back();
+    fill(rows.back(), stage, compilation);
+  }
+  if (rows.empty() && !steps.empty())
+    rows.push_back({.name = "input"});
+  addStepsBefore(steps.size());
+
+  if (auto next = std::ranges::find(rows, State::Waiting, &Row::state); next != rows.end()) {
+    if (compilation.state() == Compilation::State::Running)
+      next->state = State::Running;
+    else if (compilation.state() == Compilation::State::Failed && canChangePipeline(compilation))
+      next->state = State::Failed;
+  }
+  return rows;
+}
+
+QString timeText(const Row &row) {
+  if (!row.remark.text.isEmpty())
+    return row.remark.text;
+  if (row.state == State::Failed)
+    return PipelineModel::tr("failed");
+  if (row.state == State::Running)
+    return u"…"_qs;
+  return row.stage >= 0 && row.seconds > 0 ? durationText(row.seconds) : QString();
+}
+
+QColor colorOf(const Row &row, int column) {
+  const Colors &colors = Theme::colors();
+  if (row.state == State::Failed || row.remark.isFault)
+    return colors.error;
+  if (row.state == State::Running)
+    return colors.accent;
+  if (row.state == State::Changed)
+    return column == PipelineModel::Time ? colors.dimText : colors.text;
+  QColor dimmed = colors.dimText;
+  dimmed.setAlpha(190);
+  return dimmed;
+}
+
+} // namespace
+
+QString durationText(double seconds) {
+  if (seconds >= 1)
+    return PipelineModel::tr("%L1 s").arg(seconds, 0, 'f', seconds >= 10 ? 1 : 2);
+  return PipelineModel::tr("%L1 ms").arg(1000 * seconds, 0, 'f', seconds >= 0.01 ? 0 : 1);
+}
+
+void PipelineModel::update(const Compilation &compilation) {
+  std::vector<Row> rows = rowsOf(compilation);
+  int before = list.size(), after = rows.size();
+  if (after > before)
+    beginInsertRows({}, before, after - 1);
+  else if (after < before)
+    beginRemoveRows({}, after, before - 1);
+  list = std::move(rows);
+  if (after > before)
+    endInsertRows();
+  else if (after < before)
+    endRemoveRows();
+  if (after > 0)
+    Q_EMIT dataChanged(index(0, 0), index(after - 1, ColumnCount - 1));
+}
+
+int PipelineModel::rowCount(const QModelIndex &parent) const {
+  return parent.isValid() ? 0 : list.size();
+}
+
+int PipelineModel::columnCount(const QModelIndex &parent) const {
+  return parent.isValid() ? 0 : ColumnCount;
+}
+
+QVariant PipelineModel::data(const QModelIndex &index, int role) const {
+  const Row &row = list[index.row()];
+  switch (role) {
+  case Qt::DisplayRole:
+    if (index.column() == Ops)
+      return row.stage >= 0 && row.ops > 0 ? QLocale().toString(qlonglong{row.ops}) : QString();
+    return index.column() == Pass ? row.name : timeText(row);
+  case Qt::CheckStateRole:
+    if (index.column() != Pass || row.step < 0)
+      return {};
+    return row.state == State::Off ? Qt::Unchecked : Qt::Checked;
+  case Qt::ForegroundRole:
+    return colorOf(row, index.column());
+  case Qt::FontRole: {
+    QFont font;
+    font.setStrikeOut(row.state == State::Off);
+    font.setItalic(row.state == State::Waiting);
+    return font;
+  }
+  case Qt::TextAlignmentRole:
+    return headerData(index.column(), Qt::Horizontal, role);
+  case Qt::ToolTipRole:
+    return plainToolTip(row.toolTip.trimmed());
+  default:
+    return {};
+  }
+}
+
+QVariant PipelineModel::headerData(int section, Qt::Orientation, int role) const {
+  if (role == Qt::TextAlignmentRole)
+    return ((section == Pass ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter).toInt();
+  if (role == Qt::ForegroundRole)
+    return Theme::colors().dimText;
+  return role == Qt::DisplayRole ? QStringList{tr("Pass"), tr("Ops"), tr("Time")}.value(section)
+                                 : QVariant();
+}
+
+Qt::ItemFlags PipelineModel::flags(const QModelIndex &index) const {
+  if (!index.isValid())
+    return Qt::ItemIsDropEnabled;
+  Qt::ItemFlags flags = QAbstractTableModel::flags(index);
+  return list[index.row()].step < 0 ? flags
+                                    : flags | Qt::ItemIsDragEnabled | Qt::ItemIsUserCheckable;
+}
+
+bool PipelineModel::setData(const QModelIndex &index, const QVariant &, int role) {
+  if (role != Qt::CheckStateRole || !index.isValid() || list[index.row()].step < 0)
+    return false;
+  Q_EMIT stepToggled(list[index.row()].step);
+  return true;
+}
+
+QStringList PipelineModel::mimeTypes() const { return {stepMimeType}; }
+
+QMimeData *PipelineModel::mimeData(const QModelIndexList &indexes) const {
+  auto *data = new QMimeData;
+  data->setData(stepMimeType, QByteArray::number(list[indexes.first().row()].step));
+  return data;
+}
+
+bool PipelineModel::dropMimeData(const QMimeData *data, Qt::DropAction, int row, int,
+                                 const QModelIndex &) {
+  int from = data->data(stepMimeType).toInt();
+  Q_EMIT stepDragged(from, std::count_if(list.begin(), row < 0 ? list.end() : list.begin() + row,
+                                         [from](const Row &other) {
+                                           return other.step >= 0 && other.step != from;
+                                         }));
+  // The rows move when the new recipe is compiled, so the view has nothing to remove.
+  return false;
+}
+
+} // namespace stairwell

@@ -1,0 +1,308 @@
+#include "views/pipeline/PipelineView.h"
+
+#include "views/frame/Chooser.h"
+#include "views/frame/Controls.h"
+#include "views/frame/Theme.h"
+#include "views/pipeline/PipelineTextDialog.h"
+#include "views/pipeline/Steps.h"
+
+#include <QHeaderView>
+#include <QScopedValueRollback>
+#include <QStyledItemDelegate>
+
+namespace stairwell {
+namespace {
+
+/// Gives rows some air, keeps their colours when selected, and lines up names that have no box.
+class RowDelegate : public QStyledItemDelegate {
+public:
+  using QStyledItemDelegate::QStyledItemDelegate;
+
+  QSize sizeHint(const QStyleOptionViewItem &option, const QModelIndex &index) const override {
+    return {QStyledItemDelegate::sizeHint(option, index).width() + 6,
+            option.fontMetrics.height() + 7};
+  }
+
+protected:
+  void initStyleOption(QStyleOptionViewItem *option, const QModelIndex &index) const override {
+    QStyledItemDelegate::initStyleOption(option, index);
+    option->state &= ~QStyle::State_HasFocus;
+    option->palette.setBrush(QPalette::HighlightedText, option->palette.text());
+    if (index.column() == PipelineModel::Pass &&
+        !option->features.testFlag(QStyleOptionViewItem::HasCheckIndicator)) {
+      option->features |= QStyleOptionViewItem::HasDecoration;
+      option->decorationSize = {option->widget->style()->pixelMetric(QStyle::PM_IndicatorWidth), 1};
+    }
+  }
+};
+
+} // namespace
+
+PipelineView::PipelineView(Workbench &workbench)
+    : View(workbench), library(workbench.workers), list(new QTreeView) {
+  setWindowTitle(tr("Pipeline"));
+  makeFlat(list);
+  list->setModel(&model);
+  list->setItemDelegate(new RowDelegate(list));
+  list->setDragDropMode(QAbstractItemView::InternalMove);
+  list->setDragDropOverwriteMode(false);
+  list->setTextElideMode(Qt::ElideMiddle);
+  list->setContextMenuPolicy(Qt::ActionsContextMenu);
+  list->header()->setStretchLastSection(false);
+  list->header()->setResizeContentsPrecision(100);
+  list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+  list->header()->setSectionResizeMode(PipelineModel::Pass, QHeaderView::Stretch);
+  addSteppingCommands();
+  addChangingCommands();
+
+  QToolBar *bar = makeToolBar();
+  for (const char *name : {"add", "remove", "moveUp", "moveDown", "options"})
+    bar->addAction(workbench.commands.find(u"pipeline."_qs + name));
+  list->addAction(workbench.commands.find("pipeline.toggle"));
+  list->addActions(bar->actions());
+  bar->addWidget(makeStretch());
+  bar->addAction(workbench.commands.find("pipeline.pin"));
+  stack(this, {list, bar});
+  setFocusProxy(list);
+
+  connect(list->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+          [this](const QModelIndex &current) { chooseRow(current.row()); });
+  connect(list, &QTreeView::doubleClicked, workbench.commands.find("pipeline.options"),
+          &QAction::trigger);
+  connect(&model, &PipelineModel::stepToggled, this, &PipelineView::toggleStep);
+  connect(&model, &PipelineModel::stepDragged, this, &PipelineView::moveStep);
+  auto follow = [this] {
+    updateCommands();
+    invalidate();
+  };
+  for (auto changed : {&Compilation::openedChanged, &Compilation::stagesChanged,
+                       &Compilation::stateChanged, &Compilation::remarksChanged})
+    connect(&workbench.compilation, changed, this, follow);
+  connect(&workbench.selection, &Selection::stageChanged, this, follow);
+  connect(&workbench.compilation, &Compilation::fileChanged, this, [this] { held = {}; });
+  updateCommands();
+}
+
+void PipelineView::addSteppingCommands() {
+  Commands &commands = workbench.commands;
+  auto add = [&](const char *name, const QString &text, const QString &keys, auto run) {
+    return commands.add(Menu::Go, name, text, keys, this, run);
+  };
+  add("stage.previous", tr("&Previous Stage"), tr("Alt+Up"), [this] {
+    step(-1, false);
+  })->setIcon(Theme::icon("step-back"));
+  add("stage.next", tr("&Next Stage"), tr("Alt+Down"), [this] {
+    step(1, false);
+  })->setIcon(Theme::icon("step-forward"));
+  add("stage.previousChanged", tr("Previous Stage That Changed"), tr("Alt+PgUp"),
+      [this] { step(-1, true); });
+  add("stage.nextChanged", tr("Next Stage That Changed"), tr("Alt+PgDown"),
+      [this] { step(1, true); });
+  add("stage.first", tr("First Stage"), tr("Alt+Home"),
+      [this] { workbench.selection.setStage(0); });
+  add("stage.last", tr("Last Stage"), tr("Alt+End"),
+      [this] { workbench.selection.setStage(std::ssize(workbench.compilation.stages()) - 1); });
+  add("stage.choose", tr("Go to &Stage…"), tr("Ctrl+P"), [this] { chooseStage(); });
+}
+
+void PipelineView::addChangingCommands() {
+  Commands &commands = workbench.commands;
+  auto add = [&](const char *name, const QString &text, const QString &keys, const QString &icon,
+                 auto run) {
+    QAction *action = commands.add(Menu::Pipeline, u"pipeline."_qs + name, text, keys, this, run);
+    if (!icon.isEmpty())
+      action->setIcon(Theme::icon(icon));
+    return action;
+  };
+  add("toggle", tr("Switch Pass Off or On"), tr("Ctrl+/"), {},
+      [this] { toggleStep(currentStep()); });
+  add("add", tr("&Add Pass…"), tr("Ctrl+N"), "add",
+      [this] { library.whenLoaded([this] { addPass(); }); });
+  add("remove", tr("&Remove Pass"), tr("Ctrl+Shift+K"), "remove",
+      [this] { removeStep(currentStep()); });
+  add("moveUp", tr("Move Pass Up"), tr("Ctrl+Shift+Up"), "move-up",
+      [this] { moveStep(currentStep(), currentStep() - 1); });
+  add("moveDown", tr("Move Pass Down"), tr("Ctrl+Shift+Down"), "move-down",
+      [this] { moveStep(currentStep(), currentStep() + 1); });
+  add("options", tr("Pass &Options…"), tr("Alt+Return"), "options",
+      [this] { library.whenLoaded([this] { editOptions(); }); });
+  add("text", tr("Edit Pipeline as &Text…"), tr("Ctrl+Shift+T"), {}, [this] { editAsText(); });
+  commands.addSeparator(Menu::Pipeline);
+
+  Compilation &compilation = workbench.compilation;
+  QAction *pin = add("pin", tr("&Pin Pipeline"), tr("Ctrl+K"), "pin",
+                     [&compilation] { compilation.setPinned(!compilation.pinned()); });
+  pin->setCheckable(true);
+  connect(&compilation, &Compilation::pinnedChanged, this,
+          [pin, &compilation] { pin->setChecked(compilation.pinned().has_value()); });
+}
+
+void PipelineView::updateCommands() {
+  const Compilation &compilation = workbench.compilation;
+  auto enable = [&](std::initializer_list<const char *> names, bool isEnabled) {
+    for (const char *name : names)
+      workbench.commands.find(name)->setEnabled(isEnabled);
+  };
+  int index = workbench.selection.stageIndex(), position = currentStep();
+  const records::Pipeline &pipeline = compilation.opened().pipeline();
+  enable({"stage.previous", "stage.previousChanged", "stage.first"}, index > 0);
+  enable({"stage.next", "stage.nextChanged", "stage.last"},
+         index + 1 < std::ssize(compilation.stages()));
+  enable({"stage.choose"}, index >= 0);
+  enable({"pipeline.add", "pipeline.text"}, canChangePipeline(compilation));
+  enable({"pipeline.toggle", "pipeline.remove"}, position >= 0);
+  enable({"pipeline.options"}, position >= 0 && !pipeline.steps(position).pass().empty());
+  enable({"pipeline.moveUp"}, position > 0);
+  enable({"pipeline.moveDown"}, position >= 0 && position + 1 < pipeline.steps_size());
+  enable({"pipeline.pin"},
+         compilation.pinned() || (canChangePipeline(compilation) &&
+                                  compilation.state() != Compilation::State::Running));
+}
+
+void PipelineView::refresh() {
+  QScopedValueRollback updating(isUpdating, true);
+  model.update(workbench.compilation);
+  int position = currentStep();
+  auto row = position >= 0 ? std::ranges::find(model.rows(), position, &PipelineModel::Row::step)
+                           : std::ranges::find(model.rows(), workbench.selection.stageIndex(),
+                                               &PipelineModel::Row::stage);
+  if (int wanted = row - model.rows().begin(); wanted != list->currentIndex().row())
+    list->setCurrentIndex(model.index(wanted, 0));
+}
+
+void PipelineView::step(int direction, bool skipsUnchanged) {
+  const std::vector<records::Stage> &stages = workbench.compilation.stages();
+  int index = workbench.selection.stageIndex() + direction;
+  while (skipsUnchanged && index > 0 && index < std::ssize(stages) && !stages[index].changed())
+    index += direction;
+  held = {};
+  if (index < std::ssize(stages))
+    workbench.selection.setStage(index);
+}
+
+void PipelineView::chooseStage() {
+  std::vector<Chooser::Choice> choices;
+  for (const records::Stage &stage : workbench.compilation.stages())
+    choices.push_back({stageTitle(stage), QString::fromStdString(stage.summary())});
+  new Chooser(this, tr("Go to stage"), choices,
+              [this](int index) { workbench.selection.setStage(index); });
+}
+
+void PipelineView::chooseRow(int row) {
+  if (isUpdating || row < 0)
+    return;
+  int index = 0;
+  for (int before = 0; before <= row; ++before)
+    index = std::max(index, model.rows()[before].stage);
+  held = {model.rows()[row].stage < 0 ? model.rows()[row].step : -1, index};
+  workbench.selection.setStage(index);
+  updateCommands();
+}
+
+int PipelineView::currentStep() const {
+  const Compilation &compilation = workbench.compilation;
+  const records::Stage *stage = workbench.selection.stage();
+  if (!stage || !canChangePipeline(compilation))
+    return -1;
+  int lastIndex = compilation.stages().size() - 1;
+  int position = held.step >= 0 && std::min(held.stageIndex, lastIndex) == stage->index()
+                     ? held.step
+                 : stage->has_step() ? stage->step()
+                                     : -1;
+  return position < compilation.opened().pipeline().steps_size() ? position : -1;
+}
+
+void PipelineView::changeSteps(const QString &description,
+                               std::function<int(records::Pipeline &)> change) {
+  records::Recipe recipe = recipeWithSteps(workbench.compilation);
+  int position = std::min(change(*recipe.mutable_pipeline()), recipe.pipeline().steps_size() - 1);
+  held = {position, stageIndexOf(recipe.pipeline(), position)};
+  workbench.compilation.change(recipe, description);
+  workbench.selection.setStage(held.stageIndex);
+  updateCommands();
+}
+
+void PipelineView::toggleStep(int position) {
+  changeSteps(tr("Switch Pass"), [position](records::Pipeline &pipeline) {
+    if (position < pipeline.steps_size())
+      pipeline.mutable_steps(position)->set_disabled(!pipeline.steps(position).disabled());
+    return position;
+  });
+}
+
+void PipelineView::moveStep(int from, int to) {
+  changeSteps(tr("Move Pass"), [from, to](records::Pipeline &pipeline) {
+    if (from < pipeline.steps_size()) {
+      records::Step moved = pipeline.steps(from);
+      pipeline.mutable_steps()->DeleteSubrange(from, 1);
+      insertStep(pipeline, to, std::move(moved));
+    }
+    return to;
+  });
+}
+
+void PipelineView::removeStep(int position) {
+  changeSteps(tr("Remove Pass"), [position](records::Pipeline &pipeline) {
+    if (position < pipeline.steps_size())
+      pipeline.mutable_steps()->DeleteSubrange(position, 1);
+    return position;
+  });
+}
+
+void PipelineView::addPass() {
+  std::vector<Chooser::Choice> choices;
+  for (const records::PassDescription &pass : library.catalog().passes())
+    choices.push_back(
+        {QString::fromStdString(pass.name()), QString::fromStdString(pass.summary())});
+  new Chooser(this, tr("Add a pass after the current one"), choices, [this](int index) {
+    const records::Stage *stage = workbench.selection.stage();
+    bool isPastMlir = stage && stage->kind() != records::Stage::MLIR && currentStep() < 0;
+    changeSteps(tr("Add Pass"), [&](records::Pipeline &pipeline) {
+      int position = isPastMlir ? pipeline.steps_size() : currentStep() + 1;
+      records::Step added;
+      added.set_pass(library.catalog().passes(index).name());
+      insertStep(pipeline, position, std::move(added));
+      return position;
+    });
+  });
+}
+
+void PipelineView::editOptions() {
+  int position = currentStep();
+  if (position < 0)
+    return;
+  records::Step old = workbench.compilation.opened().pipeline().steps(position);
+  auto use = [this, position](const records::Pipeline &typed) {
+    changeSteps(tr("Set Options"), [&](records::Pipeline &pipeline) {
+      if (position < pipeline.steps_size())
+        pipeline.mutable_steps()->DeleteSubrange(position, 1);
+      for (int index = 0; index < typed.steps_size(); ++index)
+        insertStep(pipeline, position + index, typed.steps(index));
+      return position;
+    });
+  };
+  (new PipelineTextDialog(this, workbench.workers, QString::fromStdString(old.pass()),
+                          library.find(stepName(old).toStdString()), use))
+      ->open();
+}
+
+void PipelineView::editAsText() {
+  // An edit has no text here, and makes the passes before it idle; so those all stay as they are.
+  records::Pipeline kept = recipeWithSteps(workbench.compilation).pipeline();
+  QStringList passes;
+  while (!kept.steps().empty() && !kept.steps().rbegin()->pass().empty()) {
+    if (!kept.steps().rbegin()->disabled())
+      passes.prepend(QString::fromStdString(kept.steps().rbegin()->pass()));
+    kept.mutable_steps()->RemoveLast();
+  }
+  auto use = [this, kept](const records::Pipeline &typed) {
+    changeSteps(tr("Edit Pipeline"), [&](records::Pipeline &pipeline) {
+      pipeline = kept;
+      pipeline.MergeFrom(typed);
+      return currentStep();
+    });
+  };
+  (new PipelineTextDialog(this, workbench.workers, passes.join(",\n"), nullptr, use))->open();
+}
+
+} // namespace stairwell

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "views/frame/View.h"
+#include "views/pipeline/PassLibrary.h"
+#include "views/pipeline/PipelineModel.h"
+
+class QTreeView;
+
+namespace stairwell {
+
+/// The list of passes, with the commands that step through it and those that change it.
+class PipelineView : public View {
+  Q_OBJECT
+
+public:
+  explicit PipelineView(Workbench &workbench);
+
+protected:
+  void refresh() override;
+
+private:
+  void addSteppingCommands();
+  void addChangingCommands();
+  /// To the nearest stage in that direction, or the nearest that changed something.
+  void step(int direction, bool skipsUnchanged);
+  void chooseStage();
+  void chooseRow(int row);
+
+  /// The step that the commands act on; -1 if none.
+  int currentStep() const;
+  /// Makes an undoable change to the steps, and goes to the step whose position `change` returns.
+  void changeSteps(const QString &description, std::function<int(records::Pipeline &)> change);
+  void toggleStep(int position);
+  void moveStep(int from, int to);
+  void removeStep(int position);
+  void addPass();
+  void editOptions();
+  void editAsText();
+  void updateCommands();
+
+  PipelineModel model;
+  PassLibrary library;
+  QTreeView *list;
+  /// A step with no stage of its own that the user chose, and the stage on show for it.
+  struct {
+    int step = -1, stageIndex = -1;
+  } held;
+  bool isUpdating = false;
+};
+
+} // namespace stairwell

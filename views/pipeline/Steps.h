@@ -1,0 +1,27 @@
+#pragma once
+
+// Reading and changing the steps of a recipe.
+
+#include "views/frame/Compilation.h"
+
+namespace stairwell {
+
+/// Its index and its pass.
+QString stageTitle(const records::Stage &stage);
+bool isEdit(const records::Stage &stage);
+/// The pass's name without its options and nesting, or `edit`.
+QString stepName(const records::Step &step);
+/// The index of the stage that the step at `position` makes or, if it is off, of the last before.
+int stageIndexOf(const records::Pipeline &pipeline, int position);
+
+/// False with no file, before the file is read, and for another compiler's dumps.
+bool canChangePipeline(const Compilation &compilation);
+bool usesRunLine(const Compilation &compilation);
+/// The current recipe with its steps spelled out, ready to be changed.
+records::Recipe recipeWithSteps(const Compilation &compilation);
+void insertStep(records::Pipeline &pipeline, int position, records::Step step);
+/// The current recipe with `text` in place of the IR of `stage`.
+records::Recipe withEdit(const Compilation &compilation, const records::Stage &stage,
+                         std::string text);
+
+} // namespace stairwell

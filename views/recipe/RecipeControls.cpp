@@ -1,0 +1,159 @@
+#include "views/recipe/RecipeControls.h"
+
+#include "views/frame/Theme.h"
+#include "views/pipeline/Steps.h"
+#include "views/recipe/TargetDialog.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QStatusTipEvent>
+#include <QToolBar>
+#include <QToolButton>
+
+namespace stairwell {
+namespace {
+
+QString quotedForShell(QString word) {
+  static const QRegularExpression plain(R"(\A[A-Za-z0-9_@%+=:,./-]+\z)");
+  return plain.match(word).hasMatch() ? word : '\'' + word.replace('\'', R"('\'')") + '\'';
+}
+
+} // namespace
+
+RecipeControls::RecipeControls(Workbench &workbench, QWidget *window)
+    : QObject(window), workbench(workbench), presets(new QComboBox), entries(new QComboBox) {
+  Commands &commands = workbench.commands;
+  commands.addSeparator(Menu::Pipeline);
+  commands.add(Menu::Pipeline, "recipe.O3", tr("Use -O3, the Tuned Pipeline"), tr("Ctrl+Alt+3"),
+               this, [this] { choosePreset(O3); });
+  commands.add(Menu::Pipeline, "recipe.O0", tr("Use -O0, Plain Loops"), tr("Ctrl+Alt+0"), this,
+               [this] { choosePreset(O0); });
+  commands.add(Menu::Pipeline, "recipe.runLine", tr("Use the File's RUN Line"), tr("Ctrl+Alt+1"),
+               this, [this] { choosePreset(RunLine); });
+  target = commands.add(
+      Menu::Pipeline, "recipe.target", tr("&Sizes and Target…"), tr("Ctrl+T"), this,
+      [window, &workbench] { (new TargetDialog(window, workbench.compilation))->open(); });
+  target->setIcon(Theme::icon("target"));
+  commands.add(Menu::Pipeline, "recipe.copyCommand", tr("Copy &Command Line"), tr("Ctrl+Shift+C"),
+               this, [this] { copyCommandLine(); });
+
+  presets->setObjectName("presets");
+  presets->setToolTip(tr("The pipeline"));
+  entries->setObjectName("entries");
+  entries->setToolTip(tr("The function to compile"));
+  for (QComboBox *box : {presets, entries}) {
+    box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    box->setFocusPolicy(Qt::TabFocus);
+  }
+  entries->setMaxVisibleItems(30);
+  connect(presets, &QComboBox::activated, this,
+          [this] { choosePreset(static_cast<Preset>(presets->currentData().toInt())); });
+  connect(entries, &QComboBox::activated, this, &RecipeControls::chooseEntry);
+  for (auto changed : {&Compilation::recipeChanged, &Compilation::openedChanged})
+    connect(&workbench.compilation, changed, this, &RecipeControls::update);
+}
+
+void RecipeControls::addTo(QToolBar &bar) {
+  bar.addWidget(presets);
+  entriesInBar = bar.addWidget(entries);
+  bar.addAction(target);
+  qobject_cast<QToolButton *>(bar.widgetForAction(target))
+      ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  update();
+}
+
+RecipeControls::Preset RecipeControls::currentPreset() const {
+  const Compilation &compilation = workbench.compilation;
+  const records::Recipe &recipe = compilation.recipe();
+  if (!recipe.has_pipeline())
+    return recipe.level() == records::Recipe::O0 ? O0 : O3;
+  return usesRunLine(compilation) ? RunLine : Custom;
+}
+
+void RecipeControls::choosePreset(Preset preset) {
+  if (preset == Custom)
+    return;
+  records::Recipe recipe = workbench.compilation.recipe();
+  recipe.clear_pipeline();
+  if (preset == RunLine)
+    *recipe.mutable_pipeline() = workbench.compilation.opened().run_line();
+  else
+    recipe.set_level(preset == O0 ? records::Recipe::O0 : records::Recipe::O3);
+  workbench.compilation.change(recipe, tr("Choose Pipeline"));
+}
+
+void RecipeControls::chooseEntry(int index) {
+  const records::Opened::Entry &entry = workbench.compilation.opened().entries(index);
+  records::Recipe recipe = workbench.compilation.recipe();
+  recipe.set_part(entry.part());
+  recipe.set_function(entry.function());
+  // These belong to the function before.
+  recipe.clear_dims();
+  recipe.clear_shapes();
+  if (recipe.has_pipeline()) {
+    auto &steps = *recipe.mutable_pipeline()->mutable_steps();
+    steps.erase(std::remove_if(steps.begin(), steps.end(),
+                               [](const records::Step &step) { return step.pass().empty(); }),
+                steps.end());
+  }
+  workbench.compilation.change(recipe, tr("Choose Function"));
+}
+
+void RecipeControls::copyCommandLine() {
+  const Compilation &compilation = workbench.compilation;
+  QStringList words{"stairwell-cli", "ir"};
+  for (const std::string &argument : compilation.opened().arguments())
+    words << quotedForShell(QString::fromStdString(argument));
+  int index = std::max(0, workbench.selection.stageIndex());
+  auto stages = compilation.stages().begin();
+  int edits = compilation.stages().empty() ? 0 : std::count_if(stages, stages + index + 1, isEdit);
+  words << "--after" << QString::number(index - edits);
+  QApplication::clipboard()->setText(words.join(' '));
+  QStatusTipEvent message(edits ? tr("Copied the command line. It leaves out your edits of the IR.")
+                                : tr("Copied the command line."));
+  QApplication::sendEvent(parent(), &message);
+}
+
+void RecipeControls::update() {
+  const Compilation &compilation = workbench.compilation;
+  const records::Opened &opened = compilation.opened();
+  bool isOpen = !compilation.recipe().file().empty();
+  bool isCompiled = isOpen && opened.format() != records::Opened::DUMPS;
+  bool hasRunLine = !opened.run_line().steps().empty();
+  for (const char *name : {"recipe.O3", "recipe.O0", "recipe.target"})
+    workbench.commands.find(name)->setEnabled(isCompiled);
+  workbench.commands.find("recipe.runLine")->setEnabled(hasRunLine);
+  workbench.commands.find("recipe.copyCommand")->setEnabled(isOpen);
+  QString described = describeTarget(compilation.recipe());
+  target->setIconText(described.isEmpty() ? tr("Sizes and target") : described.left(60));
+
+  presets->clear();
+  presets->addItem(tr("-O3  tuned"), O3);
+  presets->addItem(tr("-O0  plain loops"), O0);
+  if (hasRunLine)
+    presets->addItem(tr("RUN line"), RunLine);
+  if (currentPreset() == Custom)
+    presets->addItem(tr("Your pipeline"), Custom);
+  presets->setCurrentIndex(presets->findData(currentPreset()));
+  presets->setEnabled(isCompiled);
+
+  entries->clear();
+  for (const records::Opened::Entry &entry : opened.entries()) {
+    QString name = QString::fromStdString(entry.function());
+    bool isRepeated = std::ranges::count(opened.entries(), entry.function(),
+                                         &records::Opened::Entry::function) > 1;
+    entries->addItem(name.isEmpty() ? tr("part %1").arg(entry.part() + 1)
+                     : isRepeated   ? tr("@%1 in part %2").arg(name).arg(entry.part() + 1)
+                                    : '@' + name);
+    bool isFirstOfPart =
+        entries->count() == 1 || opened.entries(entries->count() - 2).part() != entry.part();
+    if (entry.part() == opened.part() &&
+        (isFirstOfPart || entry.function() == opened.signature().function()))
+      entries->setCurrentIndex(entries->count() - 1);
+  }
+  if (entriesInBar)
+    entriesInBar->setVisible(entries->count() > 1);
+}
+
+} // namespace stairwell

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "views/frame/Workbench.h"
+
+class QComboBox;
+class QToolBar;
+
+namespace stairwell {
+
+/// The choices that hold for a whole compile: the pipeline to start from, the function, the sizes
+/// and the target.
+class RecipeControls : public QObject {
+  Q_OBJECT
+
+public:
+  RecipeControls(Workbench &workbench, QWidget *window);
+
+  void addTo(QToolBar &bar);
+
+private:
+  enum Preset { O3, O0, RunLine, Custom };
+
+  Preset currentPreset() const;
+  void choosePreset(Preset preset);
+  void chooseEntry(int index);
+  void copyCommandLine();
+  void update();
+
+  Workbench &workbench;
+  QComboBox *presets, *entries;
+  QAction *entriesInBar = nullptr, *target;
+};
+
+} // namespace stairwell

@@ -18,9 +18,22 @@ struct Entry {
 };
 
 constexpr Entry fromOnnx[] = {
-    {"onnx-specialize", Always},      {"shape-inference", Always}, {"onnx-decompose", Always},
-    {"onnx-fold-constants", Always},  {"canonicalize", Always},    {"cse", O3},
-    {"convert-onnx-to-krnl", Always}, {"canonicalize", O0 | O3},
+    {"onnx-specialize", Always},
+    {"shape-inference", Always},
+    {"onnx-decompose", Always},
+    {"onnx-fold-constants", Always},
+    {"canonicalize", Always},
+    {"cse", O3},
+    {"onnx-split-reductions", O3},
+    {"onnx-channels-last", O3},
+    {"onnx-pack-weights", O3},
+    {"onnx-sink-reshapes", O3},
+    {"onnx-fold-constants", O3},
+    {"canonicalize", O3},
+    {"cse", O3},
+    {"onnx-fuse", O3},
+    {"convert-onnx-to-krnl", Always},
+    {"canonicalize", O0 | O3},
 };
 
 constexpr Entry fromTosa[] = {
@@ -46,6 +59,8 @@ constexpr Entry fromTensors[] = {
 };
 
 constexpr Entry fromBuffers[] = {
+    {"schedule-loops", O3},
+    {"outline-kernels", O3},
     {"enable-memory-pool", O0 | O3},
     {"bundle-memory-pools", O0 | O3},
     {"optimize-memory-pools", O0 | O3},
@@ -57,8 +72,16 @@ constexpr Entry fromLmhlo[] = {
 };
 
 constexpr Entry fromLoops[] = {
-    {"convert-krnl-to-affine", Always}, {"build-entry-point", Always},    {"lower-affine", Always},
-    {"thread-loops", Always},           {"convert-krnl-to-llvm", Always},
+    {"expand-contractions", Always},
+    {"convert-krnl-to-affine", Always},
+    {"vectorize-marked-loops", O3},
+    {"approximate-math", O3},
+    {"canonicalize", O3},
+    {"cse", O3},
+    {"build-entry-point", Always},
+    {"lower-affine", Always},
+    {"thread-loops", Always},
+    {"convert-krnl-to-llvm", Always},
 };
 
 records::Pipeline pipelineFor(Use use, ArrayRef<std::string> dialects) {

@@ -18,8 +18,9 @@ LogicalResult ContractOp::verify() {
     return emitOpError("needs at least one size for the rows and one for the depth");
 
   size_t outerCount = getBatch().size() + getRows().size();
-  auto fits = [](AffineMap map, size_t inputs, int64_t results) {
-    return map.getNumDims() == inputs && map.getNumSymbols() == 0 && map.getNumResults() == results;
+  auto fits = [&](AffineMap map, size_t inputs, int64_t results) {
+    return map.getNumDims() == inputs && map.getNumSymbols() == getSymbols().size() &&
+           map.getNumResults() == results;
   };
   if (!fits(getLhsMap(), outerCount + getDepth().size(), lhs.getRank()))
     return emitOpError("needs an lhsMap from the batch, row and depth indices to the left operand");

@@ -17,12 +17,13 @@ def Krnl_ContractOp : Krnl_Op<"contract", [AttrSizedOperandSegments, RecursiveMe
   }];
   let arguments = (ins Arg<AnyMemRef, "", [MemRead]>:$lhs, Arg<AnyMemRef, "", [MemRead]>:$rhs,
                        Variadic<Index>:$batch, Variadic<Index>:$rows, Index:$columns,
-                       Variadic<Index>:$depth, AffineMapAttr:$lhsMap, AffineMapAttr:$rhsMap,
+                       Variadic<Index>:$depth, Variadic<Index>:$symbols,
+                       AffineMapAttr:$lhsMap, AffineMapAttr:$rhsMap,
                        ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<64>]>:$tileRows);
   let regions = (region SizedRegion<1>:$epilogue);
   let assemblyFormat = [{
     $lhs `,` $rhs (`batch` `(` $batch^ `)`)? `rows` `(` $rows `)` `columns` `(` $columns `)`
-    `depth` `(` $depth `)` attr-dict `:` type($lhs) `,` type($rhs) $epilogue
+    `depth` `(` $depth `)` (`[` $symbols^ `]`)? attr-dict `:` type($lhs) `,` type($rhs) $epilogue
   }];
   let extraClassDeclaration = [{
     int64_t getPanelWidth() { return getRhs().getType().getShape().back(); }

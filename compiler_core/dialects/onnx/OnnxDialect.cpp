@@ -17,6 +17,7 @@ void addGeneratorOps(Dialect &dialect);
 void addGraphOps(Dialect &dialect);
 void addMovementOps(Dialect &dialect);
 void addReductionOps(Dialect &dialect);
+void addTunedOps(Dialect &dialect);
 void addUnaryOps(Dialect &dialect);
 void addViewOps(Dialect &dialect);
 void addWindowOps(Dialect &dialect);
@@ -29,6 +30,7 @@ void OnnxDialect::initialize() {
   addGraphOps(*this);
   addMovementOps(*this);
   addReductionOps(*this);
+  addTunedOps(*this);
   addUnaryOps(*this);
   addViewOps(*this);
   addWindowOps(*this);

@@ -84,6 +84,8 @@ LogicalResult convertToLlvmDialect(ModuleOp module) {
 
   LLVMConversionTarget target(*context);
   configureOpenMPToLLVMConversionLegality(target, types);
+  // These go when their loop or branch does, which may be after they were made.
+  target.addLegalOp<scf::YieldOp>();
   ConversionConfig config;
   config.allowPatternRollback = false;
   if (failed(applyPartialConversion(module, target, std::move(patterns), config)))
@@ -100,7 +102,8 @@ LogicalResult reportUnlowered(ModuleOp module) {
     if (isa<ModuleOp>(op) || dialectOf(op) == "llvm" || dialectOf(op) == "omp")
       return;
     // A cast is left only because of some other op, which makes the better message.
-    if (!unlowered || (isa<UnrealizedConversionCastOp>(unlowered) && !isa<UnrealizedConversionCastOp>(op)))
+    if (!unlowered ||
+        (isa<UnrealizedConversionCastOp>(unlowered) && !isa<UnrealizedConversionCastOp>(op)))
       unlowered = op;
   });
   if (!unlowered)
@@ -132,7 +135,8 @@ class ConvertKrnlToLlvm : public impl::ConvertKrnlToLlvmBase<ConvertKrnlToLlvm> 
       passes.addPass(createConvertLinalgToLoopsPass());
     if (hasIntegerPower)
       passes.addPass(createConvertMathToFuncs());
-    return failure(hasKrnlLoops || (!passes.empty() && failed(runPipeline(passes, getOperation()))));
+    return failure(hasKrnlLoops ||
+                   (!passes.empty() && failed(runPipeline(passes, getOperation()))));
   }
 
   LogicalResult lower(ModuleOp module) {

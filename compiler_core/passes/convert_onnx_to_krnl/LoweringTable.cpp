@@ -6,6 +6,7 @@ using namespace mlir;
 namespace stairwell {
 
 void lowerElementwise(Operation *op, Lowering &lowering);
+void addFusedLowerings(LoweringTable &table);
 void addGeneratorLowerings(LoweringTable &table);
 void addMovementLowerings(LoweringTable &table);
 void addReductionLowerings(LoweringTable &table);
@@ -22,6 +23,7 @@ const LoweringTable &LoweringTable::get() {
     LoweringTable table;
     table.add("Elementwise", lowerElementwise);
     table.add("View", lowerView);
+    addFusedLowerings(table);
     addGeneratorLowerings(table);
     addMovementLowerings(table);
     addReductionLowerings(table);

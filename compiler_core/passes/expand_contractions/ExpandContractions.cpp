@@ -281,7 +281,7 @@ private:
 
   SmallVector<Value> apply(AffineMap map, ValueRange indices) {
     return llvm::map_to_vector(map.getResults(), [&](AffineExpr expr) {
-      return affine::expandAffineExpr(builder, op.getLoc(), expr, indices, {});
+      return affine::expandAffineExpr(builder, op.getLoc(), expr, indices, op.getSymbols());
     });
   }
 

@@ -89,8 +89,8 @@ std::optional<int64_t> flopsOf(Operation *nest) {
   auto contraction = dyn_cast<krnl::ContractOp>(nest);
   if (!contraction)
     return std::nullopt;
-  std::optional<SmallVector<int64_t>> sizes =
-      getConstantIntValues(getAsOpFoldResult(contraction->getOperands().drop_front(2)));
+  std::optional<SmallVector<int64_t>> sizes = getConstantIntValues(getAsOpFoldResult(
+      contraction->getOperands().drop_front(2).drop_back(contraction.getSymbols().size())));
   return sizes ? std::optional(2 * llvm::product_of(*sizes)) : std::nullopt;
 }
 

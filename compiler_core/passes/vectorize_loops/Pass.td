@@ -1,6 +1,6 @@
 include "mlir/Pass/PassBase.td"
 
-def VectorizeLoops : Pass<"vectorize-affine-loops", "mlir::ModuleOp"> {
+def VectorizeLoops : Pass<"vectorize-marked-loops", "mlir::ModuleOp"> {
   let summary = "Runs the iterations of marked loops side by side, in vector lanes";
   let description = [{
     Acts on each `affine.for` and `scf.for` with the attribute `krnl.vectorize = N`. N iterations

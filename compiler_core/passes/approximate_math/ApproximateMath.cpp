@@ -1,0 +1,139 @@
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Math/Transforms/Passes.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Pass/Pass.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+#include <numbers>
+
+using namespace mlir;
+
+namespace stairwell {
+
+#define GEN_PASS_DECL_APPROXIMATEMATH
+#define GEN_PASS_DEF_APPROXIMATEMATH
+#include "compiler_core/passes/approximate_math/Pass.h.inc"
+
+namespace {
+
+/// On a call of the C library that is there on purpose.
+constexpr StringLiteral exactAttrName = "krnl.exact";
+
+Value constantLike(ImplicitLocOpBuilder &builder, Value like, double value) {
+  auto type = cast<VectorType>(like.getType());
+  Type element = type.getElementType();
+  TypedAttr scalar = isa<FloatType>(element) ? TypedAttr(builder.getFloatAttr(element, value))
+                                             : builder.getIntegerAttr(element, value);
+  return arith::ConstantOp::create(builder, DenseElementsAttr::get(type, scalar));
+}
+
+/// Coefficients go from the highest power down.
+Value polynomial(ImplicitLocOpBuilder &builder, Value x, ArrayRef<double> coefficients) {
+  Value sum = constantLike(builder, x, coefficients.front());
+  for (double coefficient : coefficients.drop_front())
+    sum = math::FmaOp::create(builder, sum, x, constantLike(builder, x, coefficient));
+  return sum;
+}
+
+/// MLIR's polynomial takes a subnormal for the least normal number, so those are scaled up first.
+void scaleSubnormals(math::LogOp op) {
+  ImplicitLocOpBuilder builder(op.getLoc(), op);
+  Value x = op.getOperand();
+  Value isTiny = arith::CmpFOp::create(builder, arith::CmpFPredicate::OLT, x,
+                                       constantLike(builder, x, std::numeric_limits<float>::min()));
+  auto ifTiny = [&](double yes, double no) {
+    return arith::SelectOp::create(builder, isTiny, constantLike(builder, x, yes),
+                                   constantLike(builder, x, no));
+  };
+  op.setOperand(arith::MulFOp::create(builder, x, ifTiny(0x1p24, 1)));
+  builder.setInsertionPointAfter(op);
+  auto corrected = arith::SubFOp::create(builder, op, ifTiny(24 * std::numbers::ln2, 0));
+  op.getResult().replaceAllUsesExcept(corrected, corrected);
+}
+
+/// The sine of x + quarters * pi / 2. The nearest multiple of pi / 2 is taken off in f64, which
+/// MLIR's own polynomial does in f32 and so loses all digits near a root.
+Value shiftedSine(ImplicitLocOpBuilder &builder, Value x, int quarters) {
+  constexpr double halfPiRest = 6.123233995736766e-17;
+  auto type = cast<VectorType>(x.getType());
+  Value wide = arith::ExtFOp::create(builder, type.clone(builder.getF64Type()), x);
+  auto constant = [&](double value) { return constantLike(builder, wide, value); };
+  Value turns = math::RoundEvenOp::create(
+      builder, arith::MulFOp::create(builder, wide, constant(2 * std::numbers::inv_pi)));
+  Value rest = math::FmaOp::create(builder, turns, constant(-std::numbers::pi / 2), wide);
+  rest = math::FmaOp::create(builder, turns, constant(-halfPiRest), rest);
+  rest = arith::TruncFOp::create(builder, type, rest);
+
+  // Taylor's series, for |rest| <= pi / 4.
+  Value square = arith::MulFOp::create(builder, rest, rest);
+  Value sine = arith::MulFOp::create(
+      builder, rest, polynomial(builder, square, {1. / 362880, -1. / 5040, 1. / 120, -1. / 6, 1}));
+  Value cosine = polynomial(builder, square, {1. / 40320, -1. / 720, 1. / 24, -1. / 2, 1});
+
+  Value quadrant = arith::FPToSIOp::create(builder, type.clone(builder.getI32Type()), turns);
+  quadrant =
+      builder.createOrFold<arith::AddIOp>(quadrant, constantLike(builder, quadrant, quarters));
+  auto hasBit = [&](int bit) {
+    Value masked = arith::AndIOp::create(builder, quadrant, constantLike(builder, quadrant, bit));
+    return arith::CmpIOp::create(builder, arith::CmpIPredicate::ne, masked,
+                                 constantLike(builder, quadrant, 0));
+  };
+  Value size = arith::SelectOp::create(builder, hasBit(1), cosine, sine);
+  Value negated = arith::NegFOp::create(builder, size);
+  return arith::SelectOp::create(builder, hasBit(2), negated, size);
+}
+
+void approximateSine(Operation *op) {
+  constexpr double largestReducible = 1e9;
+  ImplicitLocOpBuilder builder(op->getLoc(), op);
+  Value x = op->getOperand(0);
+  Value size = math::AbsFOp::create(builder, x);
+  Value isHuge = arith::CmpFOp::create(builder, arith::CmpFPredicate::UGT, size,
+                                       constantLike(builder, x, largestReducible));
+  auto choice = scf::IfOp::create(
+      builder, vector::ReductionOp::create(builder, vector::CombiningKind::OR, isHuge),
+      [&](OpBuilder &, Location) {
+        Operation *exact = builder.clone(*op);
+        exact->setAttr(exactAttrName, builder.getUnitAttr());
+        scf::YieldOp::create(builder, exact->getResults());
+      },
+      [&](OpBuilder &, Location) {
+        scf::YieldOp::create(builder, shiftedSine(builder, x, isa<math::CosOp>(op) ? 1 : 0));
+      });
+  op->replaceAllUsesWith(choice);
+  op->erase();
+}
+
+struct ApproximateMathPass : impl::ApproximateMathBase<ApproximateMathPass> {
+  void runOnOperation() override {
+    SmallVector<Operation *> functions;
+    getOperation().walk([&](Operation *op) {
+      if (!isa<math::MathDialect>(op->getDialect()) || op->hasAttr(exactAttrName))
+        return;
+      auto type = dyn_cast<VectorType>(op->getResult(0).getType());
+      if (!type || type.getRank() != 1 || !type.getElementType().isF32())
+        return;
+      if (auto logarithm = dyn_cast<math::LogOp>(op))
+        scaleSubnormals(logarithm);
+      if (isa<math::SinOp, math::CosOp>(op))
+        approximateSine(op);
+      else
+        functions.push_back(op);
+    });
+
+    RewritePatternSet patterns(&getContext());
+    populateMathPolynomialApproximationPatterns(patterns, [](StringRef name) {
+      name.consume_front("math.");
+      return llvm::is_contained<StringRef>({"erf", "exp", "expm1", "log", "log1p", "tanh"}, name);
+    });
+    GreedyRewriteConfig config;
+    config.setStrictness(GreedyRewriteStrictness::ExistingAndNewOps).enableConstantCSE(false);
+    if (failed(applyOpPatternsGreedily(functions, std::move(patterns), config)))
+      signalPassFailure();
+  }
+};
+
+} // namespace
+} // namespace stairwell

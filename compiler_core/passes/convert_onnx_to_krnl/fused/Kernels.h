@@ -1,0 +1,16 @@
+#pragma once
+
+#include "compiler_core/passes/convert_onnx_to_krnl/Lowering.h"
+#include "compiler_core/passes/convert_onnx_to_krnl/fused/Formula.h"
+
+// The kernels whose loops are an algorithm's own. Each returns the op that it built.
+namespace stairwell {
+
+/// For a formula whose Given term is a PackedMatMul or a PackedConv.
+mlir::Operation *lowerContraction(Formula &formula, Lowering &lowering);
+
+/// For a formula whose Given term is a WinogradOutput.
+mlir::Operation *lowerWinogradOutput(Formula &formula, Lowering &lowering);
+mlir::Operation *lowerWinogradInput(mlir::Operation *op, Lowering &lowering);
+
+} // namespace stairwell

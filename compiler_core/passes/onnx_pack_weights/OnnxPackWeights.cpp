@@ -1,0 +1,137 @@
+#include "compiler_core/dialects/Weights.h"
+#include "compiler_core/dialects/onnx/Geometry.h"
+#include "compiler_core/dialects/onnx/MovementOps.h"
+#include "compiler_core/dialects/onnx/ReductionOps.h"
+#include "compiler_core/dialects/onnx/Rewriting.h"
+#include "compiler_core/dialects/onnx/Scalars.h"
+#include "compiler_core/dialects/onnx/TunedOps.h"
+#include "compiler_core/passes/onnx_pack_weights/CostModel.h"
+#include "compiler_core/passes/onnx_pack_weights/Panels.h"
+
+#include "mlir/Pass/Pass.h"
+
+using namespace mlir;
+using namespace stairwell::onnx;
+
+namespace stairwell {
+
+#define GEN_PASS_DECL_ONNXPACKWEIGHTS
+#define GEN_PASS_DEF_ONNXPACKWEIGHTS
+#include "compiler_core/passes/onnx_pack_weights/Pass.h.inc"
+
+namespace {
+
+Value packMatMul(MatMulOp op, GraphBuilder &graph, const krnl::Target &target) {
+  Type type = graph.shapes.elementTypeOf(op.getA());
+  Type wide = arithmeticType(type);
+  Shape left(graph.shapes.shapeOf(op.getA()));
+  ArrayRef<Size> right = graph.shapes.shapeOf(op.getB());
+  if (right.size() < 2 || elementBytes(wide) < 4)
+    return nullptr;
+  if (left.size() == 1)
+    left.insert(left.begin(), 1);
+
+  Size rows = left.end()[-2];
+  for (size_t back = 3; back <= left.size(); ++back)
+    if (back > right.size() || right[right.size() - back] == 1)
+      rows = rows * left[left.size() - back];
+  RegisterTile tile = chooseTile({rows, right.back(), left.back(), elementBytes(wide)}, target);
+  Value sums = graph.op("PackedMatMul",
+                        {graph.cast(graph.reshape(op.getA(), left), wide),
+                         packMatrices(graph, graph.cast(op.getB(), wide), tile.columns),
+                         graph.sizes(right.back())},
+                        graph.intAttr("tile_rows", tile.rows));
+  return graph.reshape(graph.cast(sums, type), graph.shapes.shapeOf(op.getOutput()));
+}
+
+/// Pads the image before any Transpose that made it, where its rows are still dense.
+Value pad(Value image, ArrayRef<WindowAxis> window, GraphBuilder &graph) {
+  if (llvm::all_of(window, [](auto &axis) { return axis.padBegin == 0 && axis.padEnd == 0; }))
+    return image;
+  size_t rank = window.size() + 2;
+  auto transpose = image.getDefiningOp<TransposeOp>();
+  SmallVector<int64_t> order =
+      transpose ? permutationOf(transpose, rank) : llvm::to_vector(llvm::seq<int64_t>(rank));
+  Shape pads(2 * rank);
+  for (auto [axis, slide] : llvm::zip(llvm::drop_begin(order), window)) {
+    pads[axis] = slide.padBegin;
+    pads[rank + axis] = slide.padEnd;
+  }
+  Value padded = graph.op("Pad", {transpose ? transpose.getData() : image, graph.sizes(pads)});
+  return graph.transpose(padded, order);
+}
+
+bool suitsWinograd(ChannelsLastConvOp op, ArrayRef<WindowAxis> window, Shapes &shapes) {
+  auto isPlain = [](const WindowAxis &axis) {
+    return axis.kernel == 3 && axis.stride == 1 && axis.dilation == 1 && axis.input != 0 &&
+           constantsOf({axis.padBegin, axis.padEnd});
+  };
+  return window.size() == 2 && llvm::all_of(window, isPlain) && op.getGroup() == 1 &&
+         shapes.elementTypeOf(op.getX()).isF32() && isKnown(op.getW());
+}
+
+Value convolveByWinograd(ChannelsLastConvOp op, ArrayRef<WindowAxis> window, int64_t side,
+                         GraphBuilder &graph, const krnl::Target &target) {
+  NamedAttribute sideAttribute = graph.intAttr("tile", side);
+  SmallVector<int64_t> pads =
+      *constantsOf({window[0].padBegin, window[1].padBegin, window[0].padEnd, window[1].padEnd});
+  Value patches =
+      graph.op("WinogradInput", op.getX(), {sideAttribute, graph.intsAttr("pads", pads)});
+  ArrayRef<Size> shape = graph.shapes.shapeOf(patches);
+  Size filters = graph.shapes.shapeOf(op.getW()).back();
+  RegisterTile tile = chooseTile({product(shape.slice(1, 3)), filters, shape.back()}, target);
+  Value products = graph.op(
+      "PackedMatMul",
+      {patches, packWinogradFilters(graph, op.getW(), side, tile.columns), graph.sizes(filters)},
+      graph.intAttr("tile_rows", tile.rows));
+  return graph.op("WinogradOutput", {products, graph.sizes({window[0].output, window[1].output})},
+                  sideAttribute);
+}
+
+Value packConv(ChannelsLastConvOp op, bool allowsWinograd, GraphBuilder &graph,
+               const krnl::Target &target) {
+  SmallVector<int64_t> weights = extentsOf(graph.shapes.shapeOf(op.getW()));
+  int64_t filters = weights.pop_back_val();
+  int64_t channels = weights.pop_back_val();
+  int64_t groups = op.getGroup();
+  // A depthwise convolution sums nothing across channels, and stays a window.
+  if ((channels == 1 && filters == groups) || channels == 0)
+    return nullptr;
+  SmallVector<WindowAxis> window = *channelsLastWindowOf(op, graph.shapes);
+  ArrayRef<Size> result = graph.shapes.shapeOf(op.getOutput());
+  if (allowsWinograd && suitsWinograd(op, window, graph.shapes))
+    if (int64_t side = chooseWinogradTile(result, channels, target))
+      return convolveByWinograd(op, window, side, graph, target);
+
+  RegisterTile tile = chooseTile({product(result.drop_back()), filters / groups,
+                                  llvm::product_of(weights) * channels,
+                                  elementBytes(graph.shapes.elementTypeOf(op.getX()))},
+                                 target);
+  return graph.op(
+      "PackedConv",
+      {pad(op.getX(), window, graph), packFilters(graph, op.getW(), groups, tile.columns)},
+      {graph.intAttr("filters", filters), graph.intAttr("tile_rows", tile.rows),
+       graph.intsAttr("kernel_shape", weights),
+       graph.intsAttr("dilations", integersAttribute(op, "dilations", window.size(), 1)),
+       graph.intsAttr("strides", integersAttribute(op, "strides", window.size(), 1))});
+}
+
+struct OnnxPackWeightsPass : impl::OnnxPackWeightsBase<OnnxPackWeightsPass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    krnl::Target target = krnl::Target::of(getOperation());
+    auto rewrite = [&](Operation *op, GraphBuilder &graph) -> Value {
+      if (auto product = dyn_cast<MatMulOp>(op))
+        return packMatMul(product, graph, target);
+      if (auto convolution = dyn_cast<ChannelsLastConvOp>(op))
+        return packConv(convolution, winograd, graph, target);
+      return nullptr;
+    };
+    if (failed(rewriteInOrder(getOperation(), rewrite)))
+      signalPassFailure();
+  }
+};
+
+} // namespace
+} // namespace stairwell

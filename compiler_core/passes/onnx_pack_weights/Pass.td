@@ -1,0 +1,18 @@
+include "mlir/Pass/PassBase.td"
+
+def OnnxPackWeights : Pass<"onnx-pack-weights", "mlir::ModuleOp"> {
+  let summary = "Chooses each product's register tile and packs its weights for it";
+  let description = [{
+    A cost model of the target chooses how many rows and columns of a matrix product or convolution
+    stay in registers. The right operand is cut into panels of that many columns: now if it is a
+    constant, and by an `onnx.PackColumns` otherwise. A convolution's padding becomes a Pad.
+
+    Winograd's algorithm makes a 3x3 convolution into 16 or 36 matrix products between two
+    transforms. It rounds more than a direct sum, by about 1e-5 of the largest output, and a NaN or
+    infinity in the input makes NaN of up to a whole tile of 4x4 outputs.
+  }];
+  let options = [
+    Option<"winograd", "winograd", "bool", "true",
+           "Use Winograd for 3x3 convolutions where the cost model expects it to be faster">
+  ];
+}

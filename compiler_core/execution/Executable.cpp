@@ -92,9 +92,7 @@ const char *Executable::State::alignedBytes(Weight &weight) {
 }
 
 Error Executable::State::link(LlvmProgram &program, const StringMap<void *> &extraFunctions) {
-  bool usesThreads = any_of(program.module(), [](Function &function) {
-    return function.getName().starts_with("__kmpc_");
-  });
+  bool usesThreads = program.usesThreads();
   ObjectFiles objects;
   if (Error error = compileInParts(program.module(), program.target()).moveInto(objects))
     return error;

@@ -90,7 +90,7 @@ bool readSpec(Attribute attribute, records::TensorSpec &spec) {
   records::ElementType type{};
   if (!name || !typeName || !shape || !names ||
       !records::ElementType_Parse(typeName.str(), &type) ||
-      !llvm::all_of(names, llvm::IsaPred<StringAttr>) || std::ssize(names) != shape.size())
+      type == records::UNDEFINED || !llvm::all_of(names, llvm::IsaPred<StringAttr>) || std::ssize(names) != shape.size())
     return false;
   spec.set_name(name.str());
   spec.set_type(type);

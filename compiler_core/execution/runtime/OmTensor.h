@@ -1,0 +1,68 @@
+// The tensors of onnx-mlir's C interface. Every exported model defines these functions, weakly.
+
+#if !defined(STAIRWELL_OM_TENSOR_H) && !defined(ONNX_MLIR_OMTENSOR_H)
+#define STAIRWELL_OM_TENSOR_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// NOLINTBEGIN(readability-identifier-naming)
+typedef enum {
+  ONNX_TYPE_UNDEFINED = 0,
+  ONNX_TYPE_FLOAT = 1,
+  ONNX_TYPE_UINT8 = 2,
+  ONNX_TYPE_INT8 = 3,
+  ONNX_TYPE_UINT16 = 4,
+  ONNX_TYPE_INT16 = 5,
+  ONNX_TYPE_INT32 = 6,
+  ONNX_TYPE_INT64 = 7,
+  ONNX_TYPE_BOOL = 9,
+  ONNX_TYPE_FLOAT16 = 10,
+  ONNX_TYPE_DOUBLE = 11,
+  ONNX_TYPE_UINT32 = 12,
+  ONNX_TYPE_UINT64 = 13,
+  ONNX_TYPE_BFLOAT16 = 16
+} OM_DATA_TYPE;
+// NOLINTEND(readability-identifier-naming)
+
+typedef struct OMTensor OMTensor;
+typedef struct OMTensorList OMTensorList;
+
+// The shape is copied. The data is row-major and is not copied; a tensor that owns it gives it to
+// free(). These return NULL and set errno for a negative size, an unknown type, or lack of memory.
+OMTensor *omTensorCreate(void *data, const int64_t *shape, int64_t rank, OM_DATA_TYPE type);
+OMTensor *omTensorCreateWithOwnership(void *data, const int64_t *shape, int64_t rank,
+                                      OM_DATA_TYPE type, int64_t owning);
+OMTensor *omTensorCreateEmpty(const int64_t *shape, int64_t rank, OM_DATA_TYPE type);
+void omTensorDestroy(OMTensor *tensor);
+
+void *omTensorGetDataPtr(const OMTensor *tensor);
+const int64_t *omTensorGetShape(const OMTensor *tensor);
+// In elements.
+const int64_t *omTensorGetStrides(const OMTensor *tensor);
+int64_t omTensorGetRank(const OMTensor *tensor);
+OM_DATA_TYPE omTensorGetDataType(const OMTensor *tensor);
+int64_t omTensorGetNumElems(const OMTensor *tensor);
+// In bytes.
+int64_t omTensorGetBufferSize(const OMTensor *tensor);
+int64_t omTensorGetOwning(const OMTensor *tensor);
+void omTensorSetOwning(OMTensor *tensor, int64_t owning);
+
+// The array is copied, and the list owns the tensors.
+OMTensorList *omTensorListCreate(OMTensor **tensors, int64_t count);
+void omTensorListDestroy(OMTensorList *list);
+// Destroys the list but not its tensors.
+void omTensorListDestroyShallow(OMTensorList *list);
+int64_t omTensorListGetSize(const OMTensorList *list);
+// NULL for an index out of range.
+OMTensor *omTensorListGetOmtByIndex(const OMTensorList *list, int64_t index);
+OMTensor **omTensorListGetOmtArray(const OMTensorList *list);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -2,7 +2,10 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+// Optimising these templates takes long and saves nothing that can be measured.
+#pragma clang optimize off
 #include <CLI/CLI.hpp>
+#pragma clang optimize on
 
 #include <map>
 

@@ -2,5 +2,3 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 stairwell_program(stairwell-cli PCH mlir SOURCES ${sources} LINK stairwell_pipeline CLI11::CLI11)
 set_property(SOURCE Arguments.cpp PROPERTY COMPILE_DEFINITIONS STAIRWELL_VERSION="${PROJECT_VERSION}")
-# Optimising CLI11's templates takes half a minute and saves nothing that can be measured.
-set_property(SOURCE Arguments.cpp PROPERTY COMPILE_OPTIONS -Xclang -disable-llvm-passes)

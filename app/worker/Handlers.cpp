@@ -3,6 +3,8 @@
 #include "compiler_core/import/Files.h"
 #include "compiler_core/pipeline/PassCatalog.h"
 #include "compiler_core/pipeline/Steps.h"
+#include "compiler_core/pipeline/blame/Blame.h"
+#include "compiler_core/pipeline/blame/Probes.h"
 #include "compiler_core/records/Diff.pb.h"
 #include "compiler_core/records/Export.pb.h"
 #include "compiler_core/records/Run.pb.h"
@@ -65,6 +67,11 @@ llvm::Error handleRequest(const google::protobuf::Any &body, Session &session, S
   dispatch.on<ParsePipelineRequest>([&](auto &request) { return parsePipeline(request.text()); });
   dispatch.on<RunRequest>([&](auto &request) { return session.run(request); });
   dispatch.on<ExportRequest>([&](auto &request) { return session.write(request); });
+  dispatch.on<ProbeRequest>([&](auto &request) { return probe(session, request); });
+  dispatch.on<FirstBadNodeRequest>(
+      [&](auto &request) { return findFirstBadNode(session, request); });
+  dispatch.on<BlameRequest>([&](auto &request) { return blame(session, request, send); });
+  dispatch.on<ReduceRequest>([&](auto &request) { return reduce(session, request, send); });
   return dispatch.finish();
 }
 

@@ -1,5 +1,6 @@
 #include "compiler_core/pipeline/CommandLine.h"
 
+#include "compiler_core/pipeline/Registry.h"
 #include "compiler_core/pipeline/Steps.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -30,6 +31,7 @@ std::vector<std::string> argumentsOf(const records::Recipe &recipe) {
   add("--threads", std::to_string(recipe.threads()), recipe.threads() > 0);
   add("--target", recipe.triple(), !recipe.triple().empty());
   add("--cpu", recipe.cpu(), !recipe.cpu().empty());
+  append_range(words, pluginArguments());
   return words;
 }
 

@@ -15,6 +15,11 @@
 #include <mutex>
 
 namespace stairwell {
+namespace {
+
+std::vector<std::string> loadedPlugins;
+
+} // namespace
 
 void registerDialects(mlir::DialectRegistry &registry) {
   mlir::registerAllDialects(registry);
@@ -47,14 +52,18 @@ llvm::Error loadPlugins(llvm::ArrayRef<std::string> passPlugins,
     if (!plugin)
       return plugin.takeError();
     plugin->registerDialectRegistryCallbacks(allDialects());
+    loadedPlugins.push_back("--load-dialect-plugin=" + path);
   }
   for (const std::string &path : passPlugins) {
     llvm::Expected<mlir::PassPlugin> plugin = mlir::PassPlugin::load(path);
     if (!plugin)
       return plugin.takeError();
     plugin->registerPassRegistryCallbacks();
+    loadedPlugins.push_back("--load-pass-plugin=" + path);
   }
   return llvm::Error::success();
 }
+
+llvm::ArrayRef<std::string> pluginArguments() { return loadedPlugins; }
 
 } // namespace stairwell

@@ -22,4 +22,7 @@ mlir::DialectRegistry &allDialects();
 llvm::Error loadPlugins(llvm::ArrayRef<std::string> passPlugins,
                         llvm::ArrayRef<std::string> dialectPlugins);
 
+/// The options that load those plugins again.
+llvm::ArrayRef<std::string> pluginArguments();
+
 } // namespace stairwell

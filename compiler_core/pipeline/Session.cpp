@@ -109,6 +109,21 @@ llvm::Error Session::compile(const records::Recipe &recipe,
   return isLowered(dialectsOf(*last)) ? writer.addListings(onStage) : llvm::Error::success();
 }
 
+std::vector<records::Stage> Session::finishedStages(StringRef input,
+                                                    const records::Pipeline &pipeline) {
+  std::vector<records::Stage> stages;
+  for (auto [position, step] : llvm::enumerate(pipeline.steps())) {
+    if (step.disabled())
+      continue;
+    const records::StoredStage *stored =
+        store.find(Store::keyOf(stages.empty() ? input : stages.back().key(), step));
+    if (!stored)
+      break;
+    stages.emplace_back(stored->stage()).set_step(position);
+  }
+  return stages;
+}
+
 llvm::Expected<std::vector<records::Stage>> Session::stagesTo(StringRef key) {
   auto chain = store.chainTo(key);
   if (!chain)

@@ -26,6 +26,9 @@ public:
                       llvm::function_ref<void(const records::Opened &)> onOpened,
                       llvm::function_ref<bool(const records::Stage &)> onStage);
 
+  /// Those of a pipeline's stages after the input that the store has. Nothing is compiled.
+  std::vector<records::Stage> finishedStages(llvm::StringRef input,
+                                             const records::Pipeline &pipeline);
   /// The stages from the input to `key`.
   llvm::Expected<std::vector<records::Stage>> stagesTo(llvm::StringRef key);
   /// The module of a stage, to read. Past MLIR, that of the last MLIR stage.
@@ -56,6 +59,10 @@ public:
                                           const records::ExportRequest &request);
 
   Observer &observer() const { return listener; }
+  /// A session on the same store, with another observer.
+  std::unique_ptr<Session> sharedWith(Observer &other) const {
+    return std::make_unique<Session>(store.path(), other);
+  }
 
 private:
   llvm::Expected<std::string> moduleKeyOf(llvm::StringRef key);

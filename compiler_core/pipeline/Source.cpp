@@ -100,6 +100,7 @@ llvm::Error prepare(const records::Recipe &recipe, Source &source) {
   llvm::Expected<func::FuncOp> entry = chooseEntry(recipe, module);
   if (!entry)
     return entry.takeError();
+  source.entry = *entry;
   if (llvm::Error error = fixSizes(*entry, recipe))
     return error;
   // A function that cannot be called can still be explored; running it says what is wrong.

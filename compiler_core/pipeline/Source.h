@@ -4,6 +4,7 @@
 #include "compiler_core/pipeline/OwnedModule.h"
 #include "compiler_core/records/Store.pb.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/Support/Error.h"
 
 namespace stairwell {
@@ -12,10 +13,14 @@ namespace stairwell {
 /// attached.
 struct Source {
   OwnedModule module;
+  /// Null if the module has no function to call, or is lowered already.
+  mlir::func::FuncOp entry;
   /// All but what depends on the pipeline.
   records::Opened opened;
   /// Weights that can be mapped from the model's own files.
   std::vector<records::StoredWeight> weightsInFiles;
+  /// What an ONNX file calls the values of its main graph.
+  llvm::DenseMap<mlir::Value, std::string> tensorNames;
 };
 
 llvm::Expected<Source> openSource(const records::Recipe &recipe, Observer &observer);

@@ -18,6 +18,8 @@ class Store {
 public:
   explicit Store(std::string folder) : folder(std::move(folder)) {}
 
+  const std::string &path() const { return folder; }
+
   /// The key of what follows from the stage `previous` by `cause`.
   static std::string keyOf(llvm::StringRef previous, const google::protobuf::Message &cause);
 

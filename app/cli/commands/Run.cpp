@@ -1,24 +1,12 @@
 #include "app/cli/Command.h"
 #include "app/cli/Invocation.h"
+#include "app/cli/TensorOutput.h"
 #include "compiler_core/import/Files.h"
-#include "compiler_core/import/tensors/TensorFiles.h"
 #include "compiler_core/records/Run.pb.h"
 #include "compiler_core/records/TensorComparison.h"
-#include "compiler_core/records/TensorValues.h"
-
-#include "llvm/Support/FileSystem.h"
 
 namespace stairwell {
 namespace {
-
-constexpr int64_t shownValues = 10;
-
-void printOutput(llvm::raw_ostream &stream, const records::Tensor &output) {
-  stream << output.name() << ": " << describe(output) << "\n ";
-  for (int64_t index = 0; index < std::min(elementCount(output), shownValues); ++index)
-    stream << ' ' << valueText(output, index);
-  stream << (elementCount(output) > shownValues ? " ...\n" : "\n");
-}
 
 class Run : public Command {
 public:
@@ -36,24 +24,12 @@ public:
     llvm::Expected<records::RunResult> result = invocation.session.run(invocation.recipe, request);
     if (!result)
       return result.takeError();
-    if (llvm::Error error = save(*result))
+    if (llvm::Error error = saveOutputs(folder, result->outputs()))
       return error;
     return report(*result, invocation);
   }
 
 private:
-  llvm::Error save(const records::RunResult &result) const {
-    if (folder.empty())
-      return llvm::Error::success();
-    if (std::error_code code = llvm::sys::fs::create_directories(folder))
-      return llvm::createFileError(folder, code);
-    for (auto [index, output] : llvm::enumerate(result.outputs()))
-      if (llvm::Error error =
-              writeTensor(llvm::formatv("{0}/output_{1}.npy", folder, index).str(), output))
-        return error;
-    return llvm::Error::success();
-  }
-
   llvm::Error report(const records::RunResult &result, Invocation &invocation) const {
     llvm::Error disagreements = llvm::Error::success();
     if (result.expected_size() > result.outputs_size())
@@ -61,11 +37,9 @@ private:
                                result.expected_size(), result.outputs_size());
     llvm::json::Array outputs;
     for (auto [index, output] : llvm::enumerate(result.outputs())) {
-      llvm::json::Object row{{"name", output.name()},
-                             {"dtype", typeName(output.type())},
-                             {"shape", jsonArray(output.shape())}};
+      llvm::json::Object row = toJson(output);
       if (!invocation.json)
-        printOutput(invocation.out(), output);
+        printTensor(invocation.out(), output);
       if (std::cmp_less(index, result.expected_size())) {
         TensorComparison comparison = compareTensors(output, result.expected(index), tolerance);
         std::string verdict = describe(comparison, output, result.expected(index));

@@ -1,0 +1,101 @@
+#include "compiler_core/pipeline/blame/Blame.h"
+
+#include "app/cli/Command.h"
+#include "app/cli/Invocation.h"
+#include "compiler_core/pipeline/blame/Trial.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace stairwell {
+namespace {
+
+llvm::json::Object toJson(const records::Blame &found) {
+  if (found.pass().empty())
+    return llvm::json::Object{{"pass", nullptr}, {"nodes", llvm::json::Array()}};
+  return llvm::json::Object{{"pass", found.pass()},
+                            {"index", found.index()},
+                            {"nodes", jsonArray(found.nodes())},
+                            {"symptom", found.symptom()}};
+}
+
+void print(llvm::raw_ostream &stream, const records::Blame &found) {
+  if (found.pass().empty()) {
+    stream << "No pass is at fault: the outputs agree with those of -O0.\n";
+    return;
+  }
+  stream << llvm::formatv("pass     {0} (stage {1})\n", found.pass(), found.index());
+  if (!found.nodes().empty())
+    stream << "node     " << llvm::join(found.nodes(), ", ") << '\n';
+  stream << "symptom  " << found.symptom() << '\n';
+}
+
+class Blame : public Command {
+public:
+  void addOptions(Options &options) override {
+    options.add("--tolerance", tolerance,
+                "The error allowed, as a fraction of an output's largest value (default: 1e-3)");
+  }
+
+  llvm::Error run(Invocation &invocation) override {
+    auto found = blame(invocation.session, requestOf(invocation), [](const auto &) {});
+    if (!found)
+      return found.takeError();
+    if (invocation.json)
+      invocation.print(toJson(*found));
+    else
+      print(invocation.out(), *found);
+    return llvm::Error::success();
+  }
+
+protected:
+  records::BlameRequest requestOf(const Invocation &invocation) const {
+    records::BlameRequest request;
+    *request.mutable_recipe() = invocation.recipe;
+    *request.mutable_inputs() = invocation.recipe.inputs();
+    request.set_tolerance(tolerance);
+    return request;
+  }
+
+private:
+  double tolerance = defaultBlameTolerance;
+};
+
+class Reduce : public Blame {
+public:
+  void addOptions(Options &options) override {
+    Blame::addOptions(options);
+    options.add("-o,--output", folder,
+                "The folder for the small model, its inputs and the command");
+    options.require();
+  }
+
+  llvm::Error run(Invocation &invocation) override {
+    records::ReduceRequest request;
+    *request.mutable_fault() = requestOf(invocation);
+    request.set_folder(folder);
+    auto reduced = reduce(invocation.session, request, [](const auto &) {});
+    if (!reduced)
+      return reduced.takeError();
+    if (invocation.json) {
+      llvm::json::Object result = toJson(reduced->blame());
+      result["file"] = reduced->file();
+      result["onnx_ops"] = reduced->onnx_ops();
+      result["command"] = reduced->command();
+      invocation.print(std::move(result));
+    } else {
+      print(invocation.out(), reduced->blame());
+      invocation.out() << llvm::formatv("ops      {0}\ncommand  {1}\n", reduced->onnx_ops(),
+                                        reduced->command());
+    }
+    return llvm::Error::success();
+  }
+
+private:
+  std::string folder;
+};
+
+Commands::Add<Blame> blameCommand("blame", "Name the first pass that changes the outputs");
+Commands::Add<Reduce> reduceCommand("reduce", "Cut a model down to a few ops that show a fault");
+
+} // namespace
+} // namespace stairwell

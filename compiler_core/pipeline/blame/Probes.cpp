@@ -1,0 +1,183 @@
+#include "compiler_core/pipeline/blame/Probes.h"
+
+#include "compiler_core/dialects/NodeNames.h"
+#include "compiler_core/import/Files.h"
+#include "compiler_core/import/tensors/TensorFiles.h"
+#include "compiler_core/pipeline/DefaultPipelines.h"
+#include "compiler_core/pipeline/Diagnostics.h"
+#include "compiler_core/pipeline/Program.h"
+#include "compiler_core/pipeline/Steps.h"
+#include "compiler_core/pipeline/blame/ModelGraph.h"
+#include "compiler_core/records/TensorStatistics.h"
+#include "compiler_core/records/TensorValues.h"
+
+#include <set>
+
+using namespace mlir;
+
+namespace stairwell {
+namespace {
+
+/// An edit replaces the whole module, added outputs and all, so probes must do without it.
+records::Pipeline passesOf(const records::Recipe &recipe, ModuleOp module, Observer &observer) {
+  records::Pipeline pipeline = pipelineOf(recipe, dialectsIn(module));
+  for (records::Step &step : *pipeline.mutable_steps()) {
+    if (step.has_pass() || step.disabled())
+      continue;
+    step.set_disabled(true);
+    observer.onDiagnostic(makeDiagnostic(records::Diagnostic::WARNING,
+                                         "these values are those of the model without its edits"));
+  }
+  return pipeline;
+}
+
+/// The nodes whose results get a buffer when nothing is probed. An op that stands for several nodes
+/// yields the results of the last of them.
+std::set<std::string> materialisedNodes(ModelGraph graph, records::Pipeline pipeline) {
+  auto &steps = *pipeline.mutable_steps();
+  steps.erase(llvm::find_if(steps, [](auto &step) { return stepName(step).contains("-to-krnl"); }),
+              steps.end());
+  llvm::StringMap<size_t> order;
+  for (auto [position, op] : llvm::enumerate(graph.ops()))
+    order[ModelGraph::nodeOf(op)] = position + 1;
+  Observer nobody;
+  llvm::consumeError(runPipeline(graph.module(), pipeline, nobody));
+
+  std::set<std::string> nodes;
+  graph.module()->walk([&](Operation *op) {
+    bool isFused = op->getParentOp() && op->getParentOp()->getName().stripDialect() == "Fused";
+    auto isYield = [](Operation *user) { return user->hasTrait<OpTrait::IsTerminator>(); };
+    SmallVector<StringRef> names = nodeNames(op->getLoc());
+    if (names.empty() || op->getNumOperands() == 0 || op->getNumResults() == 0 ||
+        (isFused && llvm::none_of(op->getUsers(), isYield)))
+      return;
+    nodes.insert(llvm::max_element(names, [&](StringRef first, StringRef second) {
+                   return order.lookup(first) < order.lookup(second);
+                 })->str());
+  });
+  return nodes;
+}
+
+/// The nodes that the request names, and those that its ops came from.
+llvm::Expected<std::vector<std::string>>
+chosenNodes(Session &session, const records::ProbeRequest &request, const ModelGraph &graph) {
+  std::vector<std::string> nodes(request.nodes().begin(), request.nodes().end());
+  if (request.ops().empty())
+    return nodes;
+  auto stages = session.stagesTo(request.stage());
+  if (!stages)
+    return stages.takeError();
+  records::LineageRequest roots;
+  roots.set_stage(request.stage());
+  *roots.mutable_ops() = request.ops();
+  roots.add_targets(stages->front().key());
+  llvm::Expected<records::Lineage> lineage = session.trace(roots);
+  if (!lineage)
+    return lineage.takeError();
+  OpIds ids(graph.module());
+  for (int32_t id : lineage->stages(0).ops())
+    if (llvm::is_contained(graph.ops(), ids.op(id)))
+      nodes.push_back(ModelGraph::nodeOf(ids.op(id)));
+  return nodes;
+}
+
+std::string nonFiniteSymptom(const records::Tensor &tensor) {
+  TensorStatistics statistics = statisticsOf(tensor);
+  if (statistics.nanCount + statistics.infinityCount == 0)
+    return "";
+  int64_t first = 0;
+  while (std::isfinite(valueAt(tensor, first)))
+    ++first;
+  return llvm::formatv("'{0}': {1} of {2} values are NaN and {3} infinite, the first at {4}",
+                       tensor.name(), statistics.nanCount, statistics.count,
+                       statistics.infinityCount, positionText(tensor, first));
+}
+
+} // namespace
+
+llvm::Expected<records::Probed> probe(Session &session, const records::ProbeRequest &request) {
+  llvm::Expected<ModelGraph> graph = ModelGraph::open(request.recipe(), session.observer());
+  if (!graph)
+    return graph.takeError();
+  auto nodes = chosenNodes(session, request, *graph);
+  if (!nodes)
+    return nodes.takeError();
+  SetVector<Value> values;
+  std::vector<Value> results = graph->nodeResults();
+  for (const std::string &node : *nodes) {
+    auto ofNode = llvm::make_filter_range(results, [&](Value result) {
+      return ModelGraph::nodeOf(result.getDefiningOp()) == node || graph->nameOf(result) == node;
+    });
+    if (ofNode.empty())
+      return badInput("no node or tensor named '{0}' is computed", node);
+    values.insert_range(ofNode);
+  }
+  if (values.empty())
+    return badInput("nothing that is selected computes a tensor");
+
+  session.observer().onActivity("running the model with probes");
+  records::Pipeline pipeline = passesOf(request.recipe(), graph->module(), session.observer());
+  llvm::Expected<Tensors> tensors =
+      graph->evaluate(values.getArrayRef(), pipeline, request.inputs());
+  if (!tensors)
+    return tensors.takeError();
+  records::Probed probed;
+  std::set<std::string> probedNodes;
+  for (auto [tensor, value] : llvm::zip(*tensors, values)) {
+    *probed.add_tensors() = std::move(tensor);
+    if (!nodeNames(value.getLoc()).empty())
+      probedNodes.insert(ModelGraph::nodeOf(value.getDefiningOp()));
+  }
+  std::set<std::string> materialised = materialisedNodes(std::move(*graph), pipeline);
+  for (const std::string &node : probedNodes)
+    if (!materialised.contains(node))
+      probed.add_unfused_nodes(node);
+  return probed;
+}
+
+llvm::Expected<records::FirstBadNode>
+findFirstBadNode(Session &session, const records::FirstBadNodeRequest &request) {
+  llvm::Expected<ModelGraph> graph = ModelGraph::open(request.recipe(), session.observer());
+  if (!graph)
+    return graph.takeError();
+  std::vector<Value> values = graph->nodeResults();
+  llvm::StringMap<records::Tensor> references;
+  auto referenceOf = [&](Value value) {
+    auto named = references.find(graph->nameOf(value));
+    if (named == references.end() && cast<OpResult>(value).getResultNumber() == 0)
+      named = references.find(ModelGraph::nodeOf(value.getDefiningOp()));
+    return named == references.end() ? nullptr : &named->second;
+  };
+  if (!request.reference_file().empty()) {
+    auto tensors = readTensors(request.reference_file());
+    if (!tensors)
+      return tensors.takeError();
+    for (records::Tensor &tensor : *tensors)
+      references[tensor.name()] = tensor;
+    llvm::erase_if(values, std::not_fn(referenceOf));
+    if (values.empty())
+      return badInput("{0}: no array is named after a tensor or a node of the model",
+                      request.reference_file());
+  }
+
+  session.observer().onActivity("running the model with probes");
+  llvm::Expected<Tensors> tensors = graph->evaluate(
+      values, passesOf(request.recipe(), graph->module(), session.observer()), request.inputs());
+  if (!tensors)
+    return tensors.takeError();
+  double tolerance = request.has_tolerance() ? request.tolerance() : defaultBlameTolerance;
+  records::FirstBadNode bad;
+  for (auto [tensor, value] : llvm::zip(*tensors, values)) {
+    bad.set_symptom(references.empty()
+                        ? nonFiniteSymptom(tensor)
+                        : deviationOf(tensor, *referenceOf(value), tolerance).symptom);
+    if (!bad.symptom().empty()) {
+      bad.set_node(ModelGraph::nodeOf(value.getDefiningOp()));
+      *bad.mutable_values() = std::move(tensor);
+      break;
+    }
+  }
+  return bad;
+}
+
+} // namespace stairwell

@@ -1,0 +1,35 @@
+// RUN: stairwell-opt %s --split-input-file --verify-diagnostics --expand-contractions --canonicalize | FileCheck %s
+
+// CHECK: scf.parallel
+// CHECK: scf.for {{.*}} -> (vector<16xf32>, vector<16xf32>, vector<16xf32>, vector<16xf32>) {
+// CHECK-COUNT-2: vector.load
+// CHECK-COUNT-4: vector.fma
+// CHECK-NOT: vector.fma
+// CHECK: memref.store {{.*}}, %arg2
+// CHECK-NEXT: krnl.vectorize = 16
+module attributes {krnl.triple = "x86_64-unknown-linux-gnu", krnl.cpu = "znver4", krnl.threads = 2 : i64} {
+  func.func @product(%a: memref<101x200xf32>, %b: memref<2x200x32xf32>, %c: memref<101x50xf32>) {
+    %rows = arith.constant 101 : index
+    %columns = arith.constant 50 : index
+    %depth = arith.constant 200 : index
+    krnl.contract %a, %b rows(%rows) columns(%columns) depth(%depth)
+        {lhsMap = affine_map<(i, k) -> (i, k)>, rhsMap = affine_map<() -> ()>, tileRows = 2}
+        : memref<101x200xf32>, memref<2x200x32xf32> {
+    ^bb0(%i: index, %j: index, %sum: f32):
+      memref.store %sum, %c[%i, %j] : memref<101x50xf32>
+    }
+    return
+  }
+}
+
+// -----
+
+func.func @wrong_map(%a: memref<4x4xf32>, %b: memref<1x4x4xf32>, %n: index) {
+  // expected-error @below {{needs an lhsMap}}
+  krnl.contract %a, %b rows(%n) columns(%n) depth(%n)
+      {lhsMap = affine_map<(i) -> (i, i)>, rhsMap = affine_map<() -> ()>, tileRows = 2}
+      : memref<4x4xf32>, memref<1x4x4xf32> {
+  ^bb0(%i: index, %j: index, %sum: f32):
+  }
+  return
+}

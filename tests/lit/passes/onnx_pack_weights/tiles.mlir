@@ -1,0 +1,36 @@
+// RUN: stairwell-opt %s --shape-inference --onnx-channels-last --onnx-pack-weights --mlir-elide-resource-strings-if-larger=1 | FileCheck %s --check-prefixes=CHECK,WINOGRAD
+// RUN: stairwell-opt %s --shape-inference --onnx-channels-last --onnx-pack-weights=winograd=false --mlir-elide-resource-strings-if-larger=1 | FileCheck %s --check-prefixes=CHECK,DIRECT
+// RUN: sed s/znver4/haswell/ %s | stairwell-opt --shape-inference --onnx-pack-weights --mlir-elide-resource-strings-if-larger=1 | FileCheck %s --check-prefix=AVX2
+
+module attributes {krnl.triple = "x86_64-unknown-linux-gnu", krnl.cpu = "znver4", krnl.threads = 2 : i64} {
+  // CHECK-LABEL: func @product
+  // CHECK: "onnx.PackColumns"(%arg1) <{width = 64 : si64}>{{.*}} -> tensor<4x100x64xf32>
+  // CHECK: "onnx.PackedMatMul"{{.*}}tile_rows = 6
+  // AVX2: "onnx.PackColumns"(%arg1) <{width = 16 : si64}>
+  // AVX2: "onnx.PackedMatMul"{{.*}}tile_rows = 6
+  func.func @product(%a: tensor<60x100xf32>, %b: tensor<100x256xf32>) -> tensor<*xf32> {
+    %y = "onnx.MatMul"(%a, %b) : (tensor<60x100xf32>, tensor<100x256xf32>) -> tensor<*xf32>
+    return %y : tensor<*xf32>
+  }
+
+  // CHECK-LABEL: func @constant_panel
+  // CHECK: onnx.Constant dense<{{\[\[\[}}1.0{{0*}}e+00, 2.0{{0*}}e+00, 0.0{{.*}}], [3.0{{0*}}e+00, 4.0{{0*}}e+00, 0.0{{.*}} : tensor<1x2x16xf32>
+  func.func @constant_panel(%a: tensor<8x2xf32>) -> tensor<*xf32> {
+    %b = onnx.Constant dense<[[1.0, 2.0], [3.0, 4.0]]> : tensor<2x2xf32>
+    %y = "onnx.MatMul"(%a, %b) : (tensor<8x2xf32>, tensor<2x2xf32>) -> tensor<*xf32>
+    return %y : tensor<*xf32>
+  }
+
+  // CHECK-LABEL: func @convolution
+  // WINOGRAD: "onnx.WinogradInput"{{.*}} -> tensor<36x1x7x7x64xf32>
+  // WINOGRAD: "onnx.PackedMatMul"
+  // WINOGRAD: "onnx.WinogradOutput"{{.*}} -> tensor<1x28x28x64xf32>
+  // DIRECT: "onnx.Pad"{{.*}} -> tensor<1x64x30x30xf32>
+  // DIRECT: "onnx.PackedConv"{{.*}}tensor<1x1x576x64xf32>
+  func.func @convolution(%x: tensor<1x64x28x28xf32>) -> tensor<*xf32> {
+    %w = onnx.Constant dense<0.5> : tensor<64x64x3x3xf32>
+    %none = "onnx.NoValue"() {value} : () -> none
+    %y = "onnx.Conv"(%x, %w, %none) {pads = [1, 1, 1, 1]} : (tensor<1x64x28x28xf32>, tensor<64x64x3x3xf32>, none) -> tensor<*xf32>
+    return %y : tensor<*xf32>
+  }
+}

@@ -1,0 +1,21 @@
+// RUN: stairwell-opt %s --onnx-split-reductions | FileCheck %s
+
+// CHECK-LABEL: func @softmax
+// CHECK: %[[MAX:.+]] = "onnx.ReduceMax"(%arg0
+// CHECK: "onnx.Sub"(%arg0, %[[MAX]])
+// CHECK: %[[EXP:.+]] = "onnx.Exp"
+// CHECK: %[[SUM:.+]] = "onnx.ReduceSum"(%[[EXP]]
+// CHECK: "onnx.Div"(%[[EXP]], %[[SUM]])
+func.func @softmax(%x: tensor<?x9xf32>) -> tensor<?x9xf32> {
+  %y = "onnx.Softmax"(%x) : (tensor<?x9xf32>) -> tensor<?x9xf32>
+  return %y : tensor<?x9xf32>
+}
+
+// CHECK-LABEL: func @one_column
+// CHECK: "onnx.Mul"
+// CHECK: "onnx.ReduceSum"{{.*}} -> tensor<5x1xf32>
+// CHECK: "onnx.Reshape"{{.*}} -> tensor<5xf32>
+func.func @one_column(%a: tensor<5x9xf32>, %v: tensor<9xf32>) -> tensor<5xf32> {
+  %y = "onnx.MatMul"(%a, %v) : (tensor<5x9xf32>, tensor<9xf32>) -> tensor<5xf32>
+  return %y : tensor<5xf32>
+}

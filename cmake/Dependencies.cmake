@@ -6,6 +6,7 @@ find_package(ONNX REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Graphviz REQUIRED IMPORTED_TARGET libgvc libcgraph)
+pkg_check_modules(Pixbuf REQUIRED gdk-pixbuf-2.0)
 pkg_check_modules(Zip REQUIRED IMPORTED_TARGET libzip)
 
 # Only targets that link this one can see an MLIR or LLVM header.

@@ -1,2 +1,5 @@
 stairwell_library(import PCH mlir LINK stairwell_dialects stairwell_records onnx_proto
-                  PkgConfig::Zip)
+                  PkgConfig::Zip ${Pixbuf_LINK_LIBRARIES})
+# Not through an imported target, whose -pthread the precompiled headers were made without.
+list(TRANSFORM Pixbuf_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE pixbuf_flags)
+set_property(SOURCE tensors/Image.cpp PROPERTY COMPILE_OPTIONS ${pixbuf_flags})

@@ -1,6 +1,7 @@
 #include "compiler_core/import/tensors/Inputs.h"
 
 #include "compiler_core/import/Files.h"
+#include "compiler_core/import/tensors/Image.h"
 #include "compiler_core/import/tensors/TensorFiles.h"
 #include "compiler_core/import/tensors/TensorSize.h"
 #include "compiler_core/import/tensors/TensorText.h"
@@ -32,7 +33,7 @@ public:
   explicit InputList(const records::Signature &signature)
       : specs(signature.inputs()), tensors(specs.size()) {}
 
-  Error addFiles(ArrayRef<std::string> files);
+  Error addFiles(ArrayRef<std::string> files, const records::ImageSettings &image);
   Error addValues(ArrayRef<std::string> values);
   /// By name if all the names are inputs, otherwise in order. Inputs that are set stay.
   Error addSet(std::vector<Tensor> given);
@@ -102,11 +103,14 @@ Error InputList::set(int index, Expected<Tensor> tensor, StringRef source) {
   return Error::success();
 }
 
-Error InputList::addFiles(ArrayRef<std::string> files) {
+Error InputList::addFiles(ArrayRef<std::string> files, const records::ImageSettings &image) {
+  auto read = [&](StringRef file, const TensorSpec &spec) {
+    return isImageFile(file) ? readImage(file, spec, image) : readTensor(file, spec);
+  };
   SmallVector<StringRef> unnamed;
   for (StringRef file : files) {
     if (std::optional<int> index = consumeName(file)) {
-      if (Error error = set(*index, readTensor(file, specs[*index]), file))
+      if (Error error = set(*index, read(file, specs[*index]), file))
         return error;
     } else if (file.contains('=') && !sys::fs::exists(file)) {
       return unknownName(file);
@@ -119,7 +123,7 @@ Error InputList::addFiles(ArrayRef<std::string> files) {
     if (!index)
       return index.takeError();
     if (extensionOf(file) != ".npz") {
-      if (Error error = set(*index, readTensor(file, specs[*index]), file))
+      if (Error error = set(*index, read(file, specs[*index]), file))
         return error;
       continue;
     }
@@ -243,7 +247,7 @@ Expected<std::vector<Tensor>> gatherInputs(const records::Signature &signature,
   InputList inputs(signature);
   if (Error error = inputs.addValues(sources.values))
     return error;
-  if (Error error = inputs.addFiles(sources.files))
+  if (Error error = inputs.addFiles(sources.files, sources.image))
     return error;
   if (Error error = inputs.addSet(sources.tensors))
     return error;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler_core/records/Tensor.pb.h"
+#include "compiler_core/records/Inputs.pb.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
@@ -38,6 +38,8 @@ struct InputSources {
   /// For the inputs that are left.
   uint64_t seed = 0;
   std::optional<ValueRange> range;
+  /// For those of `files` that are pictures.
+  records::ImageSettings image;
 };
 
 /// One checked tensor for each input. A named size has one value in all of them, random ones too.

@@ -1,12 +1,14 @@
 #include "app/worker/Handlers.h"
 
 #include "compiler_core/import/Files.h"
+#include "compiler_core/import/tensors/TensorFiles.h"
 #include "compiler_core/pipeline/PassCatalog.h"
 #include "compiler_core/pipeline/Steps.h"
 #include "compiler_core/pipeline/blame/Blame.h"
 #include "compiler_core/pipeline/blame/Probes.h"
 #include "compiler_core/records/Diff.pb.h"
 #include "compiler_core/records/Export.pb.h"
+#include "compiler_core/records/Graph.pb.h"
 #include "compiler_core/records/Run.pb.h"
 
 namespace stairwell {
@@ -65,6 +67,9 @@ llvm::Error handleRequest(const google::protobuf::Any &body, Session &session, S
   dispatch.on<LineageRequest>([&](auto &request) { return session.trace(request); });
   dispatch.on<PassCatalogRequest>([&](auto &) { return makePassCatalog(); });
   dispatch.on<ParsePipelineRequest>([&](auto &request) { return parsePipeline(request.text()); });
+  dispatch.on<GraphRequest>([&](auto &request) { return session.graph(request); });
+  dispatch.on<OpDetailsRequest>([&](auto &request) { return session.details(request); });
+  dispatch.on<SaveTensorRequest>([&](auto &save) { return writeTensor(save.path(), save.tensor()); });
   dispatch.on<RunRequest>([&](auto &request) { return session.run(request); });
   dispatch.on<ExportRequest>([&](auto &request) { return session.write(request); });
   dispatch.on<ProbeRequest>([&](auto &request) { return probe(session, request); });

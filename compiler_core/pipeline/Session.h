@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler_core/analysis/graph/ModelOutline.h"
 #include "compiler_core/pipeline/LineageQuery.h"
 #include "compiler_core/pipeline/Observer.h"
 #include "compiler_core/pipeline/StageReader.h"
@@ -10,6 +11,10 @@ namespace records {
 class Diff;
 class ExportRequest;
 class Exported;
+class Graph;
+class GraphRequest;
+class OpDetails;
+class OpDetailsRequest;
 class RunRequest;
 class RunResult;
 } // namespace records
@@ -49,6 +54,9 @@ public:
     return lineage.answer(request);
   }
 
+  llvm::Expected<records::Graph> graph(const records::GraphRequest &request);
+  llvm::Expected<records::OpDetails> details(const records::OpDetailsRequest &request);
+
   llvm::Expected<records::RunResult> run(const records::RunRequest &request);
   llvm::Expected<records::Exported> write(const records::ExportRequest &request);
 
@@ -71,6 +79,8 @@ private:
   Store store;
   StageReader reader;
   LineageQuery lineage;
+  /// Of the input stage with this key.
+  std::pair<std::string, ModelOutline> outline;
 };
 
 } // namespace stairwell

@@ -1,0 +1,107 @@
+#include "compiler_core/analysis/graph/NodeBuilder.h"
+
+#include "compiler_core/analysis/graph/NodeText.h"
+#include "compiler_core/dialects/NodeNames.h"
+
+#include "mlir/Interfaces/CallInterfaces.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace stairwell {
+
+using Node = records::Graph::Node;
+using Row = records::Graph::Row;
+
+int NodeBuilder::endOf(mlir::Operation *op) const {
+  for (mlir::Region &region : llvm::reverse(op->getRegions()))
+    for (mlir::Block &block : llvm::reverse(region))
+      if (!block.empty())
+        return endOf(&block.back());
+  return ids.idOf(op) + 1;
+}
+
+int NodeBuilder::addNode(int parent, Node::Kind kind, const std::string &title,
+                         mlir::Operation *op) {
+  int index = graph.nodes_size();
+  Node &added = *graph.add_nodes();
+  added.set_kind(kind);
+  added.set_title(title);
+  added.set_parent(parent);
+  (*this)[parent].add_children(index);
+  if (op) {
+    added.set_op(ids.idOf(op));
+    added.set_end_op(endOf(op));
+    for (llvm::StringRef name : nodeNames(op->getLoc()))
+      added.add_names(validText(name, 1000));
+  }
+  std::string key = (*this)[parent].key() + "/" + (added.names().empty() ? title : added.names(0));
+  int earlier = keyCounts[key]++;
+  added.set_key(earlier == 0 ? key : key + "#" + std::to_string(earlier));
+  return index;
+}
+
+void NodeBuilder::addRow(int index, Row::Kind kind, const std::string &text, int target) {
+  Row &row = *(*this)[index].add_rows();
+  row.set_kind(kind);
+  row.set_text(text);
+  row.set_target(target);
+}
+
+std::vector<std::string> NodeBuilder::kindsIn(mlir::Operation *op) const {
+  llvm::SmallVector<std::string> kinds;
+  auto add = [&](const std::string &kind) {
+    if (!llvm::is_contained(kinds, kind))
+      kinds.push_back(kind);
+  };
+  if (op->getName().getStringRef() == "onnx.Fused") {
+    for (mlir::Operation &inner : op->getRegion(0).front().without_terminator())
+      if (!isConstant(&inner))
+        add(opTitle(&inner));
+  } else if (op->getName().getDialectNamespace() != "onnx") {
+    for (llvm::StringRef name : nodeNames(op->getLoc()))
+      if (auto found = outline.find(name); found != outline.end())
+        add(found->second.kind);
+  }
+  // However the title is cut short, it should name what takes the time.
+  auto *main = llvm::find_if(kinds, [](auto &kind) { return categoryOf(kind) == Node::CONTRACTION; });
+  if (main != kinds.end())
+    std::rotate(kinds.begin(), main, main + 1);
+  return {kinds.begin(), kinds.end()};
+}
+
+int NodeBuilder::addOpNode(mlir::Operation *op, int parent) {
+  mlir::FunctionOpInterface callee = access.calleeOf(op);
+  bool hasBody = callee || llvm::any_of(op->getRegions(), [](auto &body) { return !body.empty(); });
+  std::vector<std::string> kinds, ranges;
+  if (parent == 0 || op->getName().getDialectNamespace() == "onnx")
+    kinds = kindsIn(op);
+  std::string title = kinds.empty() ? opTitle(op) : joinedTitle(kinds);
+  int index = addNode(parent, hasBody ? Node::REGION : Node::OP, title, op);
+  (*this)[index].set_category(categoryOf(title));
+
+  std::string detail =
+      kinds.empty() || op->getName().getDialectNamespace() == "onnx" ? "" : opTitle(op);
+  if (auto call = mlir::dyn_cast<mlir::CallOpInterface>(op))
+    if (auto symbol = mlir::dyn_cast<mlir::SymbolRefAttr>(call.getCallableForCallee()))
+      detail = "@" + validText(symbol.getLeafReference());
+  if (bodyOfNest(op, ranges))
+    detail += (detail.empty() ? "" : " ") + llvm::join(ranges, "×");
+  if (!detail.empty())
+    addRow(index, Row::DETAIL, detail);
+  if (callee) {
+    (*this)[index].set_callee_op(ids.idOf(callee));
+    (*this)[index].set_callee_end_op(endOf(callee));
+  }
+  auto wish = request.open().find((*this)[index].key());
+  (*this)[index].set_open(hasBody && wish != request.open().end() && wish->second);
+  return index;
+}
+
+void NodeBuilder::connect(int index, const Sources &from) {
+  for (auto [source, output] : from) {
+    records::Graph::Source &input = *(*this)[index].add_inputs();
+    input.set_node(source);
+    input.set_output(output);
+  }
+}
+
+} // namespace stairwell

@@ -1,0 +1,45 @@
+#include "compiler_core/analysis/graph/SizeNames.h"
+
+#include "compiler_core/analysis/graph/NodeText.h"
+#include "compiler_core/dialects/onnx/Shapes.h"
+
+#include "mlir/IR/Diagnostics.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace stairwell {
+namespace {
+
+/// A formula longer than this explains nothing on an edge.
+constexpr size_t longestName = 32;
+
+bool isDynamicTensor(mlir::Type type) {
+  auto tensor = mlir::dyn_cast<mlir::RankedTensorType>(type);
+  return tensor && !tensor.hasStaticShape();
+}
+
+} // namespace
+
+SizeNames::SizeNames(mlir::Operation *function) {
+  auto known = mlir::dyn_cast<mlir::FunctionOpInterface>(function);
+  if (!known || llvm::none_of(known.front().getArgumentTypes(), isDynamicTensor))
+    return;
+  // The pipeline reports wrong shapes. Here they only leave the sizes after them without names.
+  mlir::ScopedDiagnosticHandler quiet(function->getContext(), [](mlir::Diagnostic &) {});
+  shapes = std::make_unique<onnx::Shapes>(known);
+  (void)shapes->inferBlock(known.front());
+}
+
+SizeNames::~SizeNames() = default;
+
+std::vector<std::string> SizeNames::of(mlir::Value value) const {
+  if (!shapes || mlir::isa<mlir::BlockArgument>(value) || !isDynamicTensor(value.getType()))
+    return declaredSizeNames(value);
+  std::vector<std::string> names;
+  for (onnx::Size size : shapes->shapeOf(value)) {
+    std::string name = llvm::join(llvm::split(size.str(), " * "), "·");
+    names.push_back(size.dependsOnData() || name.size() > longestName ? "?" : validText(name));
+  }
+  return names;
+}
+
+} // namespace stairwell

@@ -2,10 +2,12 @@
 
 #include "views/diagnostics/DiagnosticsView.h"
 #include "views/frame/Controls.h"
+#include "views/graph/GraphView.h"
 #include "views/history/HistoryView.h"
 #include "views/ir/IrView.h"
 #include "views/pipeline/PassView.h"
 #include "views/pipeline/PipelineView.h"
+#include "views/run/RunView.h"
 #include "views/search/SearchView.h"
 
 #include <QDockWidget>
@@ -24,8 +26,9 @@ void Docks::addViews() {
   add<PipelineView>(Side, "pipeline");
   add<PassView>(SideBelow, "pass");
   add<HistoryView>(SideBelow, "history");
-  // Beside: the graph.
+  add<GraphView>(Beside, "graph");
   // Below: memory, run, profile.
+  add<RunView>(Below, "run");
   auto *search = add<SearchView>(Below, "search");
   auto *diagnostics = add<DiagnosticsView>(Below, "diagnostics");
 

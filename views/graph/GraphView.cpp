@@ -1,0 +1,306 @@
+#include "views/graph/GraphView.h"
+
+#include "views/frame/Banner.h"
+#include "views/frame/Controls.h"
+#include "views/graph/GraphCanvas.h"
+#include "views/graph/Inspector.h"
+
+#include <QApplication>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QSpinBox>
+#include <QSplitter>
+
+namespace stairwell {
+
+using Node = records::Graph::Node;
+
+GraphView::GraphView(Workbench &workbench)
+    : View(workbench), layout(workbench.workers, Lane::Layout),
+      details(workbench.workers, Lane::Layout), exporter(workbench.workers, Lane::Layout),
+      canvas(new GraphCanvas(graph)), inspector(new Inspector),
+      splitter(new QSplitter(Qt::Vertical)), placeholder(new Placeholder(canvas)),
+      fault(new Banner("graph.fault", Banner::Tone::Fault)), note(makeDimLabel()),
+      matchCount(makeDimLabel()), search(new QLineEdit), functions(new QComboBox),
+      steps(new QSpinBox) {
+  setWindowTitle(tr("Graph"));
+  splitter->addWidget(canvas);
+  splitter->addWidget(inspector);
+  splitter->setChildrenCollapsible(false);
+  splitter->setStretchFactor(0, 1);
+  inspector->hide();
+  note->setObjectName("graph.note");
+  note->setContentsMargins(8, 2, 8, 4);
+  note->setWordWrap(true);
+  note->hide();
+  stack(this, {makeControls(), fault, note, splitter})->setStretchFactor(splitter, 1);
+
+  connect(&workbench.compilation, &Compilation::fileChanged, this, [this] {
+    layout.drop();
+    details.drop();
+    request.Clear();
+    neighbourhood->setChecked(false);
+    graph.setGraph({});
+    graph.setHeat({});
+    drawnFor.clear();
+    pickedKey.clear();
+    current = -1;
+    inspect();
+  });
+  connect(&workbench.selection, &Selection::stageChanged, this, [this] {
+    if (int shown = graph.nodes().shownAs(current);
+        !heldPlace && shown >= 0 && canvas->shows(shown))
+      heldPlace = canvas->placeOf(shown);
+    revealsSelection = true;
+    invalidate();
+  });
+  connect(&workbench.selection, &Selection::pickChanged, this, [this] {
+    heldPlace.reset();
+    pickedKey.clear();
+  });
+  connect(&workbench.selection, &Selection::opsChanged, this, &GraphView::followSelection);
+  connect(canvas, &GraphCanvas::moved, this, [this] { heldPlace.reset(); });
+  connect(canvas, &GraphCanvas::clicked, this, &GraphView::click);
+  connect(canvas, &GraphCanvas::toggled, this, &GraphView::toggle);
+  connect(canvas, &GraphCanvas::keyPressed, this, &GraphView::pressKey);
+  connect(inspector, &Inspector::nodeChosen, this, [this](int node) {
+    pick(node);
+    reveal(node);
+  });
+  connect(&layout, &Channel::failed, this, [this](const QString &message) {
+    graph.setGraph({});
+    current = -1;
+    inspect();
+    note->hide();
+    placeholder->showMessage(tr("No graph of this stage"), message);
+  });
+  connect(&exporter, &Channel::failed, this,
+          [this](const QString &message) { fault->showMessage(message); });
+  inspectorTimer.setSingleShot(true);
+  connect(&inspectorTimer, &QTimer::timeout, inspector, &QWidget::show);
+}
+
+void GraphView::setHeat(QHash<QString, double> milliseconds) {
+  graph.setHeat(std::move(milliseconds));
+}
+
+void GraphView::refresh() {
+  const records::Stage *stage = workbench.selection.stage();
+  if (!stage) {
+    layout.drop();
+    placeholder->showMessage(tr("No stage yet"));
+    return;
+  }
+  requestedFor = stage->key();
+  request.set_stage(stage->key());
+  request.set_steps(neighbourhood->isChecked() ? steps->value() : 0);
+  request.clear_around();
+  if (neighbourhood->isChecked() && stage->kind() == records::Stage::MLIR)
+    request.mutable_around()->Assign(workbench.selection.ops().begin(),
+                                     workbench.selection.ops().end());
+  layout.ask<records::Graph>(request, [this](records::Graph &drawn) { showGraph(drawn); });
+}
+
+int GraphView::anchor() const {
+  const GraphIndex &nodes = graph.nodes();
+  for (int node = 1; !toggledKey.empty() && node < nodes.size(); ++node)
+    if (nodes[node].key() == toggledKey && nodes[node].has_box())
+      return node;
+  int shown = nodes.shownAs(current);
+  return shown >= 0 && canvas->shows(shown) ? shown : canvas->centralNode();
+}
+
+void GraphView::showGraph(records::Graph &drawn) {
+  int held = anchor();
+  QPointF place = held >= 0 ? canvas->placeOf(held) : QPointF();
+  bool wasAtStart = canvas->isAtStart() && toggledKey.empty();
+  toggledKey.clear();
+  GraphIndex before = graph.setGraph(std::move(drawn));
+  drawnFor = requestedFor;
+  const GraphIndex &nodes = graph.nodes();
+  int counterpart = held >= 0 ? nodes.shownAs(nodes.counterpartOf(before, held)) : -1;
+  if (counterpart >= 0 && !wasAtStart)
+    canvas->putAt(counterpart, place);
+  else
+    canvas->showStart();
+
+  if (nodes.isEmpty())
+    placeholder->showMessage(tr("Nothing to draw"), tr("This function computes nothing."));
+  else
+    placeholder->hide();
+  const records::Stage *stage = workbench.selection.stage();
+  note->setText(stage && stage->kind() != records::Stage::MLIR &&
+                        stage->kind() != records::Stage::TEXT
+                    ? tr("The last MLIR stage, in order of execution.")
+                : nodes.graph().control_flow() ? tr("In order of execution.")
+                                               : QString());
+  note->setVisible(!note->text().isEmpty());
+  functions->clear();
+  for (const std::string &name : nodes.graph().functions())
+    functions->addItem(QString::fromStdString(name));
+  functions->setCurrentText(QString::fromStdString(nodes.graph().function()));
+  functionsAction->setVisible(workbench.compilation.opened().format() != records::Opened::ONNX &&
+                              functions->count() > 1);
+  markSelection();
+}
+
+bool GraphView::showsCurrentStage() const {
+  const records::Stage *stage = workbench.selection.stage();
+  return stage && stage->key() == drawnFor;
+}
+
+void GraphView::followSelection(const QObject *by) {
+  revealsSelection = by != this;
+  if (!isInSight() || (neighbourhood->isChecked() && !workbench.selection.ops().empty()))
+    invalidate();
+  if (isInSight())
+    markSelection();
+}
+
+void GraphView::markSelection() {
+  if (!showsCurrentStage()) {
+    // The marks stay until the new graph is here, but its node numbers are not these.
+    details.drop();
+    return;
+  }
+  const GraphIndex &nodes = graph.nodes();
+  std::vector<int> ops, picked;
+  if (nodes.graph().stage() == drawnFor) {
+    ops = workbench.selection.ops();
+    picked = nodes.nodesOf(ops);
+  }
+  for (int node = 1; node < nodes.size(); ++node) {
+    auto isPicked = [&](const std::string &name) {
+      return workbench.selection.nodes().contains(QString::fromStdString(name));
+    };
+    if ((!pickedKey.empty() && nodes[node].key() == pickedKey) ||
+        (nodes.graph().stage() != drawnFor && nodes[node].kind() != Node::OUTPUT &&
+         std::ranges::any_of(nodes[node].names(), isPicked)))
+      picked.push_back(node);
+  }
+  // A whole group is picked as one; a part of one is shown by its first node.
+  int around = nodes.commonAncestor(picked);
+  current = picked.empty()                                                 ? -1
+            : around > 0 && nodes.leavesOf(around).size() == picked.size() ? around
+                                                                           : picked.front();
+  if (current == around && around > 0)
+    picked = {around};
+  graph.mark(picked, std::move(ops));
+  if (current >= 0 && revealsSelection)
+    reveal(current);
+  inspect();
+}
+
+void GraphView::reveal(int node) {
+  const GraphIndex &nodes = graph.nodes();
+  int shown = nodes.shownAs(node);
+  revealsSelection = shown != node && shown >= 0;
+  if (revealsSelection) {
+    for (int group = nodes[node].parent(); group > 0; group = nodes[group].parent())
+      (*request.mutable_open())[nodes[group].key()] = true;
+    invalidate();
+  }
+  if (shown >= 0 && heldPlace)
+    canvas->putAt(shown, *heldPlace);
+  else if (shown >= 0)
+    canvas->bringIntoSight(shown);
+}
+
+void GraphView::pick(int node) {
+  std::vector<int> ops = node < 0 ? std::vector<int>() : graph.nodes().opsOf(node);
+  std::string key = node >= 0 && ops.empty() ? graph.nodes()[node].key() : "";
+  workbench.selection.pickOpsOf(graph.nodes().graph().stage(), std::move(ops), this);
+  pickedKey = key;
+  revealsSelection = false;
+  markSelection();
+}
+
+void GraphView::click(GraphScene::Hit hit) {
+  if (hit.node < 0)
+    return pick(-1);
+  const Node &node = graph.nodes()[hit.node];
+  if (hit.row >= 0 && node.rows(hit.row).kind() == records::Graph::Row::STUB) {
+    int other = node.rows(hit.row).target();
+    pick(other);
+    reveal(other);
+  } else if (hit.output >= 0 && node.outputs(hit.output).op() >= 0) {
+    workbench.selection.pickOpsOf(graph.nodes().graph().stage(), {node.outputs(hit.output).op()},
+                                  this);
+  } else {
+    pick(hit.node);
+  }
+}
+
+void GraphView::toggle(int node) {
+  if (graph.openerOf(node).isNull())
+    return;
+  toggledKey = graph.nodes()[node].key();
+  (*request.mutable_open())[toggledKey] = !graph.nodes()[node].open();
+  heldPlace.reset();
+  revealsSelection = false;
+  invalidate();
+}
+
+void GraphView::pressKey(int key) {
+  int shown = graph.nodes().shownAs(current), next = -1;
+  if (shown < 0)
+    next = canvas->centralNode();
+  else if (key == Qt::Key_Return)
+    return toggle(shown);
+  for (const records::Graph::Edge &edge : graph.nodes().graph().edges())
+    if (next < 0 && (key == Qt::Key_Up ? edge.to() : edge.from()) == shown)
+      next = key == Qt::Key_Up ? edge.from() : edge.to();
+  if (next >= 0) {
+    pick(next);
+    reveal(next);
+  }
+}
+
+void GraphView::findNext(int step) {
+  std::vector<int> matches;
+  if (!search->text().isEmpty())
+    matches = graph.nodes().search(search->text());
+  if (matches.empty()) {
+    matchCount->setText(search->text().isEmpty() ? QString() : tr("none"));
+    return;
+  }
+  auto count = std::ssize(matches);
+  auto position = std::ranges::lower_bound(matches, current) - matches.begin();
+  bool onMatch = position < count && matches[position] == current;
+  position = (position + count + (onMatch ? step : std::min(step, 0))) % count;
+  matchCount->setText(tr("%L1 of %L2").arg(position + 1).arg(count));
+  pick(matches[position]);
+  reveal(matches[position]);
+}
+
+void GraphView::inspect() {
+  details.drop();
+  if (current < 0 || !inspectorToggle->isChecked()) {
+    inspectorTimer.stop();
+    inspector->hide();
+    return;
+  }
+  // It must not open under the pointer between the two clicks of a double click.
+  if (inspector->isHidden() && !inspectorTimer.isActive())
+    inspectorTimer.start(canvas->underMouse() ? QApplication::doubleClickInterval() : 0);
+  const Node &node = graph.nodes()[current];
+  inspector->showNode(graph.nodes(), current, {});
+  if (node.kind() != Node::REGION && (node.kind() != Node::OP || node.end_op() != node.op() + 1))
+    return;
+  records::OpDetailsRequest asked;
+  asked.set_stage(graph.nodes().graph().stage());
+  asked.set_op(node.op());
+  details.ask<records::OpDetails>(asked, [this](records::OpDetails &found) {
+    inspector->showNode(graph.nodes(), current, found);
+  });
+}
+
+void GraphView::resizeEvent(QResizeEvent *) {
+  constexpr int wideEnoughForBoth = 760, inspectorWidth = 320;
+  bool beside = width() >= wideEnoughForBoth;
+  splitter->setOrientation(beside ? Qt::Horizontal : Qt::Vertical);
+  int whole = beside ? width() : height(), part = beside ? inspectorWidth : whole / 3;
+  splitter->setSizes({whole - part, part});
+}
+
+} // namespace stairwell

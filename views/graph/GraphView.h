@@ -1,0 +1,90 @@
+#pragma once
+
+#include "views/frame/View.h"
+#include "views/graph/GraphScene.h"
+
+#include <optional>
+
+class QComboBox;
+class QLabel;
+class QLineEdit;
+class QSpinBox;
+class QSplitter;
+class QToolBar;
+
+namespace stairwell {
+
+class Banner;
+class GraphCanvas;
+class Inspector;
+
+/// The dataflow graph of the current stage.
+class GraphView : public View {
+  Q_OBJECT
+
+public:
+  explicit GraphView(Workbench &workbench);
+
+  /// Colours the nodes by the milliseconds of their ONNX nodes; empty colours them by kind again.
+  void setHeat(QHash<QString, double> milliseconds);
+  /// Writes what is shown to an .svg, .png or .dot file.
+  void exportTo(const QString &path);
+
+  bool isBusy() const override { return View::isBusy() || inspectorTimer.isActive(); }
+  const GraphScene &scene() const { return graph; }
+
+protected:
+  void refresh() override;
+  void resizeEvent(QResizeEvent *event) override;
+  void contextMenuEvent(QContextMenuEvent *event) override;
+
+private:
+  QToolBar *makeControls();
+  void chooseExport();
+  void setGroups(records::GraphRequest::Groups groups);
+
+  void showGraph(records::Graph &drawn);
+  /// The node that should stay where it is when the graph is replaced, or -1.
+  int anchor() const;
+  bool showsCurrentStage() const;
+
+  void followSelection(const QObject *by);
+  void markSelection();
+  /// Opens the groups around a node, and brings it into sight.
+  void reveal(int node);
+  void pick(int node);
+  void click(GraphScene::Hit hit);
+  void toggle(int node);
+  void pressKey(int key);
+  void findNext(int step);
+  void inspect();
+
+  Channel layout, details, exporter;
+  GraphScene graph;
+  GraphCanvas *canvas;
+  Inspector *inspector;
+  QSplitter *splitter;
+  Placeholder *placeholder;
+  Banner *fault;
+  QLabel *note, *matchCount;
+  QLineEdit *search;
+  QComboBox *functions;
+  QSpinBox *steps;
+  QAction *functionsAction = nullptr, *stepsAction = nullptr, *neighbourhood = nullptr,
+          *inspectorToggle = nullptr;
+  QTimer inspectorTimer;
+
+  records::GraphRequest request;
+  /// The stage on show when the graph was asked for, which is not the one drawn if it is past MLIR.
+  std::string requestedFor, drawnFor;
+  /// The node that is picked, or the first of them; -1 if none.
+  int current = -1;
+  /// A picked node that stands for no op, such as an input.
+  std::string pickedKey;
+  std::string toggledKey;
+  /// Where the picked node was before a step, until the user picks or pans.
+  std::optional<QPointF> heldPlace;
+  bool revealsSelection = true;
+};
+
+} // namespace stairwell

@@ -1,0 +1,68 @@
+#include "views/run/TensorList.h"
+
+#include "views/frame/Controls.h"
+#include "views/frame/Theme.h"
+
+#include <QHeaderView>
+
+namespace stairwell {
+namespace {
+
+enum Column { RoleColumn, Name, Type, Remark };
+
+} // namespace
+
+TensorList::TensorList() {
+  setObjectName("run.tensors");
+  makeFlat(this);
+  setHeaderLabels({{}, tr("Tensor"), tr("Type"), {}});
+  setTextElideMode(Qt::ElideMiddle);
+  setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  connect(this, &QTreeWidget::currentItemChanged, this, &TensorList::currentEntryChanged);
+}
+
+const TensorEntry *TensorList::current() const {
+  return currentItem() ? &listed[indexOfTopLevelItem(currentItem())] : nullptr;
+}
+
+void TensorList::setEntries(TensorEntry::Role role, std::vector<TensorEntry> entries) {
+  QSignalBlocker quiet(this);
+  int row = std::max(0, indexOfTopLevelItem(currentItem()));
+  clear();
+  std::erase_if(listed, [&](const TensorEntry &entry) { return entry.role == role; });
+  for (TensorEntry &entry : entries)
+    entry.role = role;
+  listed.insert(std::ranges::lower_bound(listed, role, {}, &TensorEntry::role), entries.begin(),
+                entries.end());
+
+  const Colors &colors = Theme::colors();
+  for (const TensorEntry &entry : listed) {
+    QString name = QString::fromStdString(entry.name), remark = entry.remark;
+    if (entry.comparison)
+      remark = entry.comparison->agrees() ? tr("✓ agrees") : tr("✗ differs");
+    auto *item =
+        new QTreeWidgetItem(this, {QStringList{tr("in"), tr("out"), tr("probe")}[entry.role], name,
+                                   entry.type, remark});
+    item->setToolTip(Name, plainToolTip(name));
+    item->setToolTip(Type, plainToolTip(entry.type));
+    item->setToolTip(Remark, plainToolTip(remark));
+    item->setForeground(RoleColumn, colors.dimText);
+    item->setForeground(Remark, !entry.comparison            ? colors.dimText
+                                : entry.comparison->agrees() ? colors.success
+                                                             : colors.error);
+  }
+  for (Column column : {RoleColumn, Name, Type})
+    setColumnWidth(column,
+                   std::min(sizeHintForColumn(column) + 10, 22 * fontMetrics().averageCharWidth()));
+  choose(std::min(row, topLevelItemCount() - 1));
+  quiet.unblock();
+  Q_EMIT currentEntryChanged();
+}
+
+void TensorList::setRemark(int row, const QString &remark) {
+  listed[row].remark = remark;
+  topLevelItem(row)->setText(Remark, remark);
+  topLevelItem(row)->setToolTip(Remark, plainToolTip(remark));
+}
+
+} // namespace stairwell

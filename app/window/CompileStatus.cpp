@@ -63,11 +63,9 @@ void CompileStatus::showProgress() {
     return summary->setText(compilation.activity());
 
   QStringList facts{tr("Stages: %L1").arg(compilation.stages().size())};
-  double seconds = 0;
-  for (const records::Stage &stage : compilation.stages())
-    seconds += stage.seconds();
+
   if (state == State::Finished && canChangePipeline(compilation))
-    facts << tr("Compiled in %1").arg(durationText(seconds));
+    facts << tr("Compiled in %1").arg(durationText(totalSeconds(compilation.stages())));
   if (int64_t bytes = compilation.opened().weight_bytes(); bytes > 0)
     facts << tr("Weights: %1").arg(QLocale().formattedDataSize(bytes, 1));
   summary->setText(facts.join(u"  ·  "));
@@ -99,7 +97,7 @@ void CompileStatus::showOutcome() {
       !std::exchange(hasOfferedRunLine, true)) {
     QStringList passes;
     for (const records::Step &step : runLine.steps())
-      passes << stepName(step);
+      passes << stepTitle(step);
     offer.showMessage(tr("This file has a RUN line: %1").arg(passes.join(", ")),
                       tr("Use It as the Pipeline"), trigger("recipe.runLine"));
   }

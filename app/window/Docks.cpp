@@ -1,5 +1,6 @@
 #include "app/window/Docks.h"
 
+#include "views/comparison/ComparisonView.h"
 #include "views/diagnostics/DiagnosticsView.h"
 #include "views/frame/Controls.h"
 #include "views/graph/GraphView.h"
@@ -29,6 +30,7 @@ void Docks::addViews() {
   add<GraphView>(Beside, "graph");
   // Below: memory, run, profile.
   add<RunView>(Below, "run");
+  auto *comparison = add<ComparisonView>(Below, "comparison");
   auto *search = add<SearchView>(Below, "search");
   auto *diagnostics = add<DiagnosticsView>(Below, "diagnostics");
 
@@ -37,6 +39,7 @@ void Docks::addViews() {
       Menu::Edit, "search.all", tr("Find in &All Stages…"), tr("Ctrl+Shift+F"), this,
       [this, search] { search->begin(ir->currentPattern()); });
   connect(ir, &IrView::wantsSearchOfAllStages, findAll, &QAction::trigger);
+  connect(comparison, &ComparisonView::wantsIrCompared, ir, &IrView::compareWithPinned);
   connect(search, &SearchView::wantsText, ir, &IrView::showText);
   connect(diagnostics, &DiagnosticsView::wantsSourceText, this, [this](int line, int column) {
     records::Span span;

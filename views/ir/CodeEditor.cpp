@@ -22,7 +22,7 @@ CodeEditor::CodeEditor() : gutter(new QWidget(this)) {
   });
 }
 
-void CodeEditor::load(std::shared_ptr<const Listing> listing, int line) {
+void CodeEditor::load(std::shared_ptr<const CodeListing> listing, int line) {
   source = std::move(listing);
   loadedLines = 0;
   startLine = line;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/ir/Listing.h"
+#include "views/ir/CodeListing.h"
 
 #include <QPlainTextEdit>
 #include <QTimer>
@@ -18,7 +18,7 @@ public:
   CodeEditor();
 
   /// Puts the cursor at the start of `line` once all is loaded.
-  void load(std::shared_ptr<const Listing> listing, int line);
+  void load(std::shared_ptr<const CodeListing> listing, int line);
   bool isLoading() const { return source != nullptr; }
   /// Lines count from 0.
   void setErrorLines(std::vector<int> lines);
@@ -38,7 +38,7 @@ private:
 
   QWidget *gutter;
   QTimer loader, highlighter;
-  std::shared_ptr<const Listing> source;
+  std::shared_ptr<const CodeListing> source;
   int loadedLines = 0, startLine = 0;
   std::vector<int> errors;
 };

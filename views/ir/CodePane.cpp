@@ -187,7 +187,7 @@ void CodePane::updateScrollBars() {
   verticalScrollBar()->setPageStep(stripsInSight());
   int longest = 0;
   for (Side side : {Left, Right})
-    if (const Listing *text = rows().listing(side); text && !rows().wraps())
+    if (const CodeListing *text = rows().listing(side); text && !rows().wraps())
       longest = std::max(longest, text->longestLine() + 16);
   horizontalScrollBar()->setRange(0, std::max(0, longest - columnsInSight()) * characterWidth());
   horizontalScrollBar()->setPageStep(viewport()->width());

@@ -21,7 +21,7 @@ public:
   void setRows(std::shared_ptr<Rows> newRows);
   Rows &rows() const { return *shownRows; }
   /// Null while there is nothing to show.
-  const Listing *listing() const { return shownRows->listing(paneSide); }
+  const CodeListing *listing() const { return shownRows->listing(paneSide); }
   Side side() const { return paneSide; }
 
   /// The key of the stage on show.

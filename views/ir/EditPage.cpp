@@ -53,7 +53,7 @@ EditPage::EditPage(Workbench &workbench)
   end();
 }
 
-void EditPage::begin(const records::Stage &stage, std::shared_ptr<const Listing> listing,
+void EditPage::begin(const records::Stage &stage, std::shared_ptr<const CodeListing> listing,
                      int line) {
   edited = stage;
   title->setText(tr("Editing %1").arg(stageTitle(stage)));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "views/frame/Workbench.h"
-#include "views/ir/Listing.h"
+#include "views/ir/CodeListing.h"
 
 #include <QTimer>
 #include <QWidget>
@@ -20,7 +20,7 @@ class EditPage : public QWidget {
 public:
   explicit EditPage(Workbench &workbench);
 
-  void begin(const records::Stage &stage, std::shared_ptr<const Listing> listing, int line);
+  void begin(const records::Stage &stage, std::shared_ptr<const CodeListing> listing, int line);
   bool isEditing() const { return edited.has_value(); }
   /// Whether there is typing that has not been applied.
   bool hasDraft() const;

@@ -273,7 +273,7 @@ void IrView::showWhatHasArrived() {
 
   if (textToShow && textToShow->first == pair.right.index() && hasText && cache.isDone(pair)) {
     records::Span span = std::exchange(textToShow, {})->second;
-    if (const Listing &text = *pane(Right).listing(); span.line() < text.lineCount()) {
+    if (const CodeListing &text = *pane(Right).listing(); span.line() < text.lineCount()) {
       auto within = [&](int column) {
         return TextPosition{span.line(), std::clamp<int>(column, 0, text.line(span.line()).size())};
       };
@@ -283,8 +283,8 @@ void IrView::showWhatHasArrived() {
 }
 
 void IrView::showPair(const ListingCache::Pair &pair) {
-  std::shared_ptr<const Listing> left = pair.left ? cache.listing(*pair.left) : nullptr;
-  std::shared_ptr<const Listing> right = cache.listing(pair.right);
+  std::shared_ptr<const CodeListing> left = pair.left ? cache.listing(*pair.left) : nullptr;
+  std::shared_ptr<const CodeListing> right = cache.listing(pair.right);
   std::shared_ptr<const records::Diff> diff = left && right ? cache.diff(pair) : nullptr;
   std::string leftKey = pair.left ? pair.left->key() : std::string();
   bool isNew = left.get() != pane(Left).listing() || right.get() != pane(Right).listing() ||
@@ -297,7 +297,7 @@ void IrView::showPair(const ListingCache::Pair &pair) {
 
   if (isNew) {
     // The text that stays on screen, on whichever side, keeps its place.
-    const Listing *lastText = pane(Right).listing();
+    const CodeListing *lastText = pane(Right).listing();
     int lastTop = pane(Right).topLine();
     pickOffset = pane(Right).offsetOfSelection();
     shownDiff.reset();

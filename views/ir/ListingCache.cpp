@@ -61,7 +61,7 @@ ListingCache::Item ListingCache::itemAt(const Key &key) const {
   return found == items.end() ? Item() : found->second;
 }
 
-std::shared_ptr<const Listing> ListingCache::listing(const records::Stage &stage) const {
+std::shared_ptr<const CodeListing> ListingCache::listing(const records::Stage &stage) const {
   return itemAt({"", stage.content()}).listing;
 }
 
@@ -96,7 +96,7 @@ bool ListingCache::fetchFor(const Pair &pair) {
     records::TextRequest request;
     request.set_stage(stage.content());
     channel.ask<records::StageText>(request, [this, kind = stage.kind()](records::StageText &text) {
-      items[fetching].listing = std::make_shared<Listing>(std::move(text), kind);
+      items[fetching].listing = std::make_shared<CodeListing>(std::move(text), kind);
     });
   } else {
     records::DiffRequest request;

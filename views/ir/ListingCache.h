@@ -2,7 +2,7 @@
 
 #include "compiler_core/records/Diff.pb.h"
 #include "views/frame/Channel.h"
-#include "views/ir/Listing.h"
+#include "views/ir/CodeListing.h"
 
 #include <QTimer>
 
@@ -31,7 +31,7 @@ public:
   void clear();
 
   /// Null until it has arrived.
-  std::shared_ptr<const Listing> listing(const records::Stage &stage) const;
+  std::shared_ptr<const CodeListing> listing(const records::Stage &stage) const;
   std::shared_ptr<const records::Diff> diff(const Pair &pair) const;
   /// Whether nothing more will arrive for the pair.
   bool isDone(const Pair &pair) const;
@@ -46,7 +46,7 @@ private:
   /// The contents of a diff's two stages, or an empty string and the content of a text.
   using Key = std::pair<std::string, std::string>;
   struct Item {
-    std::shared_ptr<const Listing> listing;
+    std::shared_ptr<const CodeListing> listing;
     std::shared_ptr<const records::Diff> diff;
     QString failure;
   };

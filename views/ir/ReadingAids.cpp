@@ -21,7 +21,7 @@ records::SymbolRequest symbolAt(const CodePane &pane, TextPosition position) {
   return request;
 }
 
-TextPosition startOfText(const Listing &listing, int line) {
+TextPosition startOfText(const CodeListing &listing, int line) {
   size_t indent = listing.line(line).find_first_not_of(" \t");
   return {line, indent == std::string_view::npos ? 0 : static_cast<int>(indent)};
 }
@@ -178,7 +178,7 @@ void ReadingAids::goToChange(int direction) {
 }
 
 void ReadingAids::chooseFunction() {
-  std::shared_ptr<const Listing> listing = active->rows().share(active->side());
+  std::shared_ptr<const CodeListing> listing = active->rows().share(active->side());
   if (!listing)
     return;
   std::vector<Chooser::Choice> choices;
@@ -209,7 +209,7 @@ void ReadingAids::toggleRegion() {
   std::optional<TextPosition> cursor = active->textCursor();
   if (!cursor)
     return;
-  const Listing &listing = *active->listing();
+  const CodeListing &listing = *active->listing();
   for (int line = cursor->line; line >= 0; --line) {
     if (listing.opensRegion(line) && listing.regionEnd(line) >= cursor->line) {
       active->selectText(startOfText(listing, line), startOfText(listing, line));

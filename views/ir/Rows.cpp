@@ -24,10 +24,10 @@ int breakAt(std::string_view line, int begin, int columns) {
 
 } // namespace
 
-Rows::Rows(std::shared_ptr<const Listing> left, std::shared_ptr<const Listing> right,
+Rows::Rows(std::shared_ptr<const CodeListing> left, std::shared_ptr<const CodeListing> right,
            std::shared_ptr<const records::Diff> alignment)
     : listings{std::move(left), std::move(right)}, diff(std::move(alignment)) {
-  const Listing *any = listing(Right) ? listing(Right) : listing(Left);
+  const CodeListing *any = listing(Right) ? listing(Right) : listing(Left);
   rowCount = diff ? diff->changes_size() : any ? any->lineCount() : 0;
   kept.resize(rowCount);
   if (diff) {

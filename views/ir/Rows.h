@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler_core/records/Diff.pb.h"
-#include "views/ir/Listing.h"
+#include "views/ir/CodeListing.h"
 
 #include <QObject>
 
@@ -33,11 +33,11 @@ public:
   };
 
   /// Either listing may be null; with both there must be a diff.
-  Rows(std::shared_ptr<const Listing> left, std::shared_ptr<const Listing> right,
+  Rows(std::shared_ptr<const CodeListing> left, std::shared_ptr<const CodeListing> right,
        std::shared_ptr<const records::Diff> diff);
 
-  const Listing *listing(Side side) const { return listings[side].get(); }
-  std::shared_ptr<const Listing> share(Side side) const { return listings[side]; }
+  const CodeListing *listing(Side side) const { return listings[side].get(); }
+  std::shared_ptr<const CodeListing> share(Side side) const { return listings[side]; }
   const std::vector<Strip> &strips() const { return laidOut; }
   /// -1 if that side has no line in the row.
   int lineAt(int row, Side side) const;
@@ -73,7 +73,7 @@ private:
   void layOut();
   void appendStrips(int row);
 
-  std::array<std::shared_ptr<const Listing>, 2> listings;
+  std::array<std::shared_ptr<const CodeListing>, 2> listings;
   std::shared_ptr<const records::Diff> diff;
   int rowCount = 0;
   std::array<std::vector<int>, 2> rowsByLine;

@@ -32,7 +32,7 @@ std::vector<Row> rowsOf(const Compilation &compilation) {
   const auto &steps = compilation.opened().pipeline().steps();
   auto addStepsBefore = [&](int end) {
     for (; nextStep < std::min(end, steps.size()); ++nextStep)
-      rows.push_back({.name = stepName(steps[nextStep]),
+      rows.push_back({.name = stepTitle(steps[nextStep]),
                       .state = steps[nextStep].disabled() ? State::Off : State::Waiting,
                       .step = nextStep,
                       .toolTip = QString::fromStdString(steps[nextStep].pass())});

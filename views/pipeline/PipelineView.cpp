@@ -282,7 +282,7 @@ void PipelineView::editOptions() {
     });
   };
   (new PipelineTextDialog(this, workbench.workers, QString::fromStdString(old.pass()),
-                          library.find(stepName(old).toStdString()), use))
+                          library.find(stepTitle(old).toStdString()), use))
       ->open();
 }
 

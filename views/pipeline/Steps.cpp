@@ -10,9 +10,16 @@ QString stageTitle(const records::Stage &stage) {
   return u"%1 · %2"_qs.arg(stage.index()).arg(QString::fromStdString(stage.pass()));
 }
 
+double totalSeconds(const std::vector<records::Stage> &stages) {
+  double seconds = 0;
+  for (const records::Stage &stage : stages)
+    seconds += stage.seconds();
+  return seconds;
+}
+
 bool isEdit(const records::Stage &stage) { return stage.has_step() && stage.pass() == "edit"; }
 
-QString stepName(const records::Step &step) {
+QString stepTitle(const records::Step &step) {
   if (step.action_case() == records::Step::kEditedText)
     return "edit";
   return QString::fromStdString(step.pass()).section('{', 0, 0).section('(', -1).remove(')');

@@ -8,9 +8,10 @@ namespace stairwell {
 
 /// Its index and its pass.
 QString stageTitle(const records::Stage &stage);
+double totalSeconds(const std::vector<records::Stage> &stages);
 bool isEdit(const records::Stage &stage);
 /// The pass's name without its options and nesting, or `edit`.
-QString stepName(const records::Step &step);
+QString stepTitle(const records::Step &step);
 /// The index of the stage that the step at `position` makes or, if it is off, of the last before.
 int stageIndexOf(const records::Pipeline &pipeline, int position);
 

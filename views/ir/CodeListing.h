@@ -20,9 +20,9 @@ struct TextPosition {
 };
 
 /// The text of a stage, by line.
-class Listing {
+class CodeListing {
 public:
-  Listing(records::StageText text, records::Stage::Kind kind);
+  CodeListing(records::StageText text, records::Stage::Kind kind);
 
   const records::StageText &record() const { return text; }
   records::Stage::Kind kind() const { return language; }

@@ -1,4 +1,4 @@
-#include "views/ir/Listing.h"
+#include "views/ir/CodeListing.h"
 
 #include <algorithm>
 
@@ -15,7 +15,7 @@ bool isBlockLabel(std::string_view line) {
 
 } // namespace
 
-Listing::Listing(records::StageText stageText, records::Stage::Kind kind)
+CodeListing::CodeListing(records::StageText stageText, records::Stage::Kind kind)
     : text(std::move(stageText)), language(kind) {
   const std::string &bytes = text.text();
   for (size_t end = bytes.find('\n'); end != std::string::npos; end = bytes.find('\n', end + 1)) {
@@ -24,12 +24,12 @@ Listing::Listing(records::StageText stageText, records::Stage::Kind kind)
   }
 }
 
-std::string_view Listing::between(TextPosition begin, TextPosition end) const {
+std::string_view CodeListing::between(TextPosition begin, TextPosition end) const {
   size_t first = starts[begin.line] + begin.column;
   return std::string_view(text.text()).substr(first, starts[end.line] + end.column - first);
 }
 
-std::vector<int> Listing::linesOf(const std::vector<int> &ops) const {
+std::vector<int> CodeListing::linesOf(const std::vector<int> &ops) const {
   std::vector<int> lines;
   for (int op : ops)
     if (op >= 0 && op < text.first_lines_size() && text.first_lines(op) >= 0)
@@ -38,18 +38,18 @@ std::vector<int> Listing::linesOf(const std::vector<int> &ops) const {
   return lines;
 }
 
-bool Listing::isInside(int index, size_t depth) const {
+bool CodeListing::isInside(int index, size_t depth) const {
   return index < lineCount() && indentOf(line(index)) > depth;
 }
 
-bool Listing::opensRegion(int index) const {
+bool CodeListing::opensRegion(int index) const {
   if (index + 1 >= lineCount() || line(index + 1).empty())
     return false;
   return isInside(index + 1, indentOf(line(index))) ||
          (line(index).ends_with('{') && isBlockLabel(line(index + 1)));
 }
 
-int Listing::regionEnd(int index) const {
+int CodeListing::regionEnd(int index) const {
   size_t depth = indentOf(line(index));
   // Labels stand as far out as the op that holds them.
   bool holdsBlocks = line(index).ends_with('{');

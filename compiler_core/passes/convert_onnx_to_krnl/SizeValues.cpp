@@ -118,7 +118,9 @@ Value SizeValues::buildAtom(ImplicitLocOpBuilder &at, const Atom &atom) {
 
 Value SizeValues::buildQuotient(ImplicitLocOpBuilder &at, Size a, Size b) {
   Value dividend = index(a), divisor = index(b), zero = index(0), one = index(1);
-  if (b.constant() > 0 && onnx::boundsOf(a).lowest >= 0)
+  // In the prologue, bounds may rest on requirements that have not been checked yet.
+  bool positive = onnx::boundsOf(b).lowest > 0 && (b.constant() || b.dependsOnData());
+  if (positive && onnx::boundsOf(a).lowest >= 0)
     return arith::DivSIOp::create(at, dividend, divisor);
   auto compare = [&](CmpIPredicate predicate, Value x, Value y) {
     return at.createOrFold<arith::CmpIOp>(predicate, x, y);

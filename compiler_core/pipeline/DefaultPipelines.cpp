@@ -69,6 +69,9 @@ constexpr Entry fromBuffers[] = {
 
 constexpr Entry fromLmhlo[] = {
     {"lhlo-legalize-to-parallel-loops", Always},
+    {"canonicalize", O0 | O3},
+    {"lhlo-scalarize-reducers", Always},
+    {"schedule-parallel-loops", O3},
 };
 
 constexpr Entry fromLoops[] = {
@@ -103,9 +106,9 @@ records::Pipeline pipelineFor(Use use, ArrayRef<std::string> dialects) {
     add(fromTosa);
   if (!has("onnx") && any_of(ArrayRef<StringRef>{"tosa", "linalg", "tensor", "bufferization"}, has))
     add(fromTensors);
-  add(fromBuffers);
   if (has("lmhlo"))
     add(fromLmhlo);
+  add(fromBuffers);
   add(fromLoops);
   return pipeline;
 }

@@ -71,11 +71,18 @@ const PassRegistryEntry *lookUp(StringRef name) {
 }
 
 llvm::Error addStep(OpPassManager &passes, const records::Step &step) {
-  if (!lookUp(stepName(step)))
+  const PassRegistryEntry *entry = lookUp(stepName(step));
+  if (!entry)
     return badInput("there is no pass named '{0}'", stepName(step));
   std::string complaint;
   llvm::raw_string_ostream stream(complaint);
-  if (succeeded(parsePassPipeline(step.pass(), passes, stream)))
+  // MLIR's parser never nests by itself, but a pass with no anchor should work as its flag does.
+  StringRef options = StringRef(step.pass()).split('{').second.rsplit('}').first;
+  if (succeeded(
+          splitAnchor(step.pass()).first.empty()
+              ? entry->addToPipeline(passes, options,
+                                     [&](const Twine &why) { return stream << why, failure(); })
+              : parsePassPipeline(step.pass(), passes, stream)))
     return llvm::Error::success();
   return badInput("cannot use the pass '{0}': {1}", step.pass(), StringRef(complaint).trim());
 }

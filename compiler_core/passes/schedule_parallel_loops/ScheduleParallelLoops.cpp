@@ -96,14 +96,17 @@ private:
   /// Whether the outer body is the reduction and the store of its result in a place of its own.
   bool storesOnlyTheReduction() {
     auto store = dyn_cast<memref::StoreOp>(reduction->getNextNode());
-    return store && store.getValue() == reduction.getResult(0) &&
-           store->getNextNode() == outer.getBody()->getTerminator() &&
-           llvm::equal(store.getIndices(), outer.getInductionVars()) &&
-           outer.isDefinedOutsideOfLoop(store.getMemref()) &&
-           store.getMemref() != input.getMemref() &&
-           outer.isDefinedOutsideOfLoop(reduction.getInitVals().front()) &&
+    if (!store || store.getValue() != reduction.getResult(0) ||
+        !llvm::equal(store.getIndices(), outer.getInductionVars()))
+      return false;
+    auto isConstant = [](Operation &op) { return op.hasTrait<OpTrait::ConstantLike>(); };
+    return store->getNextNode() == outer.getBody()->getTerminator() &&
            llvm::all_of(llvm::make_range(outer.getBody()->begin(), reduction->getIterator()),
-                        [](Operation &op) { return op.hasTrait<OpTrait::ConstantLike>(); });
+                        isConstant) &&
+           llvm::none_of(reduction.getOperands(),
+                         [&](Value each) { return llvm::is_contained(store.getIndices(), each); }) &&
+           llvm::none_of(store.getMemref().getUsers(),
+                         [&](Operation *user) { return reduction->isAncestor(user); });
   }
 
   void mark(scf::ForOp loop, int64_t width) {

@@ -83,8 +83,12 @@ void WideIteration::widenLoad(Operation *op, Value buffer, ValueRange indices) {
   Location loc = op->getLoc();
   Address at = addressOf(loc, buffer, indices);
   VectorType type = vectorType(elementOf(at.buffer));
+  std::optional<int64_t> stride = lanes.stride(indices.back());
+  bool isAlongRow = llvm::all_of(indices.drop_back(), [&](Value each) { return lanes.isUniform(each); });
   Value loaded;
-  if (at.offsets)
+  if (!mask && isAlongRow && stride > 1 && stride <= 4)
+    loaded = loadEveryNth(loc, at, *stride);
+  else if (at.offsets)
     loaded = vector::GatherOp::create(builder, loc, type, at.buffer, at.indices, at.offsets,
                                       activeLanes(loc), zeros(loc, type.getElementType()));
   else if (mask)
@@ -95,6 +99,18 @@ void WideIteration::widenLoad(Operation *op, Value buffer, ValueRange indices) {
   if (elementOf(buffer).isInteger(1))
     loaded = arith::TruncIOp::create(builder, loc, vectorType(builder.getI1Type()), loaded);
   copies.map(op->getResult(0), loaded);
+}
+
+/// Loading all that lies between close lanes and dropping it is several times faster than a gather.
+Value WideIteration::loadEveryNth(Location loc, const Address &at, int64_t stride) {
+  auto type = VectorType::get(width * stride, elementOf(at.buffer));
+  Value upToLastLane = vector::ConstantMaskOp::create(
+      builder, loc, type.clone(builder.getI1Type()), ArrayRef<int64_t>{(width - 1) * stride + 1});
+  Value all = vector::MaskedLoadOp::create(builder, loc, type, at.buffer, at.indices, upToLastLane,
+                                           arith::ConstantOp::create(builder, loc, builder.getZeroAttr(type)));
+  return vector::ShuffleOp::create(
+      builder, loc, all, all,
+      llvm::map_to_vector(llvm::seq(width), [&](int64_t lane) { return lane * stride; }));
 }
 
 void WideIteration::widenStore(Location loc, Value value, Value buffer, ValueRange indices) {

@@ -1,0 +1,28 @@
+include(GNUInstallDirs)
+
+install(TARGETS stairwell stairwell-cli stairwell-opt)
+install(DIRECTORY resources/samples DESTINATION ${CMAKE_INSTALL_DATADIR}/stairwell)
+install(FILES resources/desktop/stairwell.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+install(FILES resources/desktop/stairwell.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
+install(FILES resources/icons/stairwell.svg
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+install(DIRECTORY docs/man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/stairwell PATTERN man EXCLUDE)
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/stairwell)
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/stairwell RENAME copyright)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME stairwell)
+set(CPACK_PACKAGE_CONTACT "The Stairwell developers")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "workbench for watching ML models being compiled")
+set(CPACK_PACKAGE_DESCRIPTION
+    "Opens ONNX models and MLIR, shows the IR, the dataflow graph and the memory
+pool after every pass, and runs or exports the result.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# OpenMP is loaded at run time, where dpkg-shlibdeps cannot see it.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libomp5-19 | libomp-x.y")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-dejavu-core, qt6-translations-l10n")
+include(CPack)

@@ -2,7 +2,9 @@
 
 #include "compiler_core/import/Files.h"
 #include "compiler_core/import/tensors/TensorFiles.h"
+#include "compiler_core/pipeline/MemoryPlans.h"
 #include "compiler_core/pipeline/PassCatalog.h"
+#include "compiler_core/pipeline/Profiling.h"
 #include "compiler_core/pipeline/Steps.h"
 #include "compiler_core/pipeline/blame/Blame.h"
 #include "compiler_core/pipeline/blame/Probes.h"
@@ -77,6 +79,12 @@ llvm::Error handleRequest(const google::protobuf::Any &body, Session &session, S
       [&](auto &request) { return findFirstBadNode(session, request); });
   dispatch.on<BlameRequest>([&](auto &request) { return blame(session, request, send); });
   dispatch.on<ReduceRequest>([&](auto &request) { return reduce(session, request, send); });
+  dispatch.on<MemoryRequest>([&](auto &request) { return memoryPlan(request, session); });
+  dispatch.on<SaveMemoryPlanRequest>(
+      [&](auto &save) { return saveMemoryPlan(save.plan(), save.file()); });
+  dispatch.on<ProfileRequest>([&](auto &request) { return profile(request, session); });
+  dispatch.on<SaveProfileRequest>(
+      [&](auto &save) { return saveChromeTrace(save.profile(), save.file()); });
   return dispatch.finish();
 }
 

@@ -11,4 +11,11 @@ OpIds::OpIds(ModuleOp module) {
     ids[op] = id;
 }
 
+int32_t OpIds::lastIdIn(mlir::Operation *op) const {
+  int32_t last = idOf(op);
+  while (last + 1 < size() && op->isAncestor(byId[last + 1]))
+    ++last;
+  return last;
+}
+
 } // namespace stairwell

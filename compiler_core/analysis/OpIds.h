@@ -20,6 +20,8 @@ public:
   mlir::Operation *op(int32_t id) const { return id >= 0 && id < size() ? byId[id] : nullptr; }
   /// -1 for an op of another module.
   int32_t idOf(mlir::Operation *op) const { return ids.lookup_or(op, -1); }
+  /// The id of the last op nested in `op`, or its own.
+  int32_t lastIdIn(mlir::Operation *op) const;
 
 private:
   std::vector<mlir::Operation *> byId;

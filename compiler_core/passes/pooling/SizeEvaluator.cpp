@@ -42,7 +42,10 @@ SizeEvaluator::SizeEvaluator(func::FuncOp function, const SizeChoice &choice) {
         size = named.emplace(size, name,
                              choice.byName.contains(name) ? choice.byName.at(name) : usual);
       }
-      argumentSizes[{argument, axis}] = size->second;
+      const size_t position = argument.getArgNumber();
+      const bool isGiven =
+          position < choice.shapes.size() && axis < std::ssize(choice.shapes[position]);
+      argumentSizes[{argument, axis}] = isGiven ? choice.shapes[position][axis] : size->second;
     }
   }
 
@@ -51,14 +54,25 @@ SizeEvaluator::SizeEvaluator(func::FuncOp function, const SizeChoice &choice) {
       symbol ? SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(function, symbol) : nullptr;
   if (!pool || !sizer || sizer.isExternal() || sizer.getNumResults() != 1)
     return;
-  for (auto [own, its] : llvm::zip(function.getArguments(), sizer.getArguments()))
-    if (auto type = dyn_cast<MemRefType>(own.getType()))
-      for (int64_t axis = 0; axis < type.getRank(); ++axis)
-        if (std::optional<int64_t> size = sizeOf(own, axis))
-          argumentSizes[{its, axis}] = *size;
+  bind(sizer, function.getArguments(), *this);
   if (auto exit = dyn_cast<func::ReturnOp>(sizer.front().getTerminator()))
     if (std::optional<int64_t> bytes = valueOf(exit.getOperand(0)))
       argumentSizes[{*pool, 0}] = *bytes;
+}
+
+SizeEvaluator::SizeEvaluator(func::FuncOp callee, ValueRange operands, SizeEvaluator &caller) {
+  bind(callee, operands, caller);
+}
+
+void SizeEvaluator::bind(func::FuncOp callee, ValueRange operands, SizeEvaluator &caller) {
+  for (auto [argument, operand] : llvm::zip(callee.getArguments(), operands)) {
+    auto type = dyn_cast<MemRefType>(operand.getType());
+    if (!type)
+      values.try_emplace(argument, caller.evaluate(operand));
+    for (int64_t axis = 0; type && axis < type.getRank(); ++axis)
+      if (std::optional<int64_t> size = caller.sizeOf(operand, axis))
+        argumentSizes[{argument, axis}] = *size;
+  }
 }
 
 std::optional<int64_t> SizeEvaluator::valueOf(Value value) {

@@ -10,6 +10,8 @@ namespace stairwell::pooling {
 /// `onnx.dim_params`, or else one like `input[0]`.
 struct SizeChoice {
   std::map<std::string, int64_t> byName;
+  /// Whole shapes, by the position of their argument. They take precedence.
+  std::vector<std::vector<int64_t>> shapes;
   /// For the others: a first axis, which is mostly a batch, and any other axis.
   int64_t leading = 1;
   int64_t inner = 128;
@@ -20,6 +22,9 @@ class SizeEvaluator {
 public:
   SizeEvaluator(mlir::func::FuncOp function, const SizeChoice &choice);
 
+  /// For the body of the function that a call reaches.
+  SizeEvaluator(mlir::func::FuncOp callee, mlir::ValueRange operands, SizeEvaluator &caller);
+
   /// Each dynamic size once, with the value chosen for it.
   llvm::ArrayRef<std::pair<std::string, int64_t>> sizes() const { return named; }
 
@@ -29,6 +34,7 @@ public:
   std::optional<int64_t> bytesOf(mlir::Value buffer);
 
 private:
+  void bind(mlir::func::FuncOp callee, mlir::ValueRange operands, SizeEvaluator &caller);
   mlir::Attribute evaluate(mlir::Value value);
   mlir::Attribute fold(mlir::Operation *op);
 

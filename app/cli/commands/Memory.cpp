@@ -1,0 +1,126 @@
+#include "app/cli/Command.h"
+#include "app/cli/Invocation.h"
+#include "compiler_core/analysis/memory/PlanFigures.h"
+#include "compiler_core/import/Files.h"
+#include "compiler_core/pipeline/MemoryPlans.h"
+#include "compiler_core/pipeline/Steps.h"
+
+namespace stairwell {
+namespace {
+
+using records::MemoryPlan;
+
+void printPlan(llvm::raw_ostream &out, const MemoryPlan &plan) {
+  if (!plan.buffers().empty())
+    out << "      offset         size    lower    upper  id\n";
+  for (const MemoryPlan::Buffer &buffer : plan.buffers()) {
+    out << llvm::formatv("{0,12} {1,12} {2,8} {3,8}  {4}", buffer.offset(), buffer.size(),
+                         buffer.lower(), buffer.upper(), buffer.id());
+    if (buffer.tensors_size() > 1)
+      out << " and " << buffer.tensors_size() - 1 << " more";
+    out << '\n';
+  }
+  for (const MemoryPlan::Outsider &outsider : plan.outsiders())
+    out << llvm::formatv(
+        "not pooled   {0}: {1} ({2})\n", outsider.tensor().name(), outsider.tensor().type(),
+        llvm::StringRef(MemoryPlan::Outsider::Reason_Name(outsider.reason())).lower());
+  for (const MemoryPlan::Size &size : plan.sizes())
+    out << llvm::formatv("for          {0} = {1}\n", size.name(), size.value());
+  out << llvm::formatv("pool         {0:N} bytes", plan.pool_bytes());
+  if (plan.lower_bound_bytes() > 0)
+    out << llvm::formatv(", {0:f3} times the lower bound",
+                         static_cast<double>(plan.pool_bytes()) /
+                             static_cast<double>(plan.lower_bound_bytes()));
+  out << llvm::formatv("\nlower bound  {0:N} bytes, at step {1}\nno reuse     {2:N} bytes\n",
+                       plan.lower_bound_bytes(), plan.peak_step(), plan.no_reuse_bytes());
+  if (!plan.stage().empty())
+    out << llvm::formatv("weights      {0:N} bytes\ninputs       {1:N} bytes\n",
+                         plan.weight_bytes(), plan.input_bytes());
+  if (plan.has_output_bytes())
+    out << llvm::formatv("outputs      {0:N} bytes\n", plan.output_bytes());
+}
+
+/// Compiles as far as the last pool pass, or to the end of MLIR if there is none.
+llvm::Expected<records::Stage> lastPoolStage(Invocation &invocation) {
+  int stages = 0;
+  std::optional<int> wanted;
+  records::Stage last;
+  auto onOpened = [&](const records::Opened &opened) {
+    for (const records::Step &step : opened.pipeline().steps()) {
+      ++stages;
+      if (stepName(step).contains("-memory-pool"))
+        wanted = stages;
+    }
+  };
+  if (llvm::Error error =
+          invocation.session.compile(invocation.recipe, onOpened, [&](const records::Stage &stage) {
+            last = stage;
+            return stage.index() < wanted.value_or(stages);
+          }))
+    return error;
+  return last;
+}
+
+class Memory : public Command {
+public:
+  void addOptions(Options &options) override {
+    options.addAfter(after);
+    options.add("-o,--output", output, "An .svg, .png, .csv or .json file");
+    options.add("--strategy", *request.mutable_strategy(),
+                "Place the buffers anew (default: keep the offsets, or search if there are none)");
+    options.allowOnly({"no-reuse", "first-fit", "greedy-by-size", "search"});
+    options.add("--alignment", alignment, "For a buffer CSV, what offsets are multiples of");
+  }
+
+  llvm::Error run(Invocation &invocation) override {
+    if (!output.empty() &&
+        !llvm::is_contained({".svg", ".png", ".csv", ".json"}, extensionOf(output)))
+      return badInput("{0}: a plan is written as .svg, .png, .csv or .json", output);
+    if (llvm::Error error = chooseSource(invocation))
+      return error;
+    llvm::Expected<MemoryPlan> plan = memoryPlan(request, invocation.session);
+    if (!plan)
+      return plan.takeError();
+    if (!output.empty())
+      if (llvm::Error error = save(*plan))
+        return error;
+    if (invocation.json)
+      invocation.print(toJson(*plan));
+    else if (output.empty())
+      printPlan(invocation.out(), *plan);
+
+    llvm::Error faults = llvm::Error::success();
+    for (const MemoryPlan::Violation &violation : plan->violations())
+      faults = llvm::joinErrors(std::move(faults), badInput("{0}", describe(violation, *plan)));
+    return faults;
+  }
+
+private:
+  llvm::Error chooseSource(Invocation &invocation) {
+    if (llvm::is_contained({".csv", ".tsv"}, extensionOf(invocation.recipe.file()))) {
+      request.set_csv_file(invocation.recipe.file());
+      request.set_alignment(alignment);
+      return llvm::Error::success();
+    }
+    llvm::Expected<records::Stage> stage =
+        after.empty() ? lastPoolStage(invocation) : invocation.stageAfter(after);
+    if (!stage)
+      return stage.takeError();
+    request.set_stage(stage->key());
+    *request.mutable_sizes() = invocation.recipe.dims();
+    return llvm::Error::success();
+  }
+
+  llvm::Error save(const MemoryPlan &plan) const { return saveMemoryPlan(plan, output); }
+
+  records::MemoryRequest request;
+  std::string after;
+  std::string output;
+  int alignment = 1;
+};
+
+Commands::Add<Memory> command("memory",
+                              "Show the plan of the memory pool, or plan or check a buffer CSV");
+
+} // namespace
+} // namespace stairwell

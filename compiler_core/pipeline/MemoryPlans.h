@@ -1,0 +1,19 @@
+#pragma once
+
+#include "compiler_core/pipeline/Session.h"
+#include "compiler_core/records/MemoryPlan.pb.h"
+
+#include "llvm/Support/JSON.h"
+
+namespace stairwell {
+
+/// A plan with violations is still an answer.
+llvm::Expected<records::MemoryPlan> memoryPlan(const records::MemoryRequest &request,
+                                               Session &session);
+
+llvm::json::Object toJson(const records::MemoryPlan &plan);
+
+/// As JSON if the file's name ends in `.json`, and otherwise as CSV.
+llvm::Error saveMemoryPlan(const records::MemoryPlan &plan, llvm::StringRef file);
+
+} // namespace stairwell

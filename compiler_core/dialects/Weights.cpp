@@ -13,15 +13,14 @@ namespace {
 
 constexpr size_t blobAlignment = 64;
 
-/// Keys that are bare identifiers read well in IR and are safe in symbol and file names.
-std::string asKey(StringRef name) {
+} // namespace
+
+std::string blobKey(StringRef name) {
   std::string key = name.empty() || !llvm::isAlpha(name.front()) ? "w" : "";
   for (char character : name.take_front(120))
     key += llvm::isAlnum(character) || character == '.' ? character : '_';
   return key;
 }
-
-} // namespace
 
 int64_t elementBytes(Type elementType) {
   if (auto vector = dyn_cast<VectorType>(elementType))
@@ -40,7 +39,7 @@ ElementsAttr makeConstant(ShapedType type, StringRef name,
     AsmResourceBlob blob = HeapAsmResourceBlob::allocate(size, blobAlignment);
     std::memset(blob.getMutableData().data(), 0, size);
     fill(blob.getMutableData());
-    return DenseResourceElementsAttr::get(type, asKey(name), std::move(blob));
+    return DenseResourceElementsAttr::get(type, blobKey(name), std::move(blob));
   }
   std::vector<char> bytes(size);
   fill(bytes);

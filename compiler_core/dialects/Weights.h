@@ -11,6 +11,9 @@ inline constexpr int64_t largestInlineConstantBytes = 256;
 /// The bytes that one element takes in a buffer or a blob. A bool takes one.
 int64_t elementBytes(mlir::Type elementType);
 
+/// A name as a bare identifier, which reads well in IR and is safe in symbol and file names.
+std::string blobKey(llvm::StringRef name);
+
 /// A constant whose row-major bytes `fill` writes. They start as zeros. A large one becomes a blob
 /// whose key is `name`, made unique.
 mlir::ElementsAttr makeConstant(mlir::ShapedType type, llvm::StringRef name,

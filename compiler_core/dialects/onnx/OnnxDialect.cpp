@@ -13,10 +13,17 @@ namespace stairwell::onnx {
 
 void addActivationOps(Dialect &dialect);
 void addBinaryOps(Dialect &dialect);
+void addControlOps(Dialect &dialect);
 void addGeneratorOps(Dialect &dialect);
 void addGraphOps(Dialect &dialect);
+void addIndexOps(Dialect &dialect);
+void addLayerOps(Dialect &dialect);
 void addMovementOps(Dialect &dialect);
+void addQuantizedOps(Dialect &dialect);
 void addReductionOps(Dialect &dialect);
+void addSamplingOps(Dialect &dialect);
+void addSequenceOps(Dialect &dialect);
+void addTensorOps(Dialect &dialect);
 void addTunedOps(Dialect &dialect);
 void addUnaryOps(Dialect &dialect);
 void addViewOps(Dialect &dialect);
@@ -24,12 +31,20 @@ void addWindowOps(Dialect &dialect);
 
 void OnnxDialect::initialize() {
   allowUnknownOperations();
+  addOnnxTypes();
   addActivationOps(*this);
   addBinaryOps(*this);
+  addControlOps(*this);
   addGeneratorOps(*this);
   addGraphOps(*this);
+  addIndexOps(*this);
+  addLayerOps(*this);
   addMovementOps(*this);
+  addQuantizedOps(*this);
   addReductionOps(*this);
+  addSamplingOps(*this);
+  addSequenceOps(*this);
+  addTensorOps(*this);
   addTunedOps(*this);
   addUnaryOps(*this);
   addViewOps(*this);

@@ -13,6 +13,8 @@ def Onnx_Dialect : Dialect {
     defined here may appear in generic form, so that a model which has them can still be browsed.
   }];
   let hasCanonicalizer = 1;
+  let useDefaultTypePrinterParser = 1;
+  let extraClassDeclaration = "void addOnnxTypes();";
 }
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
 
 #include <string>
@@ -23,11 +24,13 @@ struct ImportedModel {
   /// Verified. Its function is @main_graph.
   mlir::OwningOpRef<mlir::ModuleOp> module;
   std::vector<MappedWeight> mappedWeights;
+  /// For each node's name, the names of the tensors that it writes.
+  llvm::StringMap<std::vector<std::string>> nodeOutputs;
 };
 
 /// Reads the ONNX file at `path`, with its external data, into ops of the newest opset. An op that
 /// Stairwell does not know becomes an onnx.Custom, so that the model can still be explored. An
-/// error names its cause and the node or tensor, but not the file.
+/// error starts with the path, and names its cause and the node or tensor.
 llvm::Expected<ImportedModel> importOnnx(llvm::StringRef path, mlir::MLIRContext &context);
 
 } // namespace stairwell

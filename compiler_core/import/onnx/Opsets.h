@@ -7,6 +7,12 @@ namespace stairwell {
 inline constexpr int64_t oldestOpset = 6;
 inline constexpr int64_t newestOpset = 26;
 
+/// Whether ONNX's op of this name becomes anything other than an onnx.Custom.
+bool isSupportedOp(llvm::StringRef opType, mlir::MLIRContext *context);
+
+/// An absent operand.
+mlir::Value buildNoValue(mlir::OpBuilder &builder, mlir::Location location);
+
 /// Builds what an op means in `opset` from the ops of the onnx dialect, which follow the newest
 /// opset, and returns one value for each result type of `state`.
 ///

@@ -1,0 +1,114 @@
+#include "compiler_core/dialects/onnx/composites/Expansion.h"
+
+#include <cmath>
+
+using namespace mlir;
+
+namespace stairwell::onnx {
+namespace {
+
+constexpr double masked = -std::numeric_limits<double>::infinity();
+
+/// [batch, sequence, heads * size] as [batch, sequence, heads, size].
+Expr splitHeads(const Expr &x, StringRef attribute, Expansion &e) {
+  Size heads = e.intOf(attribute);
+  Size size = e.divide(x.size(2), heads, attribute + " must be given, and divide the hidden size");
+  return x.reshape({x.size(0), x.size(1), heads, size});
+}
+
+/// `scores` is [batch, heads, queries, keys], of which the first `past` keys are cached ones.
+Expr applyMasks(Expr scores, Size past, Expansion &e) {
+  Size keys = scores.size(3);
+  if (Expr mask = e.input(3)) {
+    bool isBool = mask.type().isInteger(1);
+    // A mask that is too short leaves the last keys out, but a single column broadcasts.
+    if (mask.size(-1) != 1)
+      mask = mask.pad(Size(0), keys - mask.size(-1), isBool ? 0 : masked);
+    scores = isBool ? mask.choose(scores, masked) : scores + mask.cast(scores.type());
+  }
+  if (e.flag("is_causal"))
+    scores = (e.iota(keys) <= e.iota(scores.size(2)).unsqueeze(1) + past).choose(scores, masked);
+  if (Expr lengths = e.input(6))
+    scores = (e.iota(keys) < lengths.along(0, 4)).choose(scores, masked);
+  return scores;
+}
+
+Exprs attention(Expansion &e) {
+  Expr q = e.input(0), k = e.input(1), v = e.input(2);
+  int64_t rank = q.rank(), shown = e.intOf("qk_matmul_output_mode");
+  if (!e.checkRank(q, "Q", 3, 4) || !e.checkRank(k, "K", rank, rank) ||
+      !e.checkRank(v, "V", rank, rank) ||
+      !e.check(shown >= 0 && shown <= 3, "qk_matmul_output_mode must be from 0 to 3"))
+    return {};
+  if (rank == 3) {
+    q = splitHeads(q, "q_num_heads", e).moveAxis(2, 1);
+    k = splitHeads(k, "kv_num_heads", e).moveAxis(2, 1);
+    v = splitHeads(v, "kv_num_heads", e).moveAxis(2, 1);
+  }
+  if (e.input(4))
+    k = e.input(4).concat(k, 2);
+  if (e.input(5))
+    v = e.input(5).concat(v, 2);
+
+  // The heads that share a key head are simply more queries for it.
+  Size batch = q.size(0), heads = q.size(1), queries = q.size(2);
+  Size sharing = e.divide(heads, k.size(1), "the key heads do not divide the query heads");
+  auto byKeyHead = [&](const Expr &x) {
+    return x.reshape({batch, k.size(1), sharing * queries, x.size(3)});
+  };
+  auto byQueryHead = [&](const Expr &x) { return x.reshape({batch, heads, queries, x.size(3)}); };
+
+  Expr wide = q.widened();
+  std::optional<double> stated = e.optionalReal("scale");
+  Expr scale = stated ? wide.like(*stated) : wide.like(q.size(3)).apply("Sqrt").apply("Reciprocal");
+  Exprs steps{byQueryHead(matMul(byKeyHead(wide), k.cast(wide.type()).moveAxis(3, 2))) * scale};
+  steps.push_back(applyMasks(steps.back(), e.input(4) ? e.input(4).size(2) : 0, e));
+  double cap = e.real("softcap");
+  steps.push_back(cap > 0 ? (steps.back() / cap).apply("Tanh") * cap : steps.back());
+  Expr scores = steps.back().cast(e.typeOr("softmax_precision", wide.type()));
+  steps.push_back(scores.apply("Softmax").cast(wide.type()));
+
+  Expr y = byQueryHead(matMul(byKeyHead(steps.back()), v.cast(wide.type()))).cast(q.type());
+  if (rank == 3)
+    y = y.moveAxis(1, 2).reshape({batch, queries, heads * y.size(3)});
+  return {y, k, v, e.wantsResult(3) ? steps[shown].cast(q.type()) : Expr()};
+}
+
+Exprs rotaryEmbedding(Expansion &e) {
+  Expr input = e.input(0), positions = e.input(3);
+  if (!e.checkRank(input, "X", 3, 4) || !e.checkRank(positions, "position_ids", 2, 2))
+    return {};
+  Expr x = input.rank() == 3 ? splitHeads(input, "num_heads", e) : input;
+  Size rotated = e.flag("rotary_embedding_dim") ? Size(e.intOf("rotary_embedding_dim")) : x.size(3);
+  Size half = e.divide(rotated, 2, "the rotated size must be even");
+  if (!e.require(isLessEqual(rotated, x.size(3)), "rotary_embedding_dim is larger than a head"))
+    return {};
+  auto perHead = [&](const Expr &cache) {
+    e.checkRank(cache, "a cache", positions ? 2 : 3, positions ? 2 : 3);
+    return (positions ? cache.gather(positions, 0) : cache)
+        .slice(2, 0, half)
+        .unsqueeze(input.rank() == 3 ? 2 : 1);
+  };
+  Expr cosine = perHead(e.input(1)), sine = perHead(e.input(2));
+
+  bool interleaved = e.flag("interleaved");
+  Expr a = interleaved ? x.slice(3, 0, rotated, 2) : x.slice(3, 0, half);
+  Expr b = interleaved ? x.slice(3, 1, rotated, 2) : x.slice(3, half, rotated);
+  Expr real = a * cosine - b * sine, imaginary = a * sine + b * cosine;
+  Expr y = interleaved ? real.unsqueeze(4)
+                             .concat(imaginary.unsqueeze(4), 4)
+                             .reshape(join({x.sizes(0, 3), rotated}))
+                       : real.concat(imaginary, 3);
+  if (rotated != x.size(3))
+    y = y.concat(x.slice(3, rotated, x.size(3)), 3);
+  return {y.reshape(input.shape())};
+}
+
+} // namespace
+
+void defineAttention(DefinitionTable &table) {
+  table["Attention"] = attention;
+  table["RotaryEmbedding"] = rotaryEmbedding;
+}
+
+} // namespace stairwell::onnx

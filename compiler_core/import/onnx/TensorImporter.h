@@ -1,0 +1,35 @@
+#pragma once
+
+#include "compiler_core/import/onnx/ExternalData.h"
+#include "compiler_core/import/onnx/OnnxImport.h"
+
+namespace stairwell {
+
+/// Makes attributes of a model's tensors: an ElementsAttr or, where the element type cannot be
+/// compiled, only a TypeAttr. Errors name the tensor.
+class TensorImporter {
+public:
+  TensorImporter(llvm::StringRef modelPath, mlir::MLIRContext &context,
+                 std::vector<MappedWeight> &mappedWeights)
+      : externalData(modelPath), context(context), mappedWeights(mappedWeights) {}
+
+  llvm::Expected<mlir::Attribute> import(const ::onnx::TensorProto &tensor, llvm::StringRef name);
+  llvm::Expected<mlir::Attribute> import(const ::onnx::SparseTensorProto &tensor,
+                                         llvm::StringRef name);
+
+private:
+  llvm::Expected<mlir::RankedTensorType>
+  typeOf(int64_t elementType, const google::protobuf::RepeatedField<int64_t> &sizes);
+  llvm::Expected<mlir::Attribute> importDense(const ::onnx::TensorProto &tensor,
+                                              llvm::StringRef name);
+  llvm::Expected<mlir::Attribute> importExternal(const ::onnx::TensorProto &tensor,
+                                                 mlir::RankedTensorType type, llvm::StringRef name);
+  llvm::Expected<mlir::Attribute> importSparse(const ::onnx::SparseTensorProto &tensor,
+                                               llvm::StringRef name);
+
+  ExternalData externalData;
+  mlir::MLIRContext &context;
+  std::vector<MappedWeight> &mappedWeights;
+};
+
+} // namespace stairwell

@@ -1,0 +1,78 @@
+#include "compiler_core/passes/onnx_decompose/Decomposition.h"
+
+#include "compiler_core/dialects/onnx/ControlOps.h"
+#include "compiler_core/dialects/onnx/Functions.h"
+#include "compiler_core/dialects/onnx/OnnxTypes.h"
+#include "compiler_core/dialects/onnx/composites/Definitions.h"
+#include "compiler_core/passes/onnx_decompose/LoopSequences.h"
+
+#include "mlir/IR/Iterators.h"
+
+using namespace mlir;
+
+namespace stairwell {
+namespace {
+
+void inlineBranch(onnx::IfOp op, Block &branch, onnx::Shapes &shapes) {
+  op->getBlock()->getOperations().splice(op->getIterator(), branch.getOperations(), branch.begin(),
+                                         branch.back().getIterator());
+  for (auto [result, value] : llvm::zip(op.getResults(), branch.back().getOperands()))
+    onnx::replaceInferred(result, value, shapes);
+  onnx::eraseInferred(op, shapes);
+}
+
+LogicalResult decomposeBlock(Block &block, onnx::Shapes &shapes);
+
+/// Gives true if other ops, which have yet to be looked at, took the op's place.
+FailureOr<bool> visit(Operation *op, onnx::Shapes &shapes) {
+  if (auto choice = dyn_cast<onnx::IfOp>(op)) {
+    if (Block *taken = onnx::takenBranch(choice, shapes)) {
+      inlineBranch(choice, *taken, shapes);
+      return true;
+    }
+  }
+  if (auto loop = dyn_cast<onnx::LoopOp>(op); loop && stackAppendedSequence(loop, shapes))
+    return true;
+  if (onnx::isComposite(op))
+    return onnx::decompose(op, shapes);
+  // A Loop's rule settles the shapes that its body starts from.
+  if (isa<onnx::LoopOp>(op) && failed(shapes.infer(op)))
+    return failure();
+  if (isa<onnx::IfOp, onnx::LoopOp>(op))
+    for (Region &region : op->getRegions())
+      if (failed(decomposeBlock(region.front(), shapes)))
+        return failure();
+  return failed(shapes.infer(op)) ? FailureOr<bool>(failure()) : false;
+}
+
+LogicalResult decomposeBlock(Block &block, onnx::Shapes &shapes) {
+  for (Operation *op = &block.front(); op;) {
+    Operation *previous = op->getPrevNode();
+    FailureOr<bool> replaced = visit(op, shapes);
+    if (failed(replaced))
+      return failure();
+    op = !*replaced ? op->getNextNode() : previous ? previous->getNextNode() : &block.front();
+  }
+  return success();
+}
+
+void eraseUnreadSequences(FunctionOpInterface function, onnx::Shapes &shapes) {
+  function->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
+    if (op->getNumResults() == 1 && isa<onnx::SeqType>(op->getResult(0).getType()) &&
+        isOpTriviallyDead(op))
+      onnx::eraseInferred(op, shapes);
+  });
+}
+
+} // namespace
+
+LogicalResult decomposeFunction(FunctionOpInterface function, onnx::Shapes &shapes) {
+  if (failed(decomposeBlock(function.front(), shapes)))
+    return failure();
+  eraseUnreadSequences(function, shapes);
+  shapes.refineTypes(function);
+  onnx::updateResultTypes(function);
+  return success();
+}
+
+} // namespace stairwell

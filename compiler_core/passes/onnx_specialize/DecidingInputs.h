@@ -1,0 +1,24 @@
+#pragma once
+
+#include "compiler_core/dialects/onnx/Shapes.h"
+
+namespace stairwell {
+
+/// On an argument: the value that onnx-specialize puts in its place.
+inline constexpr llvm::StringLiteral givenValueAttrName = "onnx.value";
+
+/// An input that must be known at compile time, since axes or a rank depend on it.
+struct DecidingInput {
+  unsigned index;
+  /// Otherwise only its shape matters.
+  bool byValue;
+};
+
+/// Those of an imported function. Nearly every real model has none.
+llvm::SmallVector<DecidingInput> decidingInputs(mlir::FunctionOpInterface function);
+
+/// The same for a function that has been decomposed as far as it can be, with these `shapes`.
+llvm::SmallVector<DecidingInput> inputsHoldingBack(mlir::FunctionOpInterface function,
+                                                   onnx::Shapes &shapes);
+
+} // namespace stairwell

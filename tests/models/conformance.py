@@ -1,0 +1,160 @@
+"""Runs the node tests of the onnx package through stairwell-cli.
+
+Usage: scripts/python tests tests/models/conformance.py [--only REGEX] [--update] [-O0]
+
+The suite is every test that uses only the default domain, and whose inputs and outputs are tensors
+of bool, integers of 8 to 64 bits, f16, bf16, f32 or f64. --update rewrites known_refusals.txt and
+docs/operators.md from the run.
+"""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import onnx
+from stairwell import CHECKOUT, Refused, assert_close, run
+
+NODE_TESTS = Path(onnx.__file__).parent / "backend" / "test" / "data" / "node"
+KNOWN_REFUSALS = Path(__file__).with_name("known_refusals.txt")
+OPERATORS_PAGE = CHECKOUT / "docs" / "operators.md"
+TABLE_HEADING = "## Results by operator\n"
+TYPES = {
+    getattr(onnx.TensorProto, name)
+    for name in ["BOOL", "FLOAT16", "BFLOAT16", "FLOAT", "DOUBLE"]
+    + [f"{sign}INT{bits}" for sign in ("", "U") for bits in (8, 16, 32, 64)]
+}
+RANDOM_OPS = {"Bernoulli", "Multinomial", "RandomNormal", "RandomNormalLike", "RandomUniform"}
+RANDOM_OPS |= {"RandomUniformLike"}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    name: str
+    ops: frozenset[str]
+    # passed, random (ran, with the right shapes and types), refused or failed
+    verdict: str
+    message: str = ""
+
+
+def nodes(graph: onnx.GraphProto) -> Iterator[onnx.NodeProto]:
+    for node in graph.node:
+        yield node
+        for attribute in node.attribute:
+            yield from nodes(attribute.g)
+
+
+def in_suite(model: onnx.ModelProto) -> bool:
+    values = [*model.graph.input, *model.graph.output]
+    return all(value.type.tensor_type.elem_type in TYPES for value in values) and all(
+        node.domain in ("", "ai.onnx") for node in nodes(model.graph)
+    )
+
+
+def tensors(folder: Path, prefix: str, count: int) -> list[np.ndarray]:
+    paths = [folder / "test_data_set_0" / f"{prefix}_{index}.pb" for index in range(count)]
+    return [onnx.numpy_helper.to_array(onnx.load_tensor(path)) for path in paths]
+
+
+def run_test(folder: Path, options: list[str]) -> Outcome | None:
+    model = onnx.load(folder / "model.onnx")
+    if not in_suite(model):
+        return None
+    ops = frozenset(node.op_type for node in nodes(model.graph))
+    inputs = tensors(folder, "input", len(model.graph.input))
+    expected = tensors(folder, "output", len(model.graph.output))
+    drops_at_random = "Dropout" in ops and len(inputs) == 3 and inputs[1] > 0 and inputs[2]
+    # The tolerances of ONNX's own test runner.
+    rtol = 2**-6 if expected[0].dtype.name == "bfloat16" else 1e-3
+    try:
+        actual = run(folder / "model.onnx", inputs, *options)
+        if ops & RANDOM_OPS or drops_at_random:
+            assert_close(*([np.zeros_like(value) for value in side] for side in (actual, expected)))
+            return Outcome(folder.name, ops, "random")
+        assert_close(actual, expected, rtol, 1e-7)
+    except Refused as refused:
+        return Outcome(folder.name, ops, "refused", str(refused).replace(str(folder), "").strip())
+    except (AssertionError, subprocess.TimeoutExpired) as failure:
+        return Outcome(folder.name, ops, "failed", str(failure).strip())
+    return Outcome(folder.name, ops, "passed")
+
+
+def run_suite(only: str = "", options: list[str] | None = None) -> list[Outcome]:
+    folders = [folder for folder in sorted(NODE_TESTS.iterdir()) if re.search(only, folder.name)]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        outcomes = pool.map(lambda folder: run_test(folder, options or []), folders)
+        return [outcome for outcome in outcomes if outcome]
+
+
+def known_refusals() -> set[str]:
+    return set(KNOWN_REFUSALS.read_text().split())
+
+
+def problems(outcomes: list[Outcome]) -> list[str]:
+    """Failures, refusals that are new or do not name an op, and known refusals that now run."""
+    known = known_refusals()
+    found = []
+    for outcome in outcomes:
+        refused = outcome.verdict == "refused"
+        unexplained = refused and not any(op in outcome.message for op in outcome.ops)
+        if outcome.verdict == "failed" or unexplained or refused != (outcome.name in known):
+            found.append(f"{outcome.name} {outcome.verdict}: {outcome.message}")
+    return found
+
+
+def summary(outcomes: list[Outcome]) -> str:
+    counts = Counter(outcome.verdict for outcome in outcomes)
+    return (
+        f"Of {len(outcomes):,} tests, {counts['passed']:,} pass, {counts['random']} draw random"
+        f" numbers, {counts['refused']} are refused and {counts['failed']} fail."
+    )
+
+
+def operators_page(outcomes: list[Outcome]) -> str:
+    """The page as it stands up to its last section, and that section made from the outcomes."""
+    by_op: dict[str, Counter[str]] = defaultdict(Counter)
+    for outcome in outcomes:
+        for op in outcome.ops:
+            by_op[op][outcome.verdict] += 1
+    rows = [
+        f"| {op} | " + " | ".join(str(counts[key] or "") for key in ("passed", "random", "refused"))
+        for op, counts in sorted(by_op.items())
+    ]
+    return (
+        OPERATORS_PAGE.read_text().partition(TABLE_HEADING)[0]
+        + f"{TABLE_HEADING}\nThe node tests of onnx {onnx.__version__}. {summary(outcomes)}\n"
+        + "A test counts for every operator in it.\n\n"
+        + "| Operator | Passed | Random | Refused |\n|---|--:|--:|--:|\n"
+        + "".join(f"{row} |\n" for row in rows)
+    )
+
+
+def update(outcomes: list[Outcome]) -> None:
+    refused = [outcome.name for outcome in outcomes if outcome.verdict == "refused"]
+    KNOWN_REFUSALS.write_text("".join(f"{name}\n" for name in refused))
+    OPERATORS_PAGE.write_text(operators_page(outcomes))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description="Other options go to stairwell-cli.")
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--only", default="", help="a regular expression for the tests' names")
+    choice.add_argument("--update", action="store_true")
+    arguments, options = parser.parse_known_args()
+    outcomes = run_suite(arguments.only, options)
+    if arguments.update:
+        update(outcomes)
+    found = problems(outcomes)
+    print(*found, summary(outcomes), sep="\n")
+    return 1 if found else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

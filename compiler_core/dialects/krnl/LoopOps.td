@@ -78,7 +78,7 @@ def Krnl_UnrollOp : Krnl_Op<"unroll"> {
 def Krnl_VectorizeOp : Krnl_Op<"vectorize"> {
   let summary = "Asks for a loop to run in vector lanes";
   let description = [{
-    Leaves `krnl.vectorize = width` on the loop, for the pass `vectorize-affine-loops`.
+    Leaves `krnl.vectorize = width` on the loop, for the pass `vectorize-marked-loops`.
   }];
   let arguments = (ins Arg<Krnl_Loop, "", Krnl_MarksLoop>:$loop,
                        ConfinedAttr<I64Attr, [IntPositive]>:$width);

@@ -1,0 +1,151 @@
+"""Exported models, called by real C and Python programs, among them those in the manual."""
+
+import ctypes
+import json
+import platform
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import onnx
+import pytest
+from stairwell import CHECKOUT, Refused, check, cli, normal, parse, save
+
+CALLERS = Path(__file__).parent / "callers"
+DIGITS = CHECKOUT / "resources" / "samples" / "digits"
+CLANG = ["clang-22", "-fuse-ld=lld", "-Wall", "-Wextra", "-Werror", "-I."]
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def example(page, language):
+    text = (CHECKOUT / "docs" / page).read_text()
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)[0]
+
+
+def call(*command, stdin=b""):
+    result = subprocess.run(command, input=stdin, capture_output=True, timeout=120)
+    assert result.returncode == 0, result.stderr.decode()
+    return result.stdout.decode()
+
+
+def export_digits(kind, *options):
+    name = "digits.so" if kind == "shared" else "digits.o"
+    cli("export", DIGITS / "digits.onnx", "--emit", kind, "-o", name, *options)
+    Path("main.c").write_text(example("exports.md", "c"))
+    return f"./{name}"
+
+
+def assert_classifies(*command):
+    image, expected = (
+        onnx.numpy_helper.to_array(onnx.load_tensor(DIGITS / "test_data_set_0" / name))
+        for name in ("input_0.pb", "output_0.pb")
+    )
+    printed = call(*command, stdin=image.tobytes())
+    np.testing.assert_allclose(np.array(printed.split(), float), expected[0], rtol=1e-3, atol=1e-7)
+
+
+def needed_libraries(path):
+    return set(re.findall(r"NEEDED.*\[(.*)\]", call("llvm-readelf-22", "--dynamic", path)))
+
+
+def test_shared_library_serves_the_manuals_callers():
+    library = export_digits("shared", "--threads", 2)
+    assert needed_libraries(library) <= {"libc.so.6", "libm.so.6", "libomp.so.5"}
+    call(*CLANG, "main.c", library)
+    assert_classifies("./a.out")
+    assert_classifies(sys.executable, "-c", example("exports.md", "python"))
+
+
+def test_one_thread_needs_no_libomp_and_leaks_nothing():
+    library = export_digits("shared", "--threads", 1)
+    assert needed_libraries(library) == {"libc.so.6", "libm.so.6"}
+    call(*CLANG, "-fsanitize=address", "main.c", library)
+    assert_classifies("./a.out")
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O3"])
+def test_plain_entry_allocates_nothing(level):
+    model = export_digits("obj", level, "--threads", 1)
+    wraps = [
+        f"-Wl,--wrap={name},--defsym=__wrap_{name}=refuseAllocation"
+        for name in ("malloc", "calloc", "posix_memalign", "aligned_alloc")
+    ]
+    call(*CLANG, CALLERS / "no_allocation.c", model, "-lm", *wraps)
+    assert_classifies("./a.out")
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="the cross libraries are for x86-64")
+@pytest.mark.parametrize("kind", ["obj", "shared"])
+def test_aarch64_runs_under_qemu(kind):
+    model = export_digits(kind, "--target", "aarch64-linux-gnu", "--threads", 1)
+    call(*CLANG, "--target=aarch64-linux-gnu", "main.c", model, "-lm")
+    assert_classifies("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", "./a.out")
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_two_models_in_one_program_from_many_threads(threads, tmp_path):
+    models = {
+        "sum": parse(
+            """(float[A,3] a, float[B,3] b) => (float[?,3] y, float[A,3] same) {
+                y = Add(a, b)  same = Identity(a) }"""
+        ),
+        "lookup": parse(
+            """(int64[2] at) => (float[2] y) {
+                found = Gather(table, at)  weights = Softmax(found)  y = Max(found, weights) }""",
+            table=np.arange(1000, dtype=np.float32),
+        ),
+    }
+    for name, model in models.items():
+        options = ["--symbol-prefix", f"{name}_", "--threads", threads]
+        cli("export", save(model, tmp_path), "--emit", "obj", "-o", f"{name}.o", *options)
+    libraries = ["-lm", "-l:libomp.so.5"] if threads > 1 else ["-lm"]
+    call(*CLANG, "-fsanitize=address", CALLERS / "two_models.c", "sum.o", "lookup.o", *libraries)
+    call("./a.out")
+
+
+def test_names_stay_text_in_signatures_and_the_header(tmp_path):
+    model = parse("(uint8[N,2] x) => (uint8[N,2] y) { y = Add(x, x) }")
+    name = 'é "*/\n#error \\'
+    model.graph.input[0].name = name
+    model.graph.node[0].input[:] = [name, name]
+    model.graph.input[0].type.tensor_type.shape.dim[0].dim_param = name
+    cli("export", save(model, tmp_path), "--emit", "shared", "-o", "a model.so")
+    for language in ("c", "c++"):
+        call("clang-22", "-Werror", "-fsyntax-only", "-include", "a model.h", "-x", language, "-")
+
+    library = ctypes.CDLL(str(tmp_path / "a model.so"))
+    library.omQueryEntryPoints.restype = ctypes.POINTER(ctypes.c_char_p)
+    library.omInputSignature.restype = library.omOutputSignature.restype = ctypes.c_char_p
+    entry, end = library.omQueryEntryPoints(None)[:2]
+    assert (entry, end) == (b"run_main_graph", None)
+    inputs = json.loads(library.omInputSignature(entry))
+    assert inputs == [{"name": name, "type": "ui8", "dims": [-1, 2]}]
+    assert json.loads(library.omOutputSignature(entry))[0]["name"] == "y"
+    assert library.omInputSignature(b"other") is None
+    assert not hasattr(library, "run_main_graph_into")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["-o", "m.o", "--symbol-prefix", "a-b"], "cannot start a C name"),
+        (["-o", "m.o", "--target", "riscv64-linux-gnu"], "is not supported"),
+        (["-o", "m.o", "--cpu", "abacus"], "not a known CPU"),
+        (["-o", "m.h"], "where the header goes"),
+    ],
+)
+def test_refusals_write_nothing(options, message, tmp_path):
+    with pytest.raises(Refused, match=message):
+        cli("export", DIGITS / "digits.onnx", "--emit", "obj", *options)
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_manuals_schedule_runs():
+    x = normal(100, 70)
+    check(example("krnl.md", "mlir"), [x], [2 * x])

@@ -1,12 +1,15 @@
 #include "app/window/Document.h"
 #include "app/window/MainWindow.h"
 #include "app/worker/Worker.h"
+#include "views/memory/PlanChart.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
 #include <QFileInfo>
 #include <QTextStream>
 #include <QTimer>
+
+#include <fstream>
 
 using namespace stairwell;
 
@@ -34,11 +37,26 @@ void takeScreenshot(MainWindow &window, const QString &path) {
   timer->start(60);
 }
 
+/// Draws a serialised plan for stairwell-cli, which does not link Qt.
+int drawMemoryPlan(int argc, char **argv) {
+  qputenv("QT_QPA_PLATFORM", "offscreen");
+  const QGuiApplication application(argc, argv);
+  std::ifstream input(argv[2], std::ios::binary);
+  records::MemoryPlan plan;
+  const QString failure = plan.ParseFromIstream(&input)
+                              ? savePlanPicture(Plan(plan), QString::fromLocal8Bit(argv[3]))
+                              : MainWindow::tr("the plan cannot be read");
+  QTextStream(stdout) << failure;
+  return failure.isEmpty() ? Success : BadInput;
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
   if (argc > 1 && std::string_view(argv[1]) == "--worker")
     return runWorker(std::vector<std::string>(argv + 2, argv + argc));
+  if (argc == 4 && std::string_view(argv[1]) == "--draw-memory-plan")
+    return drawMemoryPlan(argc, argv);
 
   QApplication application(argc, argv);
   QApplication::setOrganizationName("stairwell");

@@ -6,8 +6,10 @@
 #include "views/graph/GraphView.h"
 #include "views/history/HistoryView.h"
 #include "views/ir/IrView.h"
+#include "views/memory/MemoryView.h"
 #include "views/pipeline/PassView.h"
 #include "views/pipeline/PipelineView.h"
+#include "views/profile/ProfileView.h"
 #include "views/run/RunView.h"
 #include "views/search/SearchView.h"
 
@@ -27,9 +29,11 @@ void Docks::addViews() {
   add<PipelineView>(Side, "pipeline");
   add<PassView>(SideBelow, "pass");
   add<HistoryView>(SideBelow, "history");
-  add<GraphView>(Beside, "graph");
-  // Below: memory, run, profile.
+  auto *graph = add<GraphView>(Beside, "graph");
+  add<MemoryView>(Below, "memory");
   add<RunView>(Below, "run");
+  connect(add<ProfileView>(Below, "profile"), &ProfileView::heatChanged, graph,
+          &GraphView::setHeat);
   auto *comparison = add<ComparisonView>(Below, "comparison");
   auto *search = add<SearchView>(Below, "search");
   auto *diagnostics = add<DiagnosticsView>(Below, "diagnostics");

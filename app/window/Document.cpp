@@ -67,10 +67,10 @@ void Document::addCommands() {
 }
 
 void Document::browse() {
-  open(QFileDialog::getOpenFileName(
-      window, tr("Open"), lastFolder(),
-      tr("Models, MLIR, dumps and workspaces (*.onnx *.mlir *.mlirbc *.log *.txt *.stairwell);;"
-         "All files (*)")));
+  open(QFileDialog::getOpenFileName(window, tr("Open"), lastFolder(),
+                                    tr("Models, MLIR, dumps, buffers and workspaces "
+                                       "(*.onnx *.mlir *.mlirbc *.log *.txt *.csv *.stairwell);;"
+                                       "All files (*)")));
 }
 
 void Document::open(const QString &path) {

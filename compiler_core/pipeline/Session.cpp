@@ -13,6 +13,7 @@
 #include "compiler_core/pipeline/StageWriter.h"
 #include "compiler_core/pipeline/Stopwatch.h"
 #include "compiler_core/pipeline/TextStages.h"
+#include "compiler_core/records/BufferFile.h"
 
 #include "llvm/Support/ScopedPrinter.h"
 
@@ -59,6 +60,14 @@ llvm::Expected<records::RunResult> compileAndRun(llvm::Expected<OwnedModule> mod
 llvm::Error Session::compile(const records::Recipe &recipe,
                              function_ref<void(const records::Opened &)> onOpened,
                              function_ref<bool(const records::Stage &)> onStage) {
+  if (isBufferFile(recipe.file())) {
+    auto text = addUnparsedInput(recipe, store);
+    if (!text)
+      return text.takeError();
+    onOpened(withRecipe(openedAs(records::Opened::DUMPS), recipe, 1));
+    onStage(*text);
+    return llvm::Error::success();
+  }
   if (DumpLog::recognises(recipe.file())) {
     listener.onActivity("reading the dumps");
     auto stages = addDumpStages(recipe, store, reader);

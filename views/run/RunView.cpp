@@ -119,7 +119,7 @@ void RunView::refresh() {
   const records::Opened &opened = workbench.compilation.opened();
   if (opened.format() == records::Opened::DUMPS)
     placeholder->showMessage(tr("Nothing to run"),
-                             tr("Another compiler's dumps can only be read."));
+                             tr("Another compiler's dumps and buffers can only be read."));
   else if (opened.signature().inputs().empty() && opened.signature().outputs().empty())
     placeholder->showMessage(tr("Nothing to run"));
   else

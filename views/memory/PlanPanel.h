@@ -1,0 +1,52 @@
+#pragma once
+
+#include "views/memory/PlanCanvas.h"
+
+#include <QSplitter>
+
+class QTabWidget;
+class QTextBrowser;
+
+namespace stairwell {
+
+class SortedTable;
+
+/// A plan's chart, beside it that of another placement of the same buffers, and their lists.
+class PlanPanel : public QSplitter {
+  Q_OBJECT
+
+public:
+  PlanPanel();
+
+  /// The zoom, the cursor and the selection stay where they still mean the same.
+  void setPlans(records::MemoryPlan shown, std::optional<records::MemoryPlan> compared);
+  const Plan &plan() const { return main; }
+  const ChartState &chartState() const { return state; }
+
+  /// -1 for none. It does not emit opsPicked.
+  void select(int buffer);
+  void setCursorStep(int64_t step);
+  void showAll();
+  void showPeak();
+
+Q_SIGNALS:
+  /// Ops of the plan's stage, which the user picked here.
+  void opsPicked(const std::vector<int> &ops);
+
+private:
+  SortedTable *makeTable(const QString &name);
+  void pick(int buffer);
+  void follow(const QUrl &link);
+  void listAlive();
+  void redraw();
+
+  Plan main, other;
+  ChartState state;
+  int64_t framedTop = 0;
+  PlanCanvas *mainCanvas, *otherCanvas;
+  QTabWidget *tabs;
+  QTextBrowser *details;
+  SortedTable *buffers, *alive;
+};
+
+} // namespace stairwell

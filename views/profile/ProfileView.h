@@ -1,0 +1,53 @@
+#pragma once
+
+#include "compiler_core/records/Profile.pb.h"
+#include "views/frame/View.h"
+
+#include <QHash>
+
+class QLabel;
+class QToolBar;
+
+namespace stairwell {
+
+class Banner;
+class SortedTable;
+class Timeline;
+
+/// The time that each kernel takes, as a timeline and a table.
+class ProfileView : public View {
+  Q_OBJECT
+
+public:
+  explicit ProfileView(Workbench &workbench);
+
+  const records::Profile &profile() const { return result; }
+  void exportTrace(const QString &path);
+
+Q_SIGNALS:
+  /// By ONNX node, with a kernel's time shared evenly among its nodes. Empty for no profile.
+  void heatChanged(const QHash<QString, double> &milliseconds);
+
+protected:
+  void refresh() override;
+
+private:
+  QToolBar *makeControls();
+  SortedTable *makeTable();
+  void start();
+  void setProfile(records::Profile profile);
+  void updateActions();
+  void pick(int kernel);
+  int selectedKernel() const;
+
+  Channel channel, saveChannel;
+  records::Profile result;
+  Timeline *timeline;
+  SortedTable *table;
+  Placeholder *placeholder;
+  Banner *problem;
+  QLabel *summary;
+  QAction *startAction = nullptr, *stopAction = nullptr, *exportAction = nullptr;
+};
+
+} // namespace stairwell

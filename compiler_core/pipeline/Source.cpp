@@ -8,6 +8,7 @@
 #include "compiler_core/pipeline/Blobs.h"
 #include "compiler_core/pipeline/Diagnostics.h"
 #include "compiler_core/pipeline/FixedSizes.h"
+#include "compiler_core/pipeline/Specialization.h"
 #include "compiler_core/pipeline/Steps.h"
 
 using namespace mlir;
@@ -103,6 +104,10 @@ llvm::Error prepare(const records::Recipe &recipe, Source &source) {
   source.entry = *entry;
   if (llvm::Error error = fixSizes(*entry, recipe))
     return error;
+  llvm::Expected<std::vector<std::string>> deciding = bindDecidingInputs(*entry, recipe);
+  if (!deciding)
+    return deciding.takeError();
+  source.opened.mutable_deciding_inputs()->Add(deciding->begin(), deciding->end());
   // A function that cannot be called can still be explored; running it says what is wrong.
   if (auto signature =
           *entry ? llvm::expectedToOptional(entrySignatureOf(*entry)) : attachedSignature(module))

@@ -6,10 +6,13 @@ using namespace mlir;
 namespace stairwell {
 
 void lowerElementwise(Operation *op, Lowering &lowering);
+void addControlFlowLowerings(LoweringTable &table);
 void addFusedLowerings(LoweringTable &table);
 void addGeneratorLowerings(LoweringTable &table);
+void addIndexingLowerings(LoweringTable &table);
 void addMovementLowerings(LoweringTable &table);
 void addReductionLowerings(LoweringTable &table);
+void addSelectionLowerings(LoweringTable &table);
 void addWindowLowerings(LoweringTable &table);
 
 static void lowerView(Operation *op, Lowering &lowering) {
@@ -23,10 +26,13 @@ const LoweringTable &LoweringTable::get() {
     LoweringTable table;
     table.add("Elementwise", lowerElementwise);
     table.add("View", lowerView);
+    addControlFlowLowerings(table);
     addFusedLowerings(table);
     addGeneratorLowerings(table);
+    addIndexingLowerings(table);
     addMovementLowerings(table);
     addReductionLowerings(table);
+    addSelectionLowerings(table);
     addWindowLowerings(table);
     return table;
   }();

@@ -103,8 +103,8 @@ private:
 LogicalResult checkFinished(FunctionOpInterface function, onnx::Shapes &shapes) {
   for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
     if (isa<UnrankedTensorType>(type))
-      return emitError(function.getLoc()) << inputName(function, index)
-                                          << " has no rank; give its shape with --shape or --input";
+      return emitError(function.getLoc())
+             << inputName(function, index) << " has no rank; give its shape with --shape";
   Operation *unranked = nullptr;
   Operation *sequence = nullptr;
   function->walk([&](Operation *op) {

@@ -1,5 +1,6 @@
 #include "compiler_core/passes/onnx_specialize/DecidingInputs.h"
 
+#include "compiler_core/dialects/onnx/Functions.h"
 #include "compiler_core/dialects/onnx/OnnxDialect.h"
 #include "compiler_core/passes/onnx_decompose/Decomposition.h"
 
@@ -90,19 +91,28 @@ SmallVector<DecidingInput> inputsHoldingBack(FunctionOpInterface function, onnx:
   SmallVector<DecidingInput> inputs;
   for (BlockArgument input : function.getArguments()) {
     // Large inputs are data, on which no compiled model should depend.
-    bool byValue = needed.values.contains(input) &&
-                   onnx::product(shapes.shapeOf(input)).constant() <= onnx::Shapes::largestContents;
-    if (byValue || needed.sizes.contains(input) || isa<UnrankedTensorType>(input.getType()))
+    std::optional<int64_t> count = onnx::product(shapes.shapeOf(input)).constant();
+    bool small =
+        count ? *count <= onnx::Shapes::largestContents : shapes.shapeOf(input).size() == 1;
+    bool byValue = needed.values.contains(input) && small;
+    if (byValue || needed.sizes.contains(input))
       inputs.push_back({input.getArgNumber(), byValue});
   }
   return inputs;
 }
 
 SmallVector<DecidingInput> decidingInputs(FunctionOpInterface function) {
+  auto couldDecide = [](Type type) {
+    auto tensor = dyn_cast<RankedTensorType>(type);
+    return tensor &&
+           (!tensor.hasStaticShape() || tensor.getNumElements() <= onnx::Shapes::largestContents);
+  };
+  if (llvm::none_of(function.getArgumentTypes(), couldDecide) ||
+      llvm::any_of(function.getArgumentTypes(), llvm::IsaPred<UnrankedTensorType>) ||
+      !llvm::is_contained(onnx::functionsIn(function->getParentOfType<ModuleOp>()), function))
+    return {};
   // The pipeline will report any fault, at the stage that meets it.
   ScopedDiagnosticHandler silence(function.getContext(), [](Diagnostic &) { return success(); });
-  if (!function.getFunctionBody().hasOneBlock())
-    return {};
   OwningOpRef<Operation *> copy = function->clone();
   auto trial = cast<FunctionOpInterface>(*copy);
   onnx::Shapes shapes(trial);

@@ -1,0 +1,89 @@
+#include "compiler_core/passes/convert_onnx_to_krnl/SequentialCode.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+
+namespace stairwell {
+
+using onnx::Number;
+using Numbers = SequentialCode::Numbers;
+
+static SmallVector<Value> valuesOf(ArrayRef<Number> numbers) {
+  return llvm::map_to_vector(numbers, [](Number number) { return number.value(); });
+}
+
+Numbers SequentialCode::wrap(ValueRange values) {
+  Numbers numbers;
+  for (Value value : values)
+    numbers.emplace_back(builder, value);
+  return numbers;
+}
+
+Number SequentialCode::integer(onnx::Size size) { return fromIndex(lowering.sizeValue(size)); }
+
+Number SequentialCode::fromIndex(Value index) {
+  return {builder, builder.createOrFold<arith::IndexCastOp>(builder.getI64Type(), index)};
+}
+
+Value SequentialCode::asIndex(Number position) {
+  return builder.createOrFold<arith::IndexCastOp>(builder.getIndexType(), position.value());
+}
+
+Value SequentialCode::flat(Value tensor) {
+  return lowering.view(lowering.buffer(tensor), onnx::product(lowering.shapeOf(tensor)));
+}
+
+Number SequentialCode::load(Value vector, Number position, bool isUnsigned) {
+  return {builder, memref::LoadOp::create(builder, vector, asIndex(position)), isUnsigned};
+}
+
+void SequentialCode::store(Number value, Value vector, Number position) {
+  memref::StoreOp::create(builder, value.value(), vector, asIndex(position));
+}
+
+Number SequentialCode::only(Value tensor) { return load(flat(tensor), integer(0)); }
+
+void SequentialCode::forEach(Number count, function_ref<void(Number)> body) {
+  reduce(count, {}, [&](Number index, const Numbers &) {
+    body(index);
+    return Numbers();
+  });
+}
+
+Numbers SequentialCode::reduce(Number count, ArrayRef<Number> initial,
+                               function_ref<Numbers(Number, Numbers)> body) {
+  // The callbacks' builder is this one, at the body's place.
+  auto loop = scf::ForOp::create(
+      builder, lowering.sizeValue(0), asIndex(count), lowering.sizeValue(1), valuesOf(initial),
+      [&](OpBuilder &, Location, Value index, ValueRange carried) {
+        scf::YieldOp::create(builder, valuesOf(body(fromIndex(index), wrap(carried))));
+      });
+  return wrap(loop.getResults());
+}
+
+Numbers SequentialCode::repeatWhile(ArrayRef<Number> initial,
+                                    function_ref<Number(Numbers)> condition,
+                                    function_ref<Numbers(Numbers)> body) {
+  SmallVector<Value> values = valuesOf(initial);
+  auto loop = scf::WhileOp::create(
+      builder, TypeRange(ValueRange(values)), values,
+      [&](OpBuilder &, Location, ValueRange carried) {
+        scf::ConditionOp::create(builder, condition(wrap(carried)).value(), carried);
+      },
+      [&](OpBuilder &, Location, ValueRange carried) {
+        scf::YieldOp::create(builder, valuesOf(body(wrap(carried))));
+      });
+  return wrap(loop.getResults());
+}
+
+void SequentialCode::when(Number condition, function_ref<void()> body) {
+  auto branch = scf::IfOp::create(builder, condition.value(), /*withElseRegion=*/false);
+  OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPoint(branch.thenYield());
+  body();
+}
+
+} // namespace stairwell

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "compiler_core/dialects/onnx/Number.h"
+#include "compiler_core/passes/convert_onnx_to_krnl/Lowering.h"
+
+namespace stairwell {
+
+/// Builds `scf` loops and branches, for algorithms whose steps depend on data and so cannot be
+/// scheduled. Positions and counts are i64 Numbers.
+class SequentialCode {
+public:
+  using Number = onnx::Number;
+  using Numbers = llvm::SmallVector<Number>;
+
+  explicit SequentialCode(Lowering &lowering) : lowering(lowering), builder(lowering.builder) {}
+
+  Number integer(onnx::Size size);
+  Number fromIndex(mlir::Value index);
+  mlir::Value asIndex(Number position);
+
+  /// A buffer as a vector.
+  mlir::Value flat(mlir::Value tensor);
+  Number load(mlir::Value vector, Number position, bool isUnsigned = false);
+  void store(Number value, mlir::Value vector, Number position);
+  /// The value of a tensor that has one element.
+  Number only(mlir::Value tensor);
+
+  void forEach(Number count, llvm::function_ref<void(Number)> body);
+  /// The same, carrying values from `initial` through the iterations.
+  Numbers reduce(Number count, llvm::ArrayRef<Number> initial,
+                 llvm::function_ref<Numbers(Number, Numbers)> body);
+  Numbers repeatWhile(llvm::ArrayRef<Number> initial, llvm::function_ref<Number(Numbers)> condition,
+                      llvm::function_ref<Numbers(Numbers)> body);
+  void when(Number condition, llvm::function_ref<void()> body);
+
+private:
+  Numbers wrap(mlir::ValueRange values);
+
+  Lowering &lowering;
+  mlir::ImplicitLocOpBuilder &builder;
+};
+
+} // namespace stairwell

@@ -36,6 +36,13 @@ const llvm::StringMap<Combine> &binaryRules() {
 /// What the op makes of symbolic integers, for the ops that shape arithmetic uses.
 std::optional<Size> evaluate(Operation *op, ArrayRef<Size> x, Type type) {
   StringRef name = op->getName().stripDialect();
+  // Huge constants are common as limits, but arithmetic on them may wrap around.
+  auto isHuge = [](Size size) {
+    return size.constantPart() > largestSize || size.constantPart() < -largestSize;
+  };
+  if (!constantsOf(x) && llvm::any_of(x, isHuge) &&
+      llvm::is_contained({"Add", "Sum", "Sub", "Mul", "Div", "Mod"}, name))
+    return std::nullopt;
   if (Combine combine = binaryRules().lookup(name))
     return std::accumulate(x.begin() + 1, x.end(), x[0], combine);
   if (name == "Cast")

@@ -150,6 +150,8 @@ Size floorDiv(Size a, Size b) {
 }
 
 Size ceilDiv(Size a, Size b) {
+  if (a.constant() && b.constant())
+    return floorDiv(a, b) + (floorDiv(a, b) * b != a && b != 0);
   return boundsOf(b).lowest > 0 ? floorDiv(a - 1, b) + 1 : 0 - floorDiv(0 - a, b);
 }
 

@@ -27,6 +27,9 @@ inline constexpr llvm::StringLiteral accessAttrName = "krnl.access";
 /// arguments alias a written one.
 inline constexpr llvm::StringLiteral inPlaceAttrName = "krnl.in_place";
 
+/// On a function's argument: every element is written before any is read.
+inline constexpr llvm::StringLiteral overwrittenAttrName = "krnl.overwritten";
+
 /// On a loop: the number of lanes that its schedule asked for.
 inline constexpr llvm::StringLiteral vectorizeAttrName = "krnl.vectorize";
 

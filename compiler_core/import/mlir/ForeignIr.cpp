@@ -31,11 +31,7 @@ void adoptPadOperands(Operation *op) {
   if (op->hasAttr("pads") && op->getNumOperands() == 2 &&
       !isa<NoneType>(op->getOperand(1).getType())) {
     OpBuilder builder(op);
-    op->insertOperands(1, builder
-                              .create(op->getLoc(), builder.getStringAttr("onnx.NoValue"), {},
-                                      builder.getNoneType(),
-                                      builder.getNamedAttr("value", builder.getUnitAttr()))
-                              ->getResult(0));
+    op->insertOperands(1, buildNoValue(builder, op->getLoc()));
   }
 }
 

@@ -67,6 +67,8 @@ Value PendingOp::takeAsConstant(StringRef name) {
         DenseElementsAttr::get(RankedTensorType::get({}, builder.getI64Type()), *integer));
   if (auto number = take<FloatAttr>(name))
     return constant(DenseElementsAttr::get(RankedTensorType::get({}, number.getType()), number));
+  if (auto tensor = take<ElementsAttr>(name))
+    return constant(tensor);
   auto list = dyn_cast_if_present<ArrayAttr>(state.attributes.get(name));
   if (!list)
     return {};

@@ -1,4 +1,5 @@
-// The entry point's C type, and the runtime functions that it calls, are in execution/runtime/Run.h.
+// The entry point's C type, and the runtime functions that it calls, are in
+// execution/runtime/Run.h.
 
 #include "compiler_core/dialects/krnl/KrnlOps.h"
 #include "compiler_core/passes/build_entry_point/EntrySignature.h"
@@ -69,7 +70,8 @@ public:
     for (unsigned position : writtenArguments(function)) {
       bool isOutput = function.getNumResults() == 0;
       arguments[position] =
-          copyOf(arguments[position], isOutput ? std::optional(outputs.size()) : std::nullopt);
+          copyOf(arguments[position], isOutput ? std::optional(outputs.size()) : std::nullopt,
+                 !function.getArgAttr(position, krnl::overwrittenAttrName));
       if (isOutput)
         outputs.push_back(arguments[position]);
     }
@@ -79,7 +81,8 @@ public:
     if (arguments.size() < function.getNumArguments() && failed(appendPool(arguments)))
       return failure();
 
-    llvm::append_range(outputs, func::CallOp::create(builder, loc, function, arguments).getResults());
+    llvm::append_range(outputs,
+                       func::CallOp::create(builder, loc, function, arguments).getResults());
     for (auto [position, output] : llvm::enumerate(outputs))
       writeOutput(position, output);
     func::ReturnOp::create(builder, loc);
@@ -94,8 +97,8 @@ private:
   }
 
   void require(arith::CmpIPredicate predicate, Value left, Value right, const Twine &message) {
-    krnl::RequireOp::create(builder, loc, arith::CmpIOp::create(builder, loc, predicate, left, right),
-                            message.str());
+    krnl::RequireOp::create(
+        builder, loc, arith::CmpIOp::create(builder, loc, predicate, left, right), message.str());
   }
 
   Value readInput(int position) {
@@ -123,7 +126,8 @@ private:
       require(arith::CmpIPredicate::sge, size, constant(0), expected + ", but has a negative size");
       if (const std::string &name = spec.size_names(axis); !name.empty())
         requireAgreement(name, size, llvm::formatv("axis {0} of input '{1}'", axis, spec.name()));
-      dynamicSizes.push_back(arith::IndexCastOp::create(builder, loc, builder.getIndexType(), size));
+      dynamicSizes.push_back(
+          arith::IndexCastOp::create(builder, loc, builder.getIndexType(), size));
     }
     return bufferAt(builder, loc, contiguousType(function.getArgumentTypes()[position]),
                     field(Data, pointer), dynamicSizes);
@@ -143,10 +147,11 @@ private:
     return buffer;
   }
 
-  Value copyOf(Value buffer, std::optional<size_t> output) {
+  Value copyOf(Value buffer, std::optional<size_t> output, bool needsContents = true) {
     Value copy =
         allocate(contiguousType(buffer.getType()), dynamicSizesOf(builder, loc, buffer), output);
-    memref::CopyOp::create(builder, loc, buffer, copy);
+    if (needsContents)
+      memref::CopyOp::create(builder, loc, buffer, copy);
     return copy;
   }
 
@@ -167,7 +172,8 @@ private:
     SmallVector<Value> size;
     if (!type.hasStaticShape()) {
       auto name = function->getAttrOfType<FlatSymbolRefAttr>(krnl::poolSizeAttrName);
-      auto sizer = name ? SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(function, name) : nullptr;
+      auto sizer =
+          name ? SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(function, name) : nullptr;
       if (!sizer || sizer.getNumResults() != 1)
         return emitError(loc) << "a pool of dynamic size needs a function in "
                               << krnl::poolSizeAttrName;
@@ -194,9 +200,10 @@ private:
           loc, word, builder.createOrFold<memref::DimOp>(loc, output, axis));
       LLVM::StoreOp::create(builder, loc, size, wordAt(entry.getArgument(1), sizesWritten++));
     }
-    func::CallOp::create(builder, loc, setOutput,
-                         ValueRange{constant(position), addressOf(builder, loc, output),
-                                    bytesOf(builder, loc, type, dynamicSizesOf(builder, loc, output))});
+    func::CallOp::create(
+        builder, loc, setOutput,
+        ValueRange{constant(position), addressOf(builder, loc, output),
+                   bytesOf(builder, loc, type, dynamicSizesOf(builder, loc, output))});
   }
 
   func::FuncOp function, entry, setOutput;
@@ -231,7 +238,8 @@ class BuildEntryPoint : public impl::BuildEntryPointBase<BuildEntryPoint> {
                      llvm::IsaPred<TensorType>)) {
       emitError(function.getLoc())
           << "@" << function.getName() << " still takes or returns tensors; lower them to memrefs "
-          << "first, with convert-onnx-to-krnl or one-shot-bufferize{bufferize-function-boundaries}";
+          << "first, with convert-onnx-to-krnl or "
+             "one-shot-bufferize{bufferize-function-boundaries}";
       return signalPassFailure();
     }
     llvm::Expected<records::Signature> signature = entrySignatureOf(function);

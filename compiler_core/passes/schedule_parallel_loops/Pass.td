@@ -7,7 +7,8 @@ def ScheduleParallelLoops : Pass<"schedule-parallel-loops", "mlir::ModuleOp"> {
     is reduced by a plain sum, product, minimum or maximum, it is the reducing loop. Otherwise lanes
     are neighbouring outputs, and every reducer sees its elements in the written order: a wide
     reduction reads whole rows and accumulates in a tile of the output, and a window is split into
-    its borders and an interior that needs no bounds check.
+    its borders and an interior that needs no bounds check. An argument that a nest fills is marked
+    `krnl.overwritten`, so that its old contents are not copied.
   }];
   let dependentDialects = ["mlir::arith::ArithDialect", "mlir::memref::MemRefDialect",
                            "mlir::scf::SCFDialect", "krnl::KrnlDialect"];

@@ -13,10 +13,12 @@
 #include "compiler_core/dialects/krnl/KrnlDialect.h"
 #include "compiler_core/dialects/krnl/Target.h"
 #include "compiler_core/passes/schedule_parallel_loops/LinearIndex.h"
+#include "compiler_core/passes/schedule_parallel_loops/OverwrittenArguments.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/SCF/Utils/Utils.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Pass/Pass.h"
 
@@ -32,6 +34,7 @@ namespace {
 
 /// Accumulators in flight, which hide the latency of the reducer.
 constexpr int64_t vectorsPerStep = 4;
+constexpr int64_t mostReducerCopies = 9;
 
 Block &reducerOf(scf::ParallelOp loop) {
   return loop.getBody()->getTerminator()->getRegion(0).front();
@@ -69,6 +72,7 @@ public:
     if (!input || allocates || !isCanonical(outer) ||
         (reduction && (reduction.getNumResults() != 1 || !isCanonical(reduction))))
       return;
+    markOverwrittenArguments(outer);
     lanes = std::max<int64_t>(target.vectorBytes / elementBytes(input.getType()), 1);
     Value along = input.getIndices().back();
     if (reduction && along == reduction.getInductionVars().back() && canReorder(reduction) &&
@@ -103,8 +107,9 @@ private:
     return store->getNextNode() == outer.getBody()->getTerminator() &&
            llvm::all_of(llvm::make_range(outer.getBody()->begin(), reduction->getIterator()),
                         isConstant) &&
-           llvm::none_of(reduction.getOperands(),
-                         [&](Value each) { return llvm::is_contained(store.getIndices(), each); }) &&
+           llvm::none_of(
+               reduction.getOperands(),
+               [&](Value each) { return llvm::is_contained(store.getIndices(), each); }) &&
            llvm::none_of(store.getMemref().getUsers(),
                          [&](Operation *user) { return reduction->isAncestor(user); });
   }
@@ -214,16 +219,29 @@ private:
     });
   }
 
+  /// Unrolls short loops, from the innermost out, while that leaves few copies of the reducer.
+  static scf::ForOp unrollInside(scf::ForOp loop) {
+    int64_t copyCount = 1;
+    loop.getBody()->walk([&](scf::ForOp inner) {
+      std::optional<APInt> trips = inner.getStaticTripCount();
+      if (!trips || trips->ugt(mostReducerCopies / copyCount) || trips->isZero())
+        return WalkResult::interrupt();
+      copyCount *= trips->getSExtValue();
+      return WalkResult(loopUnrollFull(inner));
+    });
+    return loop;
+  }
+
   void buildAcrossOutputs(Value begin, Value end) {
     auto copyBody = [&] {
       for (Operation &op : outer.getBody()->without_terminator())
         copy(op);
     };
     bool isAdjacent = LinearIndex(input.getIndices().back()).factors.lookup(row()) == 1;
-    int64_t width = isAdjacent ? vectorsPerStep * lanes : lanes;
+    int64_t width = (isAdjacent ? vectorsPerStep : 2) * lanes;
     std::optional<Interior> interior = findInterior();
     if (!interior)
-      return mark(rowLoop(begin, end, copyBody), width);
+      return mark(unrollInside(rowLoop(begin, end, copyBody)), width);
     auto clamp = [&](Value value, Value least) {
       return builder.createOrFold<arith::MaxSIOp>(builder.createOrFold<arith::MinSIOp>(value, end),
                                                   least);
@@ -232,7 +250,7 @@ private:
     Value last = clamp(interior->end, first);
     rowLoop(begin, first, copyBody);
     provenTrue = interior->check;
-    mark(rowLoop(first, last, copyBody), width);
+    mark(unrollInside(rowLoop(first, last, copyBody)), width);
     provenTrue = nullptr;
     rowLoop(last, end, copyBody);
   }

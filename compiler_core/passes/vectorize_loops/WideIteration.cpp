@@ -83,10 +83,9 @@ void WideIteration::widenLoad(Operation *op, Value buffer, ValueRange indices) {
   Location loc = op->getLoc();
   Address at = addressOf(loc, buffer, indices);
   VectorType type = vectorType(elementOf(at.buffer));
-  std::optional<int64_t> stride = lanes.stride(indices.back());
-  bool isAlongRow = llvm::all_of(indices.drop_back(), [&](Value each) { return lanes.isUniform(each); });
+  std::optional<int64_t> stride = distanceBetweenLanes(buffer, indices);
   Value loaded;
-  if (!mask && isAlongRow && stride > 1 && stride <= 4)
+  if (!mask && stride > 1 && stride <= 4)
     loaded = loadEveryNth(loc, at, *stride);
   else if (at.offsets)
     loaded = vector::GatherOp::create(builder, loc, type, at.buffer, at.indices, at.offsets,
@@ -101,13 +100,26 @@ void WideIteration::widenLoad(Operation *op, Value buffer, ValueRange indices) {
   copies.map(op->getResult(0), loaded);
 }
 
+/// In elements, if it is fixed.
+std::optional<int64_t> WideIteration::distanceBetweenLanes(Value buffer, ValueRange indices) const {
+  int64_t distance = 0;
+  for (auto [size, index] : llvm::zip(cast<MemRefType>(buffer.getType()).getShape(), indices)) {
+    std::optional<int64_t> stride = lanes.stride(index);
+    if (!stride || (distance != 0 && ShapedType::isDynamic(size)))
+      return std::nullopt;
+    distance = distance * size + *stride;
+  }
+  return distance;
+}
+
 /// Loading all that lies between close lanes and dropping it is several times faster than a gather.
 Value WideIteration::loadEveryNth(Location loc, const Address &at, int64_t stride) {
   auto type = VectorType::get(width * stride, elementOf(at.buffer));
-  Value upToLastLane = vector::ConstantMaskOp::create(
-      builder, loc, type.clone(builder.getI1Type()), ArrayRef<int64_t>{(width - 1) * stride + 1});
-  Value all = vector::MaskedLoadOp::create(builder, loc, type, at.buffer, at.indices, upToLastLane,
-                                           arith::ConstantOp::create(builder, loc, builder.getZeroAttr(type)));
+  Value upToLastLane = vector::ConstantMaskOp::create(builder, loc, type.clone(builder.getI1Type()),
+                                                      ArrayRef<int64_t>{(width - 1) * stride + 1});
+  Value all = vector::MaskedLoadOp::create(
+      builder, loc, type, at.buffer, at.indices, upToLastLane,
+      arith::ConstantOp::create(builder, loc, builder.getZeroAttr(type)));
   return vector::ShuffleOp::create(
       builder, loc, all, all,
       llvm::map_to_vector(llvm::seq(width), [&](int64_t lane) { return lane * stride; }));

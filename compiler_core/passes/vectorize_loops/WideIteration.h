@@ -31,6 +31,7 @@ private:
   void widen(mlir::Operation *op);
   void widenElementwise(mlir::Operation *op);
   void widenLoad(mlir::Operation *op, mlir::Value buffer, mlir::ValueRange indices);
+  std::optional<int64_t> distanceBetweenLanes(mlir::Value buffer, mlir::ValueRange indices) const;
   mlir::Value loadEveryNth(mlir::Location loc, const Address &at, int64_t stride);
   void widenStore(mlir::Location loc, mlir::Value value, mlir::Value buffer,
                   mlir::ValueRange indices);

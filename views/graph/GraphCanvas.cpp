@@ -12,7 +12,7 @@
 namespace stairwell {
 namespace {
 
-constexpr double largestZoom = 4, smallestReadableZoom = 0.7, zoomStep = 1.25;
+constexpr double largestZoom = 4, smallestReadableZoom = 0.85, zoomStep = 1.25;
 constexpr int minimapWidth = 44, minimapMargin = 6;
 
 } // namespace

@@ -41,13 +41,9 @@ std::vector<int> GraphIndex::usersOf(int node) const {
   });
 }
 
-int GraphIndex::commonAncestor(const std::vector<int> &nodes) const {
-  std::vector<size_t> inside(size());
-  for (int node : nodes)
-    for (; node > 0; node = record.nodes(node).parent())
-      if (++inside[node] == nodes.size())
-        return node;
-  return 0;
+int GraphIndex::withKey(const std::string &key) const {
+  std::vector<int> found = nodesWhere(record, [&](const Node &node) { return node.key() == key; });
+  return found.empty() ? -1 : found.front();
 }
 
 std::vector<int> GraphIndex::opsOf(int node) const {
@@ -88,13 +84,12 @@ std::vector<int> GraphIndex::nodesOf(const std::vector<int> &ops) const {
 }
 
 int GraphIndex::counterpartOf(const GraphIndex &other, int node) const {
-  std::vector<int> found =
-      nodesWhere(record, [&](const Node &own) { return own.key() == other[node].key(); });
+  if (int same = withKey(other[node].key()); same >= 0)
+    return same;
   const Node &leaf = other[other.leavesOf(node).front()];
-  if (found.empty())
-    found = nodesWhere(record, [&](const Node &own) {
-      return std::ranges::find_first_of(own.names(), leaf.names()) != own.names().end();
-    });
+  std::vector<int> found = nodesWhere(record, [&](const Node &own) {
+    return std::ranges::find_first_of(own.names(), leaf.names()) != own.names().end();
+  });
   return found.empty() ? -1 : found.front();
 }
 

@@ -32,7 +32,7 @@ public:
   /// The nodes without children in or at a node.
   std::vector<int> leavesOf(int node) const;
   std::vector<int> usersOf(int node) const;
-  int commonAncestor(const std::vector<int> &nodes) const;
+  int withKey(const std::string &key) const;
 
   /// What picking a node picks.
   std::vector<int> opsOf(int node) const;

@@ -103,9 +103,8 @@ void GraphView::refresh() {
 
 int GraphView::anchor() const {
   const GraphIndex &nodes = graph.nodes();
-  for (int node = 1; !toggledKey.empty() && node < nodes.size(); ++node)
-    if (nodes[node].key() == toggledKey && nodes[node].has_box())
-      return node;
+  if (int node = nodes.withKey(toggledKey); node >= 0 && nodes[node].has_box())
+    return node;
   int shown = nodes.shownAs(current);
   return shown >= 0 && canvas->shows(shown) ? shown : canvas->centralNode();
 }
@@ -169,22 +168,19 @@ void GraphView::markSelection() {
     ops = workbench.selection.ops();
     picked = nodes.nodesOf(ops);
   }
-  for (int node = 1; node < nodes.size(); ++node) {
-    auto isPicked = [&](const std::string &name) {
-      return workbench.selection.nodes().contains(QString::fromStdString(name));
-    };
-    if ((!pickedKey.empty() && nodes[node].key() == pickedKey) ||
-        (nodes.graph().stage() != drawnFor && nodes[node].kind() != Node::OUTPUT &&
-         std::ranges::any_of(nodes[node].names(), isPicked)))
+  auto isPicked = [&](const std::string &name) {
+    return workbench.selection.nodes().contains(QString::fromStdString(name));
+  };
+  // Past MLIR, the selection's ops are lines of text that the graph knows nothing of.
+  for (int node = 1; nodes.graph().stage() != drawnFor && node < nodes.size(); ++node)
+    if (nodes[node].kind() != Node::OUTPUT && std::ranges::any_of(nodes[node].names(), isPicked))
       picked.push_back(node);
-  }
-  // A whole group is picked as one; a part of one is shown by its first node.
-  int around = nodes.commonAncestor(picked);
-  current = picked.empty()                                                 ? -1
-            : around > 0 && nodes.leavesOf(around).size() == picked.size() ? around
-                                                                           : picked.front();
-  if (current == around && around > 0)
-    picked = {around};
+  if (int node = nodes.withKey(pickedKey); node >= 0)
+    picked = {node};
+  // Of the nodes that one has become, the one to follow is not a transpose or a copy.
+  auto main = std::ranges::find_if(
+      picked, [&](int node) { return nodes[node].category() != Node::MOVEMENT; });
+  current = picked.empty() ? -1 : main == picked.end() ? picked.front() : *main;
   graph.mark(picked, std::move(ops));
   if (current >= 0 && revealsSelection)
     reveal(current);
@@ -208,7 +204,9 @@ void GraphView::reveal(int node) {
 
 void GraphView::pick(int node) {
   std::vector<int> ops = node < 0 ? std::vector<int>() : graph.nodes().opsOf(node);
-  std::string key = node >= 0 && ops.empty() ? graph.nodes()[node].key() : "";
+  std::string key = node >= 0 && (ops.empty() || graph.nodes()[node].kind() == Node::GROUP)
+                        ? graph.nodes()[node].key()
+                        : "";
   workbench.selection.pickOpsOf(graph.nodes().graph().stage(), std::move(ops), this);
   pickedKey = key;
   revealsSelection = false;

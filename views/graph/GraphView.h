@@ -79,7 +79,7 @@ private:
   std::string requestedFor, drawnFor;
   /// The node that is picked, or the first of them; -1 if none.
   int current = -1;
-  /// A picked node that stands for no op, such as an input.
+  /// A picked node that has no op of its own: a group or an input.
   std::string pickedKey;
   std::string toggledKey;
   /// Where the picked node was before a step, until the user picks or pans.

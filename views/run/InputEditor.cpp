@@ -1,5 +1,6 @@
 #include "views/run/InputEditor.h"
 
+#include "views/frame/Controls.h"
 #include "views/frame/Theme.h"
 
 #include <QComboBox>
@@ -15,17 +16,20 @@ InputEditor::InputEditor() : kind(new QComboBox), text(new QLineEdit) {
   kind->addItems({{}, tr("File"), tr("Typed values")});
   text->setObjectName("run.inputText");
   text->setMaxLength(std::numeric_limits<int>::max());
+  QLabel *label = makeDimLabel(tr("Values from"));
+  label->setContentsMargins(6, 0, 4, 0);
+  addWidget(label);
   addWidget(kind);
   textAction = addWidget(text);
   browseAction = addAction(Theme::icon("open"), tr("Choose a File…"), this, &InputEditor::browse);
   connect(kind, &QComboBox::activated, this, [this](int chosenKind) {
     text->clear();
-    showKind();
     announce();
     text->setFocus();
     if (chosenKind == InputChoice::File)
       browse();
   });
+  connect(kind, &QComboBox::currentIndexChanged, this, &InputEditor::showKind);
   connect(text, &QLineEdit::textEdited, this, &InputEditor::announce);
 }
 

@@ -12,6 +12,8 @@
 #include <QSplitter>
 #include <QtConcurrentRun>
 
+#include <google/protobuf/util/message_differencer.h>
+
 namespace stairwell {
 namespace {
 
@@ -192,8 +194,12 @@ void RunView::listSignature() {
   for (auto [role, specs] : {std::pair{TensorEntry::Input, &signature.inputs()},
                              {TensorEntry::Output, &signature.outputs()}}) {
     std::vector<TensorEntry> entries;
-    for (const records::TensorSpec &spec : *specs)
+    for (const records::TensorSpec &spec : *specs) {
       entries.push_back(entryFor(spec));
+      // Until it has run, an output with no sizes may as well be one whose rank is unknown.
+      if (role == TensorEntry::Output && spec.shape().empty())
+        entries.back().type = QString::fromStdString(typeName(spec.type()));
+    }
     list->setEntries(role, std::move(entries));
   }
   QDir folder =
@@ -219,10 +225,18 @@ void RunView::showSources() {
 }
 
 void RunView::runModel() {
-  const Compilation &compilation = workbench.compilation;
+  Compilation &compilation = workbench.compilation;
+  // Where an input's values decide a rank or axes, the code is compiled for those values.
+  if (records::Inputs chosen = inputs();
+      !compilation.opened().deciding_inputs().empty() &&
+      !google::protobuf::util::MessageDifferencer::Equals(chosen, compilation.recipe().inputs())) {
+    records::Recipe recipe = compilation.recipe();
+    *recipe.mutable_inputs() = chosen;
+    waitsForPipeline = false;
+    compilation.change(recipe, tr("Compile for the Inputs"));
+  }
   const records::Stage *last = compilation.lastMlirStage();
-  waitsForPipeline = compilation.state() == Compilation::State::Running &&
-                     (!last || last == &compilation.stages().back());
+  waitsForPipeline = compilation.state() == Compilation::State::Running;
   status->setText(waitsForPipeline ? tr("Waiting for the pipeline…") : QString());
   if (waitsForPipeline)
     updateActions();

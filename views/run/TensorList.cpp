@@ -52,8 +52,8 @@ void TensorList::setEntries(TensorEntry::Role role, std::vector<TensorEntry> ent
                                                              : colors.error);
   }
   for (Column column : {RoleColumn, Name, Type})
-    setColumnWidth(column,
-                   std::min(sizeHintForColumn(column) + 10, 22 * fontMetrics().averageCharWidth()));
+    setColumnWidth(column, std::min(sizeHintForColumn(column) + 10,
+                                    (column == Type ? 34 : 22) * fontMetrics().averageCharWidth()));
   choose(std::min(row, topLevelItemCount() - 1));
   quiet.unblock();
   Q_EMIT currentEntryChanged();

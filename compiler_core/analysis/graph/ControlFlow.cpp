@@ -53,7 +53,7 @@ Sources addControlFlow(NodeBuilder &nodes, mlir::Region &body, int parent, const
       latest.insert_range(arriving[block]);
     auto follow = [&](int index) {
       nodes.connect(index, latest);
-      latest = onlySource(Source{index, -1});
+      latest = onlySource(NodeOutput{index, -1});
     };
     if (blocks.front()->empty())
       continue;

@@ -103,9 +103,9 @@ private:
     nodes.connect(index, from);
   }
 
-  Source addOutput(int index, mlir::Value value) {
+  NodeOutput addOutput(int index, mlir::Value value) {
     records::Graph::Output &output = *nodes[index].add_outputs();
-    output.set_label(shapeLabel(value.getType(), sizeNames.of(value)));
+    output.set_label(sizeNames.labelOf(value));
     output.set_type(typeText(value.getType()));
     output.set_op(nodes.ids.idOf(value.getDefiningOp()));
     output.set_buffer(isBuffer(value));
@@ -236,8 +236,8 @@ private:
       unsigned carried = std::min({block->getNumArguments(), op->getNumOperands(),
                                    ranges.empty() ? op->getNumOperands() : op->getNumResults()});
       if (block->isEntryBlock())
-        for (auto [argument, operand] :
-             llvm::zip(block->getArguments().take_back(carried), op->getOperands().take_back(carried)))
+        for (auto [argument, operand] : llvm::zip(block->getArguments().take_back(carried),
+                                                  op->getOperands().take_back(carried)))
           passed[argument] = resolve(operand);
       addBlock(*block, index,
                !ranges.empty() || !holdsShapedValues(*block) || nodes[index].parent() != 0);
@@ -251,16 +251,16 @@ private:
     // An op such as lmhlo.reduce writes its operand itself, and no node in its body does.
     int last = nodes.size() - 1;
     for (auto [used, how] : accesses)
-      if (how.writes && last > index && llvm::none_of(sources[resolve(used)], [&](Source writer) {
-            return writer.first > index;
-          }))
+      if (how.writes && last > index &&
+          llvm::none_of(sources[resolve(used)],
+                        [&](NodeOutput writer) { return writer.first > index; }))
         sources[resolve(used)].insert(addOutput(last, resolve(used)));
   }
 
   NodeBuilder &nodes;
   mlir::Operation *function;
   SizeNames sizeNames;
-  llvm::SmallVector<Access> arguments;
+  llvm::SmallVector<ValueUse> arguments;
   llvm::DenseMap<mlir::Value, Sources> sources;
   llvm::DenseMap<mlir::Value, mlir::Value> passed;
 };

@@ -85,14 +85,17 @@ private:
 
   void writeNode(int index) {
     const Node &node = graph.nodes(index);
-    dot << llvm::formatv("n{0} [pos=\"{1}\" label=<<table border=\"1\" color=\"#8a929c\" "
-                         "bgcolor=\"white\" cellborder=\"0\" cellspacing=\"0\" cellpadding=\"0\" "
-                         "width=\"{2:f0}\" height=\"{3:f0}\"><tr><td bgcolor=\"{4}\" "
-                         "height=\"{5:f0}\"><b>{6}</b></td></tr>",
-                         index, centre(node.box()), node.box().width(), node.box().height(),
-                         fillOf(node), node.title_box().height() - 2, escaped(node.title()));
+    dot << llvm::formatv(
+        "n{0} [pos=\"{1}\" label=<<table border=\"1\" color=\"#8a929c\" "
+        "bgcolor=\"white\" cellborder=\"0\" cellspacing=\"0\" cellpadding=\"0\"><tr>"
+        "<td bgcolor=\"{2}\" width=\"{3:f0}\" height=\"{4:f0}\"><b>{5}</b></td></tr>",
+        index, centre(node.box()), fillOf(node), node.box().width() - 2,
+        node.title_box().height() - 2, escaped(node.title()));
     for (const Graph::Row &row : node.rows())
-      dot << "<tr><td>" << escaped(row.text()) << "</td></tr>";
+      dot << llvm::formatv("<tr><td height=\"{0:f0}\">{1}</td></tr>",
+                           (node.box().height() - node.title_box().height()) /
+                               static_cast<float>(node.rows_size()),
+                           escaped(row.text()));
     dot << "</table>>]\n";
   }
 

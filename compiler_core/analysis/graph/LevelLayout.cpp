@@ -65,8 +65,10 @@ public:
       spot.x -= left;
       level.whole.width = std::max(level.whole.width, spot.x - spot.axis + spot.width);
     }
-    stackRanks();
+    for (auto [item, spot] : llvm::zip(level.items, spots))
+      item.corner.x = spot.x - spot.axis;
     spreadEntries();
+    stackRanks();
     route();
     return llvm::Error::success();
   }
@@ -110,7 +112,7 @@ private:
       // Trunks are straight, then the main line; a branch gives way to both.
       int weight = isItem(from) != isItem(to) ? 1 : isItem(from) ? 4 : 8;
       if (spots[from].rank < 0 || spots[to].rank == level.rankCount)
-        weight = std::max(weight, 4);
+        weight = isItem(from) || isItem(to) ? 8 : 1;
       dot << llvm::formatv("{0} -> {1} [weight={2}]\n", from, to, weight);
       parts.join(from, to);
     }
@@ -134,22 +136,28 @@ private:
     std::vector<float> heights(level.rankCount), gapsAbove(level.rankCount + 1);
     for (const Level::Item &item : level.items)
       heights[item.rank] = std::max(heights[item.rank], item.height);
-    for (auto [from, to] : steps) {
-      float sidestep = std::abs(spots[from].x - spots[to].x);
-      float &gap = gapsAbove[spots[to].rank];
-      bool atBorder = spots[from].rank < 0 || spots[to].rank == level.rankCount;
-      gap = std::max(gap, std::min((atBorder ? 0 : smallestGap) +
-                                       sidestep * gapPerSidestep * (atBorder ? 2 : 1),
-                                   largestGap));
-    }
+    for (const auto &[wire, path] : paths)
+      for (auto [from, to] : llvm::zip(path, llvm::drop_begin(path))) {
+        float sidestep = std::abs(exitX(from, wire.value) - entryX(to, wire.value));
+        float least = spots[from].rank < 0 || spots[to].rank == level.rankCount
+                          ? std::min(sidestep, smallestGap / 2)
+                          : smallestGap;
+        float &gap = gapsAbove[spots[to].rank];
+        gap = std::max(gap, std::min(least + sidestep * gapPerSidestep, largestGap));
+      }
     float y = 0;
     for (int rank = 0; rank < level.rankCount; ++rank) {
       tops.push_back(y += std::max(gapsAbove[rank], rank == 0 ? 0 : smallestGap));
       bottoms.push_back(y += heights[rank]);
     }
     level.whole.height = y + gapsAbove.back();
-    for (auto [item, spot] : llvm::zip(level.items, spots))
-      item.corner = {spot.x - spot.axis, tops[item.rank]};
+    for (Level::Item &item : level.items)
+      item.corner.y = tops[item.rank];
+  }
+
+  float entryX(int spot, int value) const {
+    return isItem(spot) ? level.items[spot].corner.x + level.items[spot].entries.at(value)
+                        : spots[spot].x;
   }
 
   float exitX(int spot, int value) const {
@@ -192,8 +200,7 @@ private:
         } else if (rank == level.rankCount) {
           points.push_back({level.whole.exits[wire.value] = x, level.whole.height});
         } else if (spot == wire.to) {
-          const Level::Item &item = level.items[spot];
-          points.push_back({item.corner.x + item.entries.at(wire.value), tops[rank]});
+          points.push_back({entryX(spot, wire.value), tops[rank]});
         } else {
           float start = isItem(spot) ? level.items[spot].height - level.items[spot].exitInset : 0;
           points.insert(points.end(), {{x, tops[rank] + start}, {x, bottoms[rank]}});

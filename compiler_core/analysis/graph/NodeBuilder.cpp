@@ -8,8 +8,22 @@
 
 namespace stairwell {
 
+namespace {
+
 using Node = records::Graph::Node;
 using Row = records::Graph::Row;
+
+bool isFused(mlir::Operation *op) { return op->getName().getStringRef() == "onnx.Fused"; }
+
+std::string titleOfBody(mlir::Operation *op) {
+  std::vector<std::string> titles;
+  for (mlir::Operation &inner : op->getRegion(0).getOps())
+    if (!isConstant(&inner) && !inner.hasTrait<mlir::OpTrait::IsTerminator>())
+      titles.push_back(opTitle(&inner));
+  return joinedTitle(titles);
+}
+
+} // namespace
 
 int NodeBuilder::endOf(mlir::Operation *op) const {
   for (mlir::Region &region : llvm::reverse(op->getRegions()))
@@ -30,7 +44,7 @@ int NodeBuilder::addNode(int parent, Node::Kind kind, const std::string &title,
   if (op) {
     added.set_op(ids.idOf(op));
     added.set_end_op(endOf(op));
-    for (llvm::StringRef name : nodeNames(op->getLoc()))
+    for (llvm::StringRef name : namesOf(op))
       added.add_names(validText(name, 1000));
   }
   std::string key = (*this)[parent].key() + "/" + (added.names().empty() ? title : added.names(0));
@@ -46,26 +60,27 @@ void NodeBuilder::addRow(int index, Row::Kind kind, const std::string &text, int
   row.set_target(target);
 }
 
+llvm::SmallVector<llvm::StringRef> NodeBuilder::namesOf(mlir::Operation *op) const {
+  llvm::SmallVector<llvm::StringRef> names = nodeNames(op->getLoc());
+  auto *main = llvm::find_if(names, [&](llvm::StringRef name) {
+    auto found = outline.find(name);
+    return names.size() > 1 && found != outline.end() &&
+           categoryOf(found->second.kind) == Node::CONTRACTION;
+  });
+  if (main != names.end())
+    std::rotate(names.begin(), main, main + 1);
+  return names;
+}
+
 std::vector<std::string> NodeBuilder::kindsIn(mlir::Operation *op) const {
-  llvm::SmallVector<std::string> kinds;
-  auto add = [&](const std::string &kind) {
-    if (!llvm::is_contained(kinds, kind))
-      kinds.push_back(kind);
-  };
-  if (op->getName().getStringRef() == "onnx.Fused") {
-    for (mlir::Operation &inner : op->getRegion(0).front().without_terminator())
-      if (!isConstant(&inner))
-        add(opTitle(&inner));
-  } else if (op->getName().getDialectNamespace() != "onnx") {
-    for (llvm::StringRef name : nodeNames(op->getLoc()))
-      if (auto found = outline.find(name); found != outline.end())
-        add(found->second.kind);
-  }
-  // However the title is cut short, it should name what takes the time.
-  auto *main = llvm::find_if(kinds, [](auto &kind) { return categoryOf(kind) == Node::CONTRACTION; });
-  if (main != kinds.end())
-    std::rotate(kinds.begin(), main, main + 1);
-  return {kinds.begin(), kinds.end()};
+  std::vector<std::string> kinds;
+  if (op->getName().getDialectNamespace() == "onnx" && !isFused(op))
+    return kinds;
+  for (llvm::StringRef name : namesOf(op))
+    if (auto found = outline.find(name);
+        found != outline.end() && !llvm::is_contained(kinds, found->second.kind))
+      kinds.push_back(found->second.kind);
+  return kinds;
 }
 
 int NodeBuilder::addOpNode(mlir::Operation *op, int parent) {
@@ -78,8 +93,9 @@ int NodeBuilder::addOpNode(mlir::Operation *op, int parent) {
   int index = addNode(parent, hasBody ? Node::REGION : Node::OP, title, op);
   (*this)[index].set_category(categoryOf(title));
 
-  std::string detail =
-      kinds.empty() || op->getName().getDialectNamespace() == "onnx" ? "" : opTitle(op);
+  std::string detail = isFused(op) ? titleOfBody(op) : opTitle(op);
+  if (detail == title)
+    detail.clear();
   if (auto call = mlir::dyn_cast<mlir::CallOpInterface>(op))
     if (auto symbol = mlir::dyn_cast<mlir::SymbolRefAttr>(call.getCallableForCallee()))
       detail = "@" + validText(symbol.getLeafReference());

@@ -10,10 +10,10 @@
 namespace stairwell {
 
 /// A node and the position of one of its outputs.
-using Source = std::pair<int, int>;
-using Sources = llvm::SmallSetVector<Source, 2>;
+using NodeOutput = std::pair<int, int>;
+using Sources = llvm::SmallSetVector<NodeOutput, 2>;
 
-inline Sources onlySource(Source source) { return {&source, &source + 1}; }
+inline Sources onlySource(NodeOutput source) { return {&source, &source + 1}; }
 
 /// Adds nodes to a graph, and gives them their titles and keys.
 class NodeBuilder {
@@ -43,6 +43,9 @@ public:
   ValueAccess access;
 
 private:
+  /// A product or a convolution comes first, since it should decide the title and the group.
+  llvm::SmallVector<llvm::StringRef> namesOf(mlir::Operation *op) const;
+
   const ModelOutline &outline;
   const records::GraphRequest &request;
   records::Graph &graph;

@@ -162,8 +162,13 @@ std::string constantText(mlir::Operation *constant) {
   std::string shape = "⟨" + shapeLabel(weight.getType()) + "⟩";
   auto dense = mlir::dyn_cast<mlir::DenseElementsAttr>(weight);
   if (!dense) {
+    // Exporters number the weights that they derive, and such a name tells nothing.
     llvm::StringRef name = constantName(weight);
-    return validText(name.substr(name.find_last_of("./:") + 1)) + " " + shape;
+    for (llvm::StringRef role :
+         {"weight", "bias", "running_mean", "running_var", "scale", "zero_point"})
+      if (name.contains(role))
+        return role.str() + " " + shape;
+    return shape;
   }
   if (dense.getType().getRank() > 1 || dense.getNumElements() > mostValuesShown)
     return dense.isSplat() ? scalarText(dense.getSplatValue<mlir::Attribute>()) + " " + shape

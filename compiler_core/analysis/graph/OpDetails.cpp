@@ -4,6 +4,7 @@
 #include "compiler_core/analysis/graph/ValueAccess.h"
 #include "compiler_core/dialects/NodeNames.h"
 #include "compiler_core/dialects/Weights.h"
+#include "compiler_core/passes/build_entry_point/EntrySignature.h"
 #include "compiler_core/records/TensorStatistics.h"
 #include "compiler_core/records/TensorValues.h"
 
@@ -13,30 +14,11 @@ namespace {
 constexpr int histogramBins = 48, mostWeights = 12;
 constexpr size_t longestAttribute = 400;
 
-records::ElementType elementTypeOf(mlir::Type type) {
-  std::string name = typeText(type);
-  return llvm::StringSwitch<records::ElementType>(name)
-      .Case("f16", records::FLOAT16)
-      .Case("bf16", records::BFLOAT16)
-      .Case("f32", records::FLOAT32)
-      .Case("f64", records::FLOAT64)
-      .Case("i1", records::BOOL)
-      .Case("i8", records::INT8)
-      .Case("i16", records::INT16)
-      .Case("i32", records::INT32)
-      .Case("i64", records::INT64)
-      .Case("ui8", records::UINT8)
-      .Case("ui16", records::UINT16)
-      .Case("ui32", records::UINT32)
-      .Case("ui64", records::UINT64)
-      .Default(records::UNDEFINED);
-}
-
 void describeWeight(mlir::ElementsAttr constant, records::OpDetails::Weight &weight) {
   weight.set_name(validText(constantName(constant)));
   weight.set_type(typeText(constant.getType()));
   records::Tensor tensor;
-  tensor.set_type(elementTypeOf(constant.getElementType()));
+  tensor.set_type(recordedType(constant.getElementType()));
   weight.set_elided(true);
   if (tensor.type() == records::UNDEFINED)
     return;

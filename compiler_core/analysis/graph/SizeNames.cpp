@@ -12,8 +12,8 @@ namespace {
 /// A formula longer than this explains nothing on an edge.
 constexpr size_t longestName = 32;
 
-bool isDynamicTensor(mlir::Type type) {
-  auto tensor = mlir::dyn_cast<mlir::RankedTensorType>(type);
+bool isOpenTensor(mlir::Type type) {
+  auto tensor = mlir::dyn_cast<mlir::TensorType>(type);
   return tensor && !tensor.hasStaticShape();
 }
 
@@ -21,7 +21,11 @@ bool isDynamicTensor(mlir::Type type) {
 
 SizeNames::SizeNames(mlir::Operation *function) {
   auto known = mlir::dyn_cast<mlir::FunctionOpInterface>(function);
-  if (!known || llvm::none_of(known.front().getArgumentTypes(), isDynamicTensor))
+  auto needsInference = [](mlir::Operation &op) {
+    return op.getName().getDialectNamespace() == "onnx" &&
+           llvm::any_of(op.getResultTypes(), isOpenTensor);
+  };
+  if (!known || llvm::none_of(known.front(), needsInference))
     return;
   // The pipeline reports wrong shapes. Here they only leave the sizes after them without names.
   mlir::ScopedDiagnosticHandler quiet(function->getContext(), [](mlir::Diagnostic &) {});
@@ -31,15 +35,15 @@ SizeNames::SizeNames(mlir::Operation *function) {
 
 SizeNames::~SizeNames() = default;
 
-std::vector<std::string> SizeNames::of(mlir::Value value) const {
-  if (!shapes || mlir::isa<mlir::BlockArgument>(value) || !isDynamicTensor(value.getType()))
-    return declaredSizeNames(value);
+std::string SizeNames::labelOf(mlir::Value value) const {
+  if (!shapes || mlir::isa<mlir::BlockArgument>(value) || !isOpenTensor(value.getType()))
+    return shapeLabel(value.getType(), declaredSizeNames(value));
   std::vector<std::string> names;
   for (onnx::Size size : shapes->shapeOf(value)) {
     std::string name = llvm::join(llvm::split(size.str(), " * "), "·");
     names.push_back(size.dependsOnData() || name.size() > longestName ? "?" : validText(name));
   }
-  return names;
+  return shapeLabel(shapes->typeOf(value), names);
 }
 
 } // namespace stairwell

@@ -12,14 +12,15 @@ namespace onnx {
 class Shapes;
 } // namespace onnx
 
-/// Spells the unknown sizes in one function by the names of its inputs' sizes, where they follow.
+/// Labels one function's values with their shapes. Where a type leaves sizes open, or even the
+/// rank, they are inferred and spelt by the names of the inputs' sizes.
 class SizeNames {
 public:
   explicit SizeNames(mlir::Operation *function);
   ~SizeNames();
 
-  /// One for each size of the value, or none.
-  std::vector<std::string> of(mlir::Value value) const;
+  /// As `shapeLabel` writes it.
+  std::string labelOf(mlir::Value value) const;
 
 private:
   std::unique_ptr<onnx::Shapes> shapes;

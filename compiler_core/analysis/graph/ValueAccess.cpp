@@ -7,9 +7,9 @@
 namespace stairwell {
 namespace {
 
-constexpr Access readsAndWrites{.reads = true, .writes = true};
+constexpr ValueUse readsAndWrites{.reads = true, .writes = true};
 
-void merge(Access &into, Access more) {
+void merge(ValueUse &into, ValueUse more) {
   into.reads |= more.reads;
   into.writes |= more.writes;
 }
@@ -34,12 +34,12 @@ mlir::FunctionOpInterface ValueAccess::calleeOf(mlir::Operation *op) {
   return callee && !callee.isExternal() ? callee : nullptr;
 }
 
-llvm::SmallVector<Access> ValueAccess::ofArguments(mlir::FunctionOpInterface function) {
+llvm::SmallVector<ValueUse> ValueAccess::ofArguments(mlir::FunctionOpInterface function) {
   // The first entry is what a recursive call sees.
   auto [known, isNew] = functions.try_emplace(function, function.getNumArguments(), readsAndWrites);
   if (!isNew)
     return known->second;
-  llvm::SmallVector<Access> arguments(function.getNumArguments());
+  llvm::SmallVector<ValueUse> arguments(function.getNumArguments());
   function.getFunctionBody().walk([&](mlir::Operation *op) {
     for (auto [operand, access] : llvm::zip(op->getOperands(), ofOperands(op)))
       if (auto argument = mlir::dyn_cast<mlir::BlockArgument>(viewedBuffer(operand));
@@ -49,11 +49,11 @@ llvm::SmallVector<Access> ValueAccess::ofArguments(mlir::FunctionOpInterface fun
   return functions[function] = arguments;
 }
 
-llvm::SmallVector<Access> ValueAccess::ofOperands(mlir::Operation *op) {
+llvm::SmallVector<ValueUse> ValueAccess::ofOperands(mlir::Operation *op) {
   if (auto callee = calleeOf(op); callee && callee.getNumArguments() == op->getNumOperands())
     return ofArguments(callee);
 
-  llvm::SmallVector<Access> operands(op->getNumOperands(), {.reads = true});
+  llvm::SmallVector<ValueUse> operands(op->getNumOperands(), {.reads = true});
   if (op->hasTrait<mlir::OpTrait::IsTerminator>() || llvm::none_of(op->getOperands(), isBuffer))
     return operands;
   auto stated = mlir::dyn_cast<mlir::MemoryEffectOpInterface>(op);
@@ -64,7 +64,7 @@ llvm::SmallVector<Access> ValueAccess::ofOperands(mlir::Operation *op) {
   for (auto [operand, access] : llvm::zip(op->getOperands(), operands)) {
     if (!isBuffer(operand))
       continue;
-    access = known ? Access{} : readsAndWrites;
+    access = known ? ValueUse{} : readsAndWrites;
     for (const mlir::MemoryEffects::EffectInstance &effect : effects)
       if (!effect.getValue() || effect.getValue() == operand)
         merge(access, {.reads = mlir::isa<mlir::MemoryEffects::Read>(effect.getEffect()),

@@ -6,12 +6,12 @@
 
 namespace stairwell {
 
-struct Access {
+struct ValueUse {
   bool reads = false;
   bool writes = false;
 };
 
-using Accesses = llvm::MapVector<mlir::Value, Access>;
+using Accesses = llvm::MapVector<mlir::Value, ValueUse>;
 
 inline bool isBuffer(mlir::Value value) { return mlir::isa<mlir::BaseMemRefType>(value.getType()); }
 
@@ -25,16 +25,16 @@ public:
   Accesses of(mlir::Operation *op);
 
   /// One for each argument of a function with a body.
-  llvm::SmallVector<Access> ofArguments(mlir::FunctionOpInterface function);
+  llvm::SmallVector<ValueUse> ofArguments(mlir::FunctionOpInterface function);
 
   /// Null unless `op` calls a function with a body.
   mlir::FunctionOpInterface calleeOf(mlir::Operation *op);
 
 private:
-  llvm::SmallVector<Access> ofOperands(mlir::Operation *op);
+  llvm::SmallVector<ValueUse> ofOperands(mlir::Operation *op);
 
   mlir::SymbolTableCollection symbols;
-  llvm::DenseMap<mlir::Operation *, llvm::SmallVector<Access>> functions;
+  llvm::DenseMap<mlir::Operation *, llvm::SmallVector<ValueUse>> functions;
 };
 
 } // namespace stairwell

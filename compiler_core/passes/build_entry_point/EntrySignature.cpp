@@ -10,11 +10,6 @@
 using namespace mlir;
 
 namespace stairwell {
-namespace {
-
-constexpr StringLiteral signatureAttrName = "krnl.signature";
-
-using Specs = google::protobuf::RepeatedPtrField<records::TensorSpec>;
 
 records::ElementType recordedType(Type type, bool isUnsigned) {
   using namespace records;
@@ -42,6 +37,12 @@ records::ElementType recordedType(Type type, bool isUnsigned) {
     return UNDEFINED;
   }
 }
+
+namespace {
+
+constexpr StringLiteral signatureAttrName = "krnl.signature";
+
+using Specs = google::protobuf::RepeatedPtrField<records::TensorSpec>;
 
 llvm::Error addSpec(Specs &specs, StringRef role, Type type, DictionaryAttr attributes) {
   if (!attributes)
@@ -89,8 +90,8 @@ bool readSpec(Attribute attribute, records::TensorSpec &spec) {
   auto names = fields.getAs<ArrayAttr>("size_names");
   records::ElementType type{};
   if (!name || !typeName || !shape || !names ||
-      !records::ElementType_Parse(typeName.str(), &type) ||
-      type == records::UNDEFINED || !llvm::all_of(names, llvm::IsaPred<StringAttr>) || std::ssize(names) != shape.size())
+      !records::ElementType_Parse(typeName.str(), &type) || type == records::UNDEFINED ||
+      !llvm::all_of(names, llvm::IsaPred<StringAttr>) || std::ssize(names) != shape.size())
     return false;
   spec.set_name(name.str());
   spec.set_type(type);

@@ -16,6 +16,9 @@ inline constexpr llvm::StringLiteral entryPointName = "stairwell.entry";
 /// On an allocation: the position of the output that it is, and whose buffer it therefore uses.
 inline constexpr llvm::StringLiteral outputAttrName = "krnl.output";
 
+/// UNDEFINED for an element type that no record holds.
+records::ElementType recordedType(mlir::Type type, bool isUnsigned = false);
+
 /// What a function on tensors, memrefs or scalars takes and gives. A scalar has rank 0, the
 /// pool is no input, and the outputs of a function that returns nothing are `writtenArguments`.
 /// The error names an argument or result whose type cannot be passed.

@@ -41,7 +41,8 @@ TEST(Image, TheShapeTellsTheLayoutAndCroppingKeepsTheMiddle) {
 }
 
 TEST(Image, OneChannelIsBrightness) {
-  EXPECT_THAT(valuesOf(read(colours, records::UINT8, {-1, -1})), ElementsAre(76, 150, 29, 18, 255, 255, 255, 255));
+  EXPECT_THAT(valuesOf(read(colours, records::UINT8, {-1, -1})),
+              ElementsAre(76, 150, 29, 18, 255, 255, 255, 255));
 }
 
 TEST(Image, ChannelsAreOrderedThenNormalised) {
@@ -66,10 +67,13 @@ TEST(Image, APhotographIsTurnedUpright) {
 }
 
 TEST(Image, WhatCannotWorkSaysWhy) {
-  auto failure = [](llvm::Expected<records::Tensor> tensor) { return toString(tensor.takeError()); };
+  auto failure = [](llvm::Expected<records::Tensor> tensor) {
+    return toString(tensor.takeError());
+  };
   EXPECT_THAT(failure(read(colours, records::FLOAT32, {1, 3, 3, 3})), HasSubstr("choose a layout"));
-  EXPECT_THAT(failure(read(colours, records::FLOAT32, {1, 16, 32})), HasSubstr("got a picture"));
-  EXPECT_THAT(failure(read(colours, records::FLOAT32, {10})), HasSubstr("input 'x' needs float32 10"));
+  EXPECT_THAT(failure(read(colours, records::FLOAT32, {2, 16, 32})), HasSubstr("got a picture"));
+  EXPECT_THAT(failure(read(colours, records::FLOAT32, {10})),
+              HasSubstr("input 'x' needs float32 10"));
   EXPECT_THAT(failure(read(colours, records::INT8, {2, 4})), HasSubstr("150, which is no int8"));
   EXPECT_THAT(failure(read("LICENSE", records::FLOAT32, {2, 2})), HasSubstr("LICENSE: "));
 }

@@ -1,0 +1,202 @@
+#include "views/run/RunView.h"
+#include "compiler_core/records/TensorValues.h"
+#include "tests/gui/WindowFixture.h"
+#include "views/frame/Banner.h"
+#include "views/run/TensorImage.h"
+#include "views/run/TensorPane.h"
+
+#include <QAbstractItemModelTester>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QSpinBox>
+#include <QTableView>
+#include <QTest>
+
+namespace stairwell {
+namespace {
+
+/// Each element holds its own row-major index.
+SharedTensor counting(std::vector<int64_t> shape) {
+  records::Tensor tensor = zeroTensor(records::FLOAT32, shape);
+  for (int64_t index = 0; index < elementCount(tensor); ++index)
+    setValue(tensor, index, static_cast<double>(index));
+  return std::make_shared<records::Tensor>(std::move(tensor));
+}
+
+constexpr const char *logarithm = R"(
+func.func @main_graph(%x: tensor<2x2xf32> {onnx.name = "x"}) -> (tensor<2x2xf32> {onnx.name = "y"}) {
+  %0 = "onnx.Neg"(%x) {onnx_node_name = "negate"} : (tensor<2x2xf32>) -> tensor<2x2xf32>
+  %1 = "onnx.Log"(%0) {onnx_node_name = "logarithm"} : (tensor<2x2xf32>) -> tensor<2x2xf32>
+  %2 = "onnx.Abs"(%1) {onnx_node_name = "magnitude"} : (tensor<2x2xf32>) -> tensor<2x2xf32>
+  return %2 : tensor<2x2xf32>
+})";
+
+} // namespace
+
+class RunViewTest : public QObject {
+  Q_OBJECT
+
+  WindowFixture fixture;
+  RunView *view = nullptr;
+
+  template <typename Widget>
+  Widget &child(const QString &name = {}) {
+    return *view->findChild<Widget *>(name);
+  }
+
+  void open(const QString &path) {
+    fixture.open(path);
+    view = &fixture.view<RunView>();
+  }
+
+  void choose(const QString &box, int row) {
+    child<QComboBox>(box).setCurrentIndex(row);
+    Q_EMIT child<QComboBox>(box).activated(row);
+    fixture.settle();
+  }
+
+  void giveInput(InputChoice::Kind kind, const QString &text) {
+    child<TensorList>().choose(0);
+    child<QComboBox>("run.inputKind").setCurrentIndex(kind);
+    child<QLineEdit>("run.inputText").clear();
+    QTest::keyClicks(&child<QLineEdit>("run.inputText"), text);
+  }
+
+  const TensorEntry &shown() { return *child<TensorList>().current(); }
+  QString likeliest() { return child<QTreeWidget>("run.largest").topLevelItem(0)->text(1); }
+  QString fault() { return child<Banner>("run.fault").message(); }
+  QString finding() { return child<Banner>("run.finding").message(); }
+
+private Q_SLOTS:
+  void theSampleRunsOnItsTestDataAndOnAPicture() {
+    open("resources/samples/digits/digits.onnx");
+    fixture.trigger("run.run");
+    QCOMPARE(fault(), "");
+    QVERIFY(shown().comparison && shown().comparison->agrees());
+    QVERIFY(child<QLabel>("run.status").text().contains("ms"));
+    QCOMPARE(likeliest(), "seven");
+    choose("run.data", 2);
+    fixture.trigger("run.run");
+    QCOMPARE(likeliest(), "five");
+    giveInput(InputChoice::File, "resources/samples/digits/three.png");
+    fixture.trigger("run.run");
+    QCOMPARE(likeliest(), "three");
+    QVERIFY(!shown().comparison);
+  }
+
+  void aWrongInputIsNamed() {
+    open("resources/samples/digits/digits.onnx");
+    giveInput(InputChoice::File, "resources/samples/residual/test_data_set_0/input_0.pb");
+    fixture.trigger("run.run");
+    QVERIFY2(fault().contains("'image' needs float32 1x1x28x28, and got float32 1x3x32x32"),
+             qPrintable(fault()));
+  }
+
+  void aDifferenceIsLocatedAndATensorSaved() {
+    open(fixture.write("logarithm.mlir", logarithm));
+    giveInput(InputChoice::Typed, "-1");
+    view->compareWith({fixture.write("expected.csv", "0,0\n0.5,0\n")});
+    fixture.settle();
+    QCOMPARE(fault(), "");
+    QCOMPARE(shown().comparison->mismatchCount, 1);
+    QVERIFY(child<QLabel>("run.errors").text().contains("[1,&nbsp;0]"));
+    choose("run.side", 2);
+    QFile saved(fixture.temporaryPath("difference.csv"));
+    view->saveTensor(saved.fileName());
+    fixture.settle();
+    QVERIFY(saved.open(QIODevice::ReadOnly));
+    QCOMPARE(saved.readAll(), "0,0\n-0.5,0\n");
+    choose("run.side", 0);
+  }
+
+  void settingsShapeRandomInputs() {
+    open("resources/samples/attention/attention.onnx");
+    choose("run.data", 2);
+    QTimer::singleShot(0, [this] {
+      auto &dialog = child<RunSettingsDialog>();
+      dialog.findChild<QSpinBox *>("size.length")->setValue(5);
+      dialog.findChild<QLineEdit *>("range")->setText("2,5");
+      dialog.accept();
+      QString problem = dialog.findChild<QLabel *>("problem")->text();
+      dialog.findChild<QLineEdit *>("range")->setText("2.5, 5/2");
+      dialog.accept();
+      QVERIFY(problem.contains("2,5"));
+    });
+    fixture.trigger("run.settings");
+    fixture.trigger("run.run");
+    const records::Tensor &input = *child<TensorList>().entries().front().values;
+    QCOMPARE(describe(input), "float32 1x5x32");
+    QCOMPARE(valueAt(input, 17), 2.5);
+  }
+
+  void probesAndTheFirstNanLookInside() {
+    open(fixture.write("logarithm.mlir", logarithm));
+    giveInput(InputChoice::Typed, "[[-1, -2], [3, -4]]");
+    fixture.workbench().selection.pickNode("negate");
+    fixture.trigger("run.probe");
+    QCOMPARE(fault(), "");
+    QCOMPARE(shown().role, TensorEntry::Probe);
+    QCOMPARE(valueAt(*shown().values, 3), 4);
+    QVERIFY2(finding().contains("prevented a fusion"), qPrintable(finding()));
+    fixture.trigger("run.firstNan");
+    QCOMPARE(fixture.workbench().selection.nodes(), QStringList{"logarithm"});
+    QVERIFY(child<QLabel>("run.statistics").text().contains("1 NaN"));
+  }
+
+  void blameNamesAnEditAndClearsAGoodPipeline() {
+    open(fixture.write("logarithm.mlir", logarithm));
+    giveInput(InputChoice::Typed, "-0.5");
+    fixture.trigger("run.blame");
+    QVERIFY2(finding().startsWith("No pass is to blame"), qPrintable(finding() + fault()));
+
+    Compilation &compilation = fixture.workbench().compilation;
+    records::Recipe recipe = compilation.recipe();
+    recipe.mutable_pipeline()->add_steps()->set_edited_text(
+        QByteArray(logarithm).replace("onnx.Abs", "onnx.Exp").toStdString());
+    recipe.mutable_pipeline()->MergeFrom(compilation.opened().pipeline());
+    compilation.change(recipe, "Edit");
+    fixture.settle();
+    fixture.trigger("run.blame");
+    QVERIFY2(finding().startsWith("edit (stage 1) is to blame"), qPrintable(finding() + fault()));
+    QVERIFY(compilation.remarks().at(compilation.stages()[1].key()).isFault);
+    QCOMPARE(fixture.workbench().selection.stageIndex(), 1);
+  }
+
+  void theTableSlicesAnyRank() {
+    TensorPane pane;
+    QAbstractItemModel &model = *pane.findChild<QTableView *>()->model();
+    QAbstractItemModelTester tester(&model);
+    pane.setTensor(counting({2, 1, 3, 4, 5}));
+    QCOMPARE(std::pair(model.rowCount(), model.columnCount()), std::pair(4, 5));
+    pane.findChild<QSpinBox *>("run.axis0")->setValue(1);
+    QCOMPARE(model.index(2, 3).data().toString(), "73");
+    pane.showElement(47);
+    QCOMPARE(pane.findChild<QTableView *>()->currentIndex().data().toString(), "47");
+    pane.setTensor(counting({}));
+    QCOMPARE(model.index(0, 0).data().toString(), "0");
+    pane.setTensor(counting({3, 0}));
+    QCOMPARE(model.rowCount(), 0);
+  }
+
+  void aPictureFindsItsChannels_data() {
+    QTest::addColumn<bool>("channelsLast");
+    QTest::addColumn<QRgb>("pixel");
+    QTest::newRow("first") << false << qRgb(7, 27, 47);
+    QTest::newRow("last") << true << qRgb(21, 22, 23);
+  }
+
+  void aPictureFindsItsChannels() {
+    QFETCH(bool, channelsLast);
+    TensorImage image;
+    image.setSlice(TensorSlice(channelsLast ? counting({1, 4, 5, 3}) : counting({1, 3, 4, 5})),
+                   true, 0, 255);
+    QCOMPARE(image.picture().size(), QSize(5, 4));
+    QTEST(image.picture().pixel(2, 1), "pixel");
+  }
+};
+
+} // namespace stairwell
+
+QTEST_MAIN(stairwell::RunViewTest)
+#include "RunViewTest.moc"

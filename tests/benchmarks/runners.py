@@ -37,15 +37,14 @@ class Timing:
 
 
 def stairwell_bench(model: Path, runs: int, *options: object) -> Timing:
-    command = [CLI, "bench", model, "--json", "--runs", runs, *options]
-    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE) as process:
-        assert process.stdout
-        text = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"stairwell-cli bench failed on {model}")
-    result = json.loads(text)
-    return Timing(result["median_ms"], result["compile_seconds"], usage.ru_maxrss * 1024)
+    # A child's peak memory starts at its parent's, so a small parent must measure it.
+    command = ["time", "--format=%M", CLI, "bench", model, "--json", "--runs", runs, *options]
+    process = subprocess.run(list(map(str, command)), capture_output=True, text=True)
+    if process.returncode:
+        raise RuntimeError(f"stairwell-cli bench failed on {model}: {process.stderr}")
+    result = json.loads(process.stdout)
+    peak_bytes = 1024 * int(process.stderr.split()[-1])
+    return Timing(result["median_ms"], result["compile_seconds"], peak_bytes)
 
 
 def stairwell_outputs(model: RealModel, folder: Path, *options: object) -> list[np.ndarray]:

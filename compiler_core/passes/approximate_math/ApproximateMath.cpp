@@ -37,6 +37,27 @@ Value polynomial(ImplicitLocOpBuilder &builder, Value x, ArrayRef<double> coeffi
   return sum;
 }
 
+/// x P(x^2) / Q(x^2), a minimax fit of the relative error. It takes a third of the ops of MLIR's
+/// three pieces, and a GELU follows half of a transformer's arithmetic.
+void approximateErf(math::ErfOp op) {
+  constexpr double roundsToOne = 3.85;
+  ImplicitLocOpBuilder builder(op.getLoc(), op);
+  Value x = op.getOperand();
+  Value square = arith::MulFOp::create(builder, x, x);
+  Value above = arith::MulFOp::create(builder, x,
+                                      polynomial(builder, square,
+                                                 {2.10825715e-6, 2.8567636e-4, 3.67402309e-3,
+                                                  0.0524799936, 0.187899932, 1.12837911}));
+  Value below = polynomial(
+      builder, square, {3.87317596e-5, 1.14552234e-3, 0.0147850793, 0.113129877, 0.499854863, 1});
+  Value quotient = arith::DivFOp::create(builder, above, below);
+  Value isSaturated = arith::CmpFOp::create(builder, arith::CmpFPredicate::OGT, square,
+                                            constantLike(builder, x, roundsToOne * roundsToOne));
+  Value sign = math::CopySignOp::create(builder, constantLike(builder, x, 1), x);
+  op.replaceAllUsesWith(arith::SelectOp::create(builder, isSaturated, sign, quotient).getResult());
+  op.erase();
+}
+
 /// MLIR's polynomial takes a subnormal for the least normal number, so those are scaled up first.
 void scaleSubnormals(math::LogOp op) {
   ImplicitLocOpBuilder builder(op.getLoc(), op);
@@ -119,6 +140,8 @@ struct ApproximateMathPass : impl::ApproximateMathBase<ApproximateMathPass> {
         scaleSubnormals(logarithm);
       if (isa<math::SinOp, math::CosOp>(op))
         approximateSine(op);
+      else if (auto erf = dyn_cast<math::ErfOp>(op))
+        approximateErf(erf);
       else
         functions.push_back(op);
     });
@@ -126,7 +149,7 @@ struct ApproximateMathPass : impl::ApproximateMathBase<ApproximateMathPass> {
     RewritePatternSet patterns(&getContext());
     populateMathPolynomialApproximationPatterns(patterns, [](StringRef name) {
       name.consume_front("math.");
-      return llvm::is_contained<StringRef>({"erf", "exp", "expm1", "log", "log1p", "tanh"}, name);
+      return llvm::is_contained<StringRef>({"exp", "expm1", "log", "log1p", "tanh"}, name);
     });
     GreedyRewriteConfig config;
     config.setStrictness(GreedyRewriteStrictness::ExistingAndNewOps).enableConstantCSE(false);

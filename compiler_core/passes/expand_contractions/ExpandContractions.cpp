@@ -13,6 +13,7 @@
 #include "compiler_core/dialects/Weights.h"
 #include "compiler_core/dialects/krnl/ContractionOps.h"
 #include "compiler_core/dialects/krnl/Target.h"
+#include "compiler_core/passes/expand_contractions/SeparateFunction.h"
 
 #include "mlir/Dialect/Affine/Utils.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -40,8 +41,8 @@ constexpr int64_t leastThreadedProducts = 200'000;
 
 class TiledContraction {
 public:
-  TiledContraction(krnl::ContractOp op, const krnl::Target &target)
-      : builder(op.getLoc(), op), op(op), target(target),
+  TiledContraction(krnl::ContractOp op, const krnl::Target &target, SymbolTable &symbols)
+      : builder(op.getLoc(), op), op(op), target(target), symbols(symbols),
         element(op.getLhs().getType().getElementType()), width(op.getPanelWidth()),
         height(op.getTileRows()),
         vectorType(VectorType::get(
@@ -62,12 +63,19 @@ public:
       buildByRows();
     else
       buildByPanels();
+    // In one function with the epilogue, LLVM gives its constants the registers that the sums need.
+    moveToSeparateFunction(tileLoops, symbols, "_tile", tile);
     op.erase();
   }
 
 private:
   /// The indices of each row of a tile.
   using TileRows = SmallVector<SmallVector<Value>>;
+
+  /// A tile's share of the next panel: `pace` elements at each step of depth, from `first` on.
+  struct Fetch {
+    Value first, pace;
+  };
 
   bool panelsFitInCache() {
     MemRefType type = op.getRhs().getType();
@@ -78,9 +86,8 @@ private:
   void buildByRows() {
     forEachTask({tileCount}, [&](ValueRange batch, ValueRange task) {
       Value firstRow = mul(task[0], index(height));
-      TileRows rows = rowsFrom(firstRow);
       loop(panelCount, [&](Value panel) {
-        storeTile(multiply(batch, rows, panel, [](Value) {}));
+        fillTile(batch, firstRow, panel, {});
         finish(batch, firstRow, panel);
       });
     });
@@ -95,8 +102,7 @@ private:
     forEachTask({blockCount, panelCount, blockTiles}, [&](ValueRange batch, ValueRange task) {
       Value firstRow = mul(add(mul(task[0], blockTiles), task[2]), index(height));
       auto buildTile = [&] {
-        storeTile(multiply(batch, rowsFrom(firstRow), task[1],
-                           nextPanelFetcher(batch, task[1], task[2], blockTiles)));
+        fillTile(batch, firstRow, task[1], fetchOf(batch, task[1], task[2], blockTiles));
         finish(batch, firstRow, task[1]);
       };
       if (isOneInteger(blockCount))
@@ -109,31 +115,36 @@ private:
     });
   }
 
-  /// Gives what each step of depth does so that a block's tiles together fetch the next panel.
-  std::function<void(Value)> nextPanelFetcher(ValueRange batch, Value panel, Value tile,
-                                              Value blockTiles) {
+  Fetch fetchOf(ValueRange batch, Value panel, Value tile, Value blockTiles) {
     if (panelsFitInCache() || isOneInteger(blockTiles))
-      return [](Value) {};
+      return {};
     MemRefType type = op.getRhs().getType();
-    Value flat = krnl::ViewOp::create(builder, MemRefType::get(type.getNumElements(), element),
-                                      op.getRhs(), ValueRange());
     Value position = index(0);
     for (auto [size, at] : llvm::zip(type.getShape(), panelIndices(batch, panel)))
       position = add(mul(position, index(size)), at);
-    int64_t panelSize = type.getDimSize(type.getRank() - 2) * width;
-    Value next = fold<arith::MinUIOp>(mul(add(position, index(1)), index(panelSize)),
-                                      index(type.getNumElements() - panelSize));
-    // In sixteenths of an element, so that rounding leaves little of the panel out.
-    Value pace = fold<arith::DivUIOp>(index(16 * width), blockTiles);
-    int64_t lineSize = cacheLineBytes / elementBytes(element);
-    int64_t lines = llvm::divideCeil(getConstantIntValue(pace).value_or(1), 16 * lineSize);
-    Value stepsBefore = mul(tile, depthCount);
-    return [=, this](Value step) {
-      Value at = add(next, fold<arith::ShRUIOp>(mul(add(stepsBefore, step), pace), index(4)));
-      for (int64_t line = 0; line < lines; ++line)
-        memref::PrefetchOp::create(builder, flat, add(at, index(line * lineSize)),
-                                   /*isWrite=*/false, /*localityHint=*/2, /*isDataCache=*/true);
-    };
+    Value pace = ceilDiv(index(width), blockTiles);
+    Value share = mul(pace, depthCount);
+    Value next = mul(add(position, index(1)), mul(depthCount, index(width)));
+    Value lastStart = fold<arith::SubIOp>(index(type.getNumElements()), share);
+    return {fold<arith::MinUIOp>(add(next, mul(tile, share)), lastStart), pace};
+  }
+
+  void fetchAhead(Fetch fetch, Value step) {
+    Value flat = krnl::ViewOp::create(
+        builder, MemRefType::get(op.getRhs().getType().getNumElements(), element), op.getRhs(),
+        ValueRange());
+    Value at = add(fetch.first, mul(step, fetch.pace));
+    for (int64_t offset = 0; offset < getConstantIntValue(fetch.pace).value_or(1);
+         offset += cacheLineBytes / elementBytes(element))
+      memref::PrefetchOp::create(builder, flat, add(at, index(offset)), /*isWrite=*/false,
+                                 /*localityHint=*/2, /*isDataCache=*/true);
+  }
+
+  void fillTile(ValueRange batch, Value firstRow, Value panel, Fetch fetch) {
+    tileLoops = scf::ExecuteRegionOp::create(builder, TypeRange());
+    OpBuilder::InsertionGuard guard(builder);
+    builder.createBlock(&tileLoops.getRegion());
+    storeTile(multiply(batch, rowsFrom(firstRow), panel, fetch));
   }
 
   void forEachTask(ArrayRef<Value> counts, function_ref<void(ValueRange, ValueRange)> body) {
@@ -190,8 +201,7 @@ private:
     return indices;
   }
 
-  SmallVector<Value> multiply(ValueRange batch, const TileRows &rows, Value panel,
-                              const std::function<void(Value)> &fetchAhead) {
+  SmallVector<Value> multiply(ValueRange batch, const TileRows &rows, Value panel, Fetch fetch) {
     SmallVector<Value> panelAt = panelIndices(batch, panel);
     int64_t lanes = vectorType.getNumElements();
     Value zero = arith::ConstantOp::create(builder, builder.getZeroAttr(vectorType));
@@ -200,7 +210,8 @@ private:
       Value flatDepth = index(0);
       for (auto [size, at] : llvm::zip(op.getDepth(), depth))
         flatDepth = add(mul(flatDepth, size), at);
-      fetchAhead(flatDepth);
+      if (fetch.first)
+        fetchAhead(fetch, flatDepth);
 
       SmallVector<Value> right;
       for (int64_t column = 0; column < width; column += lanes) {
@@ -313,6 +324,7 @@ private:
   ImplicitLocOpBuilder builder;
   krnl::ContractOp op;
   const krnl::Target &target;
+  SymbolTable &symbols;
   Type element;
   int64_t width;
   int64_t height;
@@ -321,12 +333,17 @@ private:
   Value rowCount, depthCount, tileCount, panelCount;
   /// Holds a tile's sums for the epilogue, which is then one short loop and not a copy a register.
   Value tile;
+  scf::ExecuteRegionOp tileLoops;
 };
 
 struct ExpandContractionsPass : impl::ExpandContractionsBase<ExpandContractionsPass> {
   void runOnOperation() override {
     krnl::Target target = krnl::Target::of(getOperation());
-    getOperation().walk([&](krnl::ContractOp op) { TiledContraction(op, target).build(); });
+    SmallVector<krnl::ContractOp> contractions;
+    getOperation().walk([&](krnl::ContractOp op) { contractions.push_back(op); });
+    SymbolTable symbols(getOperation());
+    for (krnl::ContractOp op : contractions)
+      TiledContraction(op, target, symbols).build();
   }
 };
 

@@ -38,7 +38,8 @@ RegisterTile chooseTile(const ProductSizes &sizes, const krnl::Target &target) {
   int64_t lanes = std::max<int64_t>(target.vectorBytes / sizes.elementBytes, 1);
   int64_t depth = sizes.depth.constant().value_or(assumedLength);
   // One register holds the broadcast element, and one the product if there is no multiply-add.
-  int64_t registers = target.vectorRegisters - (target.hasFma ? 1 : 2);
+  // LLVM loads ahead, and spills unless it has some to spare.
+  int64_t registers = target.vectorRegisters * 7 / 8 + (target.hasFma ? 0 : -1);
   std::optional<RegisterTile> best;
   for (int64_t vectors = 1; vectors <= mostVectors; ++vectors)
     for (int64_t rows = 1; rows <= mostRows && (rows + 1) * vectors <= registers; ++rows) {

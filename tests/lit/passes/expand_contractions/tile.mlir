@@ -1,12 +1,14 @@
 // RUN: stairwell-opt %s --split-input-file --verify-diagnostics --expand-contractions --canonicalize | FileCheck %s
 
 // CHECK: scf.parallel
+// CHECK: call @product_tile
+// CHECK: memref.store {{.*}}, %arg2
+// CHECK-NEXT: krnl.vectorize = 16
+// CHECK: func private @product_tile
 // CHECK: scf.for {{.*}} -> (vector<16xf32>, vector<16xf32>, vector<16xf32>, vector<16xf32>) {
 // CHECK-COUNT-2: vector.load
 // CHECK-COUNT-4: vector.fma
 // CHECK-NOT: vector.fma
-// CHECK: memref.store {{.*}}, %arg2
-// CHECK-NEXT: krnl.vectorize = 16
 module attributes {krnl.triple = "x86_64-unknown-linux-gnu", krnl.cpu = "znver4", krnl.threads = 2 : i64} {
   func.func @product(%a: memref<101x200xf32>, %b: memref<2x200x32xf32>, %c: memref<101x50xf32>) {
     %rows = arith.constant 101 : index

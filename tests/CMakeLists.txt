@@ -1,4 +1,5 @@
 add_subdirectory(lit)
 add_subdirectory(unit)
 add_subdirectory(gui)
+add_subdirectory(benchmarks)
 add_subdirectory(models)

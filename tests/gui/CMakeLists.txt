@@ -7,7 +7,7 @@ file(GLOB tests CONFIGURE_DEPENDS *Test.cpp)
 foreach(source ${tests})
   get_filename_component(name ${source} NAME_WE)
   stairwell_program(${name} PCH qt SOURCES ${source} LINK stairwell_window_fixture)
-  add_dependencies(${name} stairwell)
+  add_dependencies(${name} stairwell stairwell-cli)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME gui-${name}
            COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 1760x1040x24"

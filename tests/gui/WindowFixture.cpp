@@ -17,10 +17,13 @@ WindowFixture::WindowFixture() {
 
 WindowFixture::~WindowFixture() = default;
 
+QString WindowFixture::program() {
+  return QCoreApplication::applicationDirPath() + "/../../bin/stairwell";
+}
+
 void WindowFixture::restart() {
   mainWindow.reset();
-  mainWindow =
-      std::make_unique<MainWindow>(QCoreApplication::applicationDirPath() + "/../../bin/stairwell");
+  mainWindow = std::make_unique<MainWindow>(program());
   mainWindow->show();
   mainWindow->activateWindow();
   QVERIFY(QTest::qWaitForWindowActive(mainWindow.get()));

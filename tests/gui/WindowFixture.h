@@ -18,6 +18,8 @@ public:
   WindowFixture();
   ~WindowFixture();
 
+  /// The path of `stairwell`.
+  static QString program();
   QMainWindow &window();
   MainWindow &application() { return *mainWindow; }
   Workbench &workbench();

@@ -2,7 +2,7 @@
 
 #include <QApplication>
 #include <QFile>
-#include <QFontDatabase>
+
 #include <QIconEngine>
 #include <QPainter>
 #include <QPalette>
@@ -130,7 +130,8 @@ QColor Theme::category(unsigned index) {
 }
 
 QFont Theme::codeFont() {
-  QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+  // Not QFontDatabase's fixed font, which is proportional where there is no desktop theme.
+  QFont font("monospace");
   font.setStyleHint(QFont::Monospace);
   font.setPointSizeF(QApplication::font().pointSizeF());
   return font;
@@ -143,6 +144,8 @@ QIcon Theme::icon(const QString &name) {
 void Theme::setDark(bool isDark) {
   dark = isDark;
   current = dark ? darkColors : lightColors;
+  // Otherwise a style sheet takes back any font that is set on a widget after its first polish.
+  QApplication::setAttribute(Qt::AA_UseStyleSheetPropagationInWidgetStyles);
   // Only Fusion follows a palette on every desktop.
   qApp->setStyleSheet({});
   QApplication::setStyle(QStyleFactory::create("Fusion"));

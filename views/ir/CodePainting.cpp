@@ -57,7 +57,7 @@ private:
       painter.fillRect(area, colors.errorFill);
     else if (isSelected())
       painter.fillRect(area, colors.selectedFill);
-    else if (pane.rows().changeAt(strip.row) != records::Diff::SAME)
+    else if (pane.rows().isChanged(strip.row))
       painter.fillRect(area, side == Left ? colors.removedFill : colors.addedFill);
     if (pane.lineErrors.contains(line) || isSelected())
       painter.fillRect(0, area.y(), 3, area.height(),
@@ -72,7 +72,7 @@ private:
     if (first > 0 || (&strip != pane.rows().strips().data() && (&strip)[-1].row == strip.row))
       return;
     qreal width = pane.characterWidth();
-    bool isChanged = pane.rows().changeAt(strip.row) != records::Diff::SAME;
+    bool isChanged = pane.rows().isChanged(strip.row);
     bool hasCursor = pane.cursor && pane.cursor->line == line;
     painter.setPen(hasCursor   ? colors.text
                    : isChanged ? changeColor()
@@ -172,11 +172,11 @@ public:
 
 protected:
   void paintEvent(QPaintEvent *event) override {
+    if (maximum() == 0 || !pane.listing())
+      return QPainter(this).fillRect(rect(), Theme::colors().canvas);
     QScrollBar::paintEvent(event);
     const Rows &rows = pane.rows();
     int64_t count = rows.strips().size();
-    if (maximum() == 0 || !pane.listing())
-      return;
     QPainter painter(this);
     int lastY = -1;
     auto tick = [&](int64_t strip, int x, const QColor &color) {
@@ -187,7 +187,7 @@ protected:
     const Colors &colors = Theme::colors();
     for (int strip = 0; strip < count; ++strip)
       if (int row = rows.strips()[strip].row;
-          rows.changeAt(row) != records::Diff::SAME && rows.lineAt(row, pane.paneSide) >= 0)
+          rows.isChanged(row) && rows.lineAt(row, pane.paneSide) >= 0)
         tick(strip, 0, (pane.paneSide == Left ? colors.removed : colors.added).lighter(135));
     lastY = -1;
     for (int line : pane.linesOfSelectedOps)

@@ -16,7 +16,7 @@ CodePane::CodePane(Side side) : paneSide(side) {
   setFrameShape(QFrame::NoFrame);
   // Always, so that the two panes are equally high and wide whatever they show.
   setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
-  setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
+
   viewport()->setCursor(Qt::IBeamCursor);
   setRows(std::make_shared<Rows>(nullptr, nullptr, nullptr));
   installOverview();
@@ -58,9 +58,9 @@ std::optional<int> CodePane::offsetOfSelection() const {
   return offset >= 0 && offset < stripsInSight() ? std::optional(offset) : std::nullopt;
 }
 
-void CodePane::showSelection(std::optional<int> offset, bool mayScroll) {
+void CodePane::showSelection(std::optional<int> offset) {
   rows().reveal(linesOfSelectedOps, paneSide);
-  if (!mayScroll || linesOfSelectedOps.empty() || (!offset && offsetOfSelection()))
+  if (linesOfSelectedOps.empty() || (!offset && offsetOfSelection()))
     return;
   verticalScrollBar()->setValue(rows().stripOf({linesOfSelectedOps.front(), 0}, paneSide) -
                                 offset.value_or(stripsInSight() / 4));

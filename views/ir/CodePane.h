@@ -31,8 +31,8 @@ public:
   const std::vector<int> &selectedLines() const { return linesOfSelectedOps; }
   /// How many strips below the top the first selected line in sight is, if any is.
   std::optional<int> offsetOfSelection() const;
-  /// Unfolds the selected lines. If it `mayScroll`, brings the first to `offset` or into sight.
-  void showSelection(std::optional<int> offset, bool mayScroll);
+  /// Unfolds the selected lines, and brings the first to `offset` or into sight.
+  void showSelection(std::optional<int> offset);
   /// Marks a definition and its uses.
   void setSymbol(records::Symbol symbol);
   const records::Symbol &symbol() const { return markedSymbol; }

@@ -70,6 +70,10 @@ IrView::IrView(Workbench &workbench)
     textToShow.reset();
     showPair({});
   });
+  connect(&compilation, &Compilation::pinnedChanged, this, [this] {
+    if (baseline == Baseline::Pinned)
+      baseline = Baseline::Previous;
+  });
   for (auto changed : {&Compilation::stagesChanged, &Compilation::stateChanged,
                        &Compilation::diagnosticsChanged, &Compilation::pinnedChanged})
     connect(&compilation, changed, this, &View::invalidate);
@@ -138,6 +142,11 @@ void IrView::addCommands() {
   aids = new ReadingAids(workbench, panes, *findBar);
   addFontCommands();
 
+  for (const char *name : {"ir.previousChange", "ir.nextChange"})
+    connect(commands.find(name), &QAction::triggered, this, [this] {
+      areApart = false;
+      followScroll(pane(Left).hasFocus() ? Left : Right);
+    });
   headers[Left]->addAction(compare);
   headers[Right]->addActions(
       {commands.find("ir.previousChange"), commands.find("ir.nextChange"), edit});
@@ -208,6 +217,11 @@ records::FindRequest IrView::currentPattern() const {
   return request;
 }
 
+bool IrView::isComplete() const {
+  const records::Stage *stage = workbench.selection.stage();
+  return stage && stage->key() == pane(Right).stage && cache.isDone(pairAt(stage->index()));
+}
+
 bool IrView::isBusy() const {
   return View::isBusy() || cache.isBusy() || findBar->isBusy() || editor->isBusy();
 }
@@ -228,8 +242,6 @@ ListingCache::Pair IrView::pairAt(int stageIndex) const {
 
 void IrView::refresh() {
   const Compilation &compilation = workbench.compilation;
-  if (baseline == Baseline::Pinned && !compilation.pinned())
-    baseline = Baseline::Previous;
   int index = workbench.selection.stageIndex();
   if (index >= 0) {
     std::vector<ListingCache::Pair> pairs;
@@ -253,8 +265,6 @@ void IrView::showWhatHasArrived() {
                                         ? tr("Reading %1…").arg(name)
                                         : tr("There is no IR to show"));
   }
-  if (baseline == Baseline::Pinned && !compilation.pinned())
-    return;
 
   ListingCache::Pair pair = pairAt(workbench.selection.stageIndex());
   bool hasText = cache.listing(pair.right) != nullptr;
@@ -305,6 +315,7 @@ void IrView::showPair(const ListingCache::Pair &pair) {
     pane(Left).setRows(diff ? rows : std::make_shared<Rows>(left, nullptr, nullptr));
     pane(Right).setRows(rows);
     shownDiff = diff;
+    areApart = false;
     applyOptions();
     for (CodePane *pane : panes)
       pane->verticalScrollBar()->setValue(0);
@@ -342,6 +353,9 @@ void IrView::showTitles(const ListingCache::Pair &pair) {
 }
 
 void IrView::applyOptions() {
+  for (CodePane *pane : panes)
+    pane->setHorizontalScrollBarPolicy(wrap->isChecked() ? Qt::ScrollBarAlwaysOff
+                                                         : Qt::ScrollBarAlwaysOn);
   int columns = pane(Right).columnsInSight();
   if (pane(Left).listing())
     columns = std::min(columns, pane(Left).columnsInSight());
@@ -374,32 +388,40 @@ void IrView::followSelection(const QObject *by) {
   const Selection &selection = workbench.selection;
   if (!selection.stage() || selection.stage()->key() != pane(Right).stage)
     return;
-  pane(Right).setSelectedOps(selection.ops());
-  bool isPickedAlongside = by == &pane(Left) && shownDiff;
-  if (by != &pane(Right) && !selection.ops().empty())
-    pane(Right).showSelection(std::exchange(pickOffset, {}), !isPickedAlongside);
-
   const Selection::Pick &pick = selection.pick();
   bool isKnown = pick.stage == pane(Left).stage && pick.node.empty();
+  pane(Right).setSelectedOps(selection.ops());
+  pane(Left).setSelectedOps(isKnown ? pick.ops : std::vector<int>());
+  showSelection(by);
   leftLineage.drop();
-  auto showLeft = [this, by](std::vector<int> ops) {
-    pane(Left).setSelectedOps(std::move(ops));
-    // Aligned panes scroll as one, and the right one leads unless the pick is gone from it.
-    if (by != &pane(Left) && !(shownDiff && by == &pane(Right)))
-      pane(Left).showSelection({}, !shownDiff || pane(Right).selectedLines().empty());
-  };
-  showLeft(isKnown ? pick.ops : std::vector<int>());
   if (isKnown || pick.isEmpty() || !pane(Left).listing())
     return;
-  leftLineage.ask<records::Lineage>(selection.lineageRequest({pane(Left).stage}),
-                                    [showLeft](const records::Lineage &lineage) {
-                                      for (const records::RelatedOps &related : lineage.stages())
-                                        showLeft({related.ops().begin(), related.ops().end()});
-                                    });
+  leftLineage.ask<records::Lineage>(
+      selection.lineageRequest({pane(Left).stage}), [this, by](const records::Lineage &lineage) {
+        for (const records::RelatedOps &related : lineage.stages())
+          pane(Left).setSelectedOps({related.ops().begin(), related.ops().end()});
+        showSelection(by);
+      });
+}
+
+// Aligned panes scroll as one, unless a pass moved the pick so far that only two places show it.
+void IrView::showSelection(const QObject *by) {
+  bool isLeftLeading = by == &pane(Left) || pane(Right).selectedLines().empty();
+  CodePane &leader = pane(isLeftLeading ? Left : Right),
+           &other = pane(isLeftLeading ? Right : Left);
+  areApart = false;
+  if (by != &leader && (!isLeftLeading || by != &other))
+    leader.showSelection(isLeftLeading ? std::nullopt : std::exchange(pickOffset, {}));
+  other.rows().reveal(other.selectedLines(), other.side());
+  followScroll(leader.side());
+  if (other.selectedLines().empty() || other.offsetOfSelection())
+    return;
+  areApart = true;
+  other.showSelection(leader.offsetOfSelection());
 }
 
 void IrView::followScroll(Side leader) {
-  if (!shownDiff)
+  if (!shownDiff || areApart)
     return;
   CodePane &other = pane(leader == Left ? Right : Left);
   other.verticalScrollBar()->setValue(pane(leader).verticalScrollBar()->value());

@@ -29,6 +29,8 @@ public:
   void compareWithPinned();
   /// What the user is looking for or has selected.
   records::FindRequest currentPattern() const;
+  /// Whether the current stage is on screen with all that it is compared with.
+  bool isComplete() const;
   bool isBusy() const override;
 
 Q_SIGNALS:
@@ -52,6 +54,7 @@ private:
   void applyOptions();
   void markErrors();
   void followSelection(const QObject *by);
+  void showSelection(const QObject *by);
   void followScroll(Side leader);
 
   ListingCache cache;
@@ -64,6 +67,7 @@ private:
   /// Where on screen the pick was before a step, in strips from the top.
   std::optional<int> pickOffset;
   std::shared_ptr<const records::Diff> shownDiff;
+  bool areApart = false;
 
   std::array<CodePane *, 2> panes{new CodePane(Left), new CodePane(Right)};
   std::array<QToolBar *, 2> headers{};

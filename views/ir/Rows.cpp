@@ -27,35 +27,47 @@ int breakAt(std::string_view line, int begin, int columns) {
 Rows::Rows(std::shared_ptr<const CodeListing> left, std::shared_ptr<const CodeListing> right,
            std::shared_ptr<const records::Diff> alignment)
     : listings{std::move(left), std::move(right)}, diff(std::move(alignment)) {
-  const CodeListing *any = listing(Right) ? listing(Right) : listing(Left);
-  rowCount = diff ? diff->changes_size() : any ? any->lineCount() : 0;
+  if (diff)
+    align();
+  else if (const CodeListing *only = listing(Right) ? listing(Right) : listing(Left))
+    rowCount = only->lineCount();
   kept.resize(rowCount);
-  if (diff) {
-    for (Side side : {Left, Right})
-      rowsByLine[side].resize(listing(side)->lineCount());
-    for (int row = 0; row < rowCount; ++row) {
-      bool isChanged = changeAt(row) != records::Diff::SAME;
-      if (isChanged)
-        keepAround(row);
-      for (Side side : {Left, Right}) {
-        if (int line = lineAt(row, side); line >= 0) {
-          rowsByLine[side][line] = row;
-          changed[side] += isChanged;
-        }
-      }
-    }
-  }
+  for (int row = 0; row < std::ssize(differs); ++row)
+    if (differs[row])
+      keepAround(row);
   layOut();
 }
 
-int Rows::lineAt(int row, Side side) const {
-  if (!diff)
-    return listing(side) ? row : -1;
-  return side == Left ? diff->left_lines(row) : diff->right_lines(row);
+// Lines that were removed share rows with those added in their place, so neither side is blank.
+void Rows::align() {
+  for (Side side : {Left, Right})
+    rowsByLine[side].resize(listing(side)->lineCount());
+  auto padToEqual = [&] {
+    rowCount = std::max(linesByRow[Left].size(), linesByRow[Right].size());
+    for (Side side : {Left, Right})
+      linesByRow[side].resize(rowCount, -1);
+    differs.resize(rowCount, true);
+  };
+  for (int index = 0; index < diff->changes_size(); ++index) {
+    std::array lines{diff->left_lines(index), diff->right_lines(index)};
+    bool isSame = diff->changes(index) == records::Diff::SAME;
+    if (lines[Left] >= 0 && lines[Right] >= 0) {
+      padToEqual();
+      differs.push_back(!isSame);
+    }
+    for (Side side : {Left, Right}) {
+      if (lines[side] < 0)
+        continue;
+      rowsByLine[side][lines[side]] = linesByRow[side].size();
+      linesByRow[side].push_back(lines[side]);
+      changed[side] += !isSame;
+    }
+  }
+  padToEqual();
 }
 
-records::Diff::Change Rows::changeAt(int row) const {
-  return diff ? diff->changes(row) : records::Diff::SAME;
+int Rows::lineAt(int row, Side side) const {
+  return diff ? linesByRow[side][row] : listing(side) ? row : -1;
 }
 
 std::span<const int32_t> Rows::marksOf(int line, Side side) const {
@@ -89,8 +101,7 @@ int Rows::stripOf(TextPosition position, Side side) const {
 
 int Rows::findChange(int row, int direction) const {
   for (row += direction; row >= 0 && row < rowCount; row += direction)
-    if (changeAt(row) != records::Diff::SAME &&
-        (row == 0 || changeAt(row - 1) == records::Diff::SAME))
+    if (isChanged(row) && (row == 0 || !isChanged(row - 1)))
       return row;
   return -1;
 }

@@ -42,7 +42,7 @@ public:
   /// -1 if that side has no line in the row.
   int lineAt(int row, Side side) const;
   int rowOf(int line, Side side) const { return diff ? rowsByLine[side][line] : line; }
-  records::Diff::Change changeAt(int row) const;
+  bool isChanged(int row) const { return diff && differs[row]; }
   /// The changed words of a line, as triples: line, first byte, end byte.
   std::span<const int32_t> marksOf(int line, Side side) const;
   /// The strip that shows a place, or the gap or folded line that hides it.
@@ -69,6 +69,7 @@ Q_SIGNALS:
   void laidOutAgain();
 
 private:
+  void align();
   void keepAround(int row);
   void layOut();
   void appendStrips(int row);
@@ -76,7 +77,8 @@ private:
   std::array<std::shared_ptr<const CodeListing>, 2> listings;
   std::shared_ptr<const records::Diff> diff;
   int rowCount = 0;
-  std::array<std::vector<int>, 2> rowsByLine;
+  std::array<std::vector<int>, 2> rowsByLine, linesByRow;
+  std::vector<char> differs;
   std::array<int, 2> changed{};
   /// The rows that no gap may hide.
   std::vector<char> kept;

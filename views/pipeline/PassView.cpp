@@ -12,14 +12,14 @@ QString escaped(const std::string &text) { return QString::fromStdString(text).t
 
 QString tableOf(const google::protobuf::RepeatedPtrField<records::Diff::OpCount> &counts) {
   const Colors &colors = Theme::colors();
-  QString table = "<table width='100%' cellspacing='0' cellpadding='1'>";
+  QString table = "<table width='100%' cellspacing='0' cellpadding='1' style='margin:6px 0'>";
   for (const records::Diff::OpCount &count : counts) {
     qlonglong change = count.right() - count.left();
     table += u"<tr><td>%1</td><td align='right' style='color:%2'>%3</td>"
-             "<td align='right' style='color:%4'>%5</td></tr>"_qs.arg(
+             "<td align='right' style='color:%4; padding-left:8px'>→ %5</td></tr>"_qs.arg(
                  escaped(count.name()), (change > 0 ? colors.added : colors.removed).name(),
                  (change > 0 ? u"+%L1"_qs : u"−%L1"_qs).arg(std::abs(change)),
-                 colors.dimText.name(), PassView::tr("now %L1").arg(count.right()));
+                 colors.dimText.name(), QLocale().toString(qlonglong{count.right()}));
   }
   return table + "</table>";
 }

@@ -1,0 +1,166 @@
+// How soon the real window answers. Each argument is a file, or one that is made here: `nodes` (a
+// model of 10,000 nodes), `lines` (a stage of 200,000 lines) or `log` (200 MB of dumps).
+//
+//   xvfb-run -a -s "-screen 0 1760x1040x24" build/tests/benchmarks/responsiveness MODEL.onnx log
+//
+// The peer is Qt's own text widget, given the text of the same file's largest stage.
+
+#include "app/window/Document.h"
+#include "app/window/MainWindow.h"
+#include "tests/gui/WindowFixture.h"
+#include "views/graph/GraphView.h"
+#include "views/ir/IrView.h"
+
+#include <QApplication>
+#include <QElapsedTimer>
+#include <QFileInfo>
+#include <QPlainTextEdit>
+#include <QScrollBar>
+
+#include <cstdio>
+
+using namespace stairwell;
+
+namespace {
+
+QByteArray residualChain(int nodes) {
+  QString text = "func.func @main_graph(%v0: tensor<8x64xf32>) -> tensor<8x64xf32> {\n";
+  for (int node = 0; node < nodes; ++node)
+    text += QString("%v%1 = \"onnx.%2\"(%v%3, %v%4) {onnx_node_name = \"/layer.%5/op.%1\"} : "
+                    "(tensor<8x64xf32>, tensor<8x64xf32>) -> tensor<8x64xf32>\n")
+                .arg(node + 1)
+                .arg(node % 2 ? "Add" : "Mul")
+                .arg(node)
+                .arg(std::max(0, node - 3))
+                .arg(node / 100);
+  return (text + QString("return %v%1 : tensor<8x64xf32>\n}\n").arg(nodes)).toUtf8();
+}
+
+/// With an op for `cse` to remove after every thousand.
+QByteArray arithmetic(int lines) {
+  QByteArray text = "func.func @long(%v0: f32) -> f32 {\n";
+  for (int line = 0; line < lines; ++line) {
+    QByteArray from = "%v" + QByteArray::number(line);
+    text += "  %v" + QByteArray::number(line + 1) + " = arith.addf " + from + ", %v0 : f32\n";
+    if (line % 1000 == 0)
+      text += "  " + from + "_unused = arith.negf " + from + " : f32\n";
+  }
+  return text + "  return %v" + QByteArray::number(lines) + " : f32\n}\n";
+}
+
+QString fileFor(WindowFixture &fixture, const QString &argument) {
+  if (argument == "nodes")
+    return fixture.write("nodes.mlir", residualChain(10'000));
+  if (argument == "lines") {
+    fixture.write("lines.mlir", arithmetic(200'000));
+    return fixture.write("lines.stairwell", R"({"version": 1, "recipe": {"file": "lines.mlir",
+        "pipeline": {"steps": [{"pass": "cse"}, {"pass": "convert-arith-to-llvm"}]}}})");
+  }
+  if (argument != "log")
+    return argument;
+  QByteArray dump = arithmetic(22'000), log;
+  for (int pass = 0; log.size() < 200'000'000; ++pass)
+    log += "// -----// IR Dump After CSE (cse) //----- //\n" +
+           QByteArray(dump).replace("@long", "@long" + QByteArray::number(pass % 2));
+  return fixture.write("dumps.log", log);
+}
+
+/// Milliseconds from `start` until `isDone`, with the event loop running as it does for a user.
+double msUntil(const QElapsedTimer &start, const std::function<bool()> &isDone) {
+  while (!isDone())
+    QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+  return start.nsecsElapsed() / 1e6;
+}
+
+/// Proportional set sizes, so that a page that several processes map counts once.
+double megabytesInUse(WorkerPool &workers) {
+  QList<qint64> processes{QCoreApplication::applicationPid()};
+  for (Lane lane : {Lane::Compile, Lane::Query, Lane::Layout, Lane::Run, Lane::Background})
+    processes << workers.processId(lane);
+  double total = 0;
+  for (qint64 process : processes)
+    if (QFile file(QString("/proc/%1/smaps_rollup").arg(process)); file.open(QIODevice::ReadOnly))
+      total += QRegularExpression(R"(Pss:\s+(\d+))").match(file.readAll()).captured(1).toDouble();
+  return total * 1024 / 1e6;
+}
+
+double peerMs(const CodeListing &listing) {
+  QElapsedTimer clock;
+  clock.start();
+  QPlainTextEdit peer;
+  peer.setPlainText(QString::fromStdString(listing.record().text()));
+  peer.grab();
+  return clock.nsecsElapsed() / 1e6;
+}
+
+void measure(const QString &argument) {
+  constexpr int mostSteps = 40;
+  WindowFixture fixture;
+  QString file = fileFor(fixture, argument);
+  Compilation &compilation = fixture.workbench().compilation;
+  auto &ir = *fixture.window().findChild<IrView *>();
+  auto &graph = *fixture.window().findChild<GraphView *>();
+
+  // The longest wait between two ticks is the longest that the UI thread was held.
+  QElapsedTimer sinceTick, clock;
+  double longestHold = 0;
+  QTimer heartbeat;
+  heartbeat.setTimerType(Qt::PreciseTimer);
+  QObject::connect(&heartbeat, &QTimer::timeout, [&] {
+    longestHold = std::max(longestHold, sinceTick.nsecsElapsed() / 1e6);
+    sinceTick.start();
+  });
+
+  clock.start();
+  fixture.application().document().open(file);
+  sinceTick.start();
+  heartbeat.start(2);
+  auto isSettled = [&] { return fixture.application().isSettled(); };
+  double firstIr = NAN, firstGraph = NAN, listed = NAN;
+  msUntil(clock, [&] {
+    auto note = [&](double &time, bool isNow) {
+      if (std::isnan(time) && isNow)
+        time = clock.elapsed();
+    };
+    note(firstIr, ir.pane(Right).listing());
+    note(firstGraph, !graph.scene().nodes().isEmpty());
+    note(listed, compilation.state() != Compilation::State::Running);
+    return isSettled();
+  });
+  if (compilation.state() != Compilation::State::Finished)
+    qFatal("%s: %s", qPrintable(argument), compilation.diagnostics().front().message().c_str());
+
+  // A reader's pace: the window settles between steps.
+  std::vector<double> steps;
+  std::shared_ptr<const CodeListing> largest = ir.pane(Right).rows().share(Right);
+  for (int index = 1; index < std::min<int>(mostSteps, compilation.stages().size()); ++index) {
+    clock.start();
+    fixture.workbench().commands.find("stage.next")->trigger();
+    msUntil(clock, [&] { return ir.isComplete(); });
+    ir.repaint();
+    steps.push_back(clock.nsecsElapsed() / 1e6);
+    ir.pane(Right).verticalScrollBar()->triggerAction(QAbstractSlider::SliderToMaximum);
+    msUntil(clock, isSettled);
+    if (ir.pane(Right).listing()->lineCount() > largest->lineCount())
+      largest = ir.pane(Right).rows().share(Right);
+  }
+  heartbeat.stop();
+  std::ranges::sort(steps);
+  double megabytes = megabytesInUse(fixture.application().workers());
+  std::printf("| %s | %.0f | %.0f | %.0f | %.0f | %.0f | %.0f | %d | %.0f | %.0f | %.0f |\n",
+              qPrintable(argument), firstIr, firstGraph, listed, steps[steps.size() / 2],
+              steps.back(), longestHold, largest->lineCount(), peerMs(*largest), megabytes,
+              compilation.opened().weight_bytes() / 1e6);
+  std::fflush(stdout);
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  QApplication application(argc, argv);
+  std::puts("| File | First IR, ms | First graph, ms | All stages, ms | Median step, ms | "
+            "Slowest step, ms | Longest hold, ms | Most lines | QPlainTextEdit, ms | Memory, MB | "
+            "Weights, MB |\n|---|---|---|---|---|---|---|---|---|---|---|");
+  for (const QString &argument : QApplication::arguments().mid(1))
+    measure(argument);
+}

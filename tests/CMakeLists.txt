@@ -1,3 +1,4 @@
+add_subdirectory(plugins)
 add_subdirectory(lit)
 add_subdirectory(unit)
 add_subdirectory(gui)

@@ -41,9 +41,9 @@ Expected<records::Stage> Invocation::stageAfter(StringRef after) {
                   join(passes, ", "));
 }
 
-Error Invocation::compileAll(std::vector<records::Stage> &stages) {
+Error Invocation::compileAll(records::Opened &opened, std::vector<records::Stage> &stages) {
   return session.compile(
-      recipe, [](const records::Opened &) {},
+      recipe, [&](const records::Opened &found) { opened = found; },
       [&](const records::Stage &stage) {
         stages.push_back(stage);
         return true;

@@ -17,7 +17,7 @@ public:
   llvm::Expected<records::Stage> stageAfter(llvm::StringRef after);
 
   /// Compiles to the end. If that fails, `stages` has those that were finished.
-  llvm::Error compileAll(std::vector<records::Stage> &stages);
+  llvm::Error compileAll(records::Opened &opened, std::vector<records::Stage> &stages);
 
   /// For results as text. With `--json`, use `print` alone, once.
   llvm::raw_ostream &out();

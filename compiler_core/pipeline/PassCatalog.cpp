@@ -6,6 +6,7 @@
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <sys/mman.h>
@@ -67,6 +68,8 @@ records::PassCatalog makePassCatalog() {
   records::PassCatalog catalog;
   records::PassDescription *pass = nullptr;
   size_t passIndent = StringRef::npos;
+  // MLIR crashes on printing an enum option whose default has no name, as some of its own do.
+  llvm::StringSet<> unprintable;
   std::string help = registeredPassesHelp();
   for (StringRef line : splitLines(help)) {
     size_t indent = line.find_first_not_of(' ');
@@ -83,13 +86,17 @@ records::PassCatalog makePassCatalog() {
         records::PassOption &option = *pass->add_options();
         option.set_name(name.split('=').first.str());
         option.set_description(tail.trim().str());
+        if (name.ends_with("=<value>") && pass->description().empty())
+          unprintable.insert(pass->name());
       }
     } else if (pass && !pass->options().empty() && name.consume_front("=")) {
       *pass->mutable_options()->rbegin()->mutable_description() +=
           ("\n" + name + ": " + tail.trim()).str();
     }
   }
-  llvm::for_each(*catalog.mutable_passes(), fillDefaults);
+  for (records::PassDescription &described : *catalog.mutable_passes())
+    if (!unprintable.contains(described.name()))
+      fillDefaults(described);
   llvm::sort(*catalog.mutable_passes(),
              [](const auto &first, const auto &second) { return first.name() < second.name(); });
   return catalog;

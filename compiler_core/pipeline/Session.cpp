@@ -9,6 +9,7 @@
 #include "compiler_core/pipeline/Edits.h"
 #include "compiler_core/pipeline/Exports.h"
 #include "compiler_core/pipeline/Program.h"
+#include "compiler_core/pipeline/Report.h"
 #include "compiler_core/pipeline/Source.h"
 #include "compiler_core/pipeline/StageWriter.h"
 #include "compiler_core/pipeline/Stopwatch.h"
@@ -285,6 +286,8 @@ llvm::Expected<records::RunResult> Session::run(const records::Recipe &recipe,
 }
 
 llvm::Expected<records::Exported> Session::write(const records::ExportRequest &request) {
+  if (request.format() == records::ExportRequest::REPORT)
+    return writeReport(*this, request);
   llvm::Expected<OwnedModule> module = copy(request.stage());
   return module ? exportModule(module->get(), request, listener) : module.takeError();
 }

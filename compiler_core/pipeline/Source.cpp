@@ -25,6 +25,7 @@ llvm::Error readOnnx(const records::Recipe &recipe, Source &source) {
     return llvm::make_error<DiagnosedError>(std::move(diagnostics));
   }
   source.module.reset(std::move(model->module));
+  source.nodeOutputs = std::move(model->nodeOutputs);
   for (const MappedWeight &mapped : model->mappedWeights) {
     records::StoredWeight &weight = source.weightsInFiles.emplace_back();
     weight.set_key(mapped.key);
@@ -146,6 +147,22 @@ llvm::Expected<Source> openSource(const records::Recipe &recipe, Observer &obser
       observer.onDiagnostic(diagnostic);
   }
   return source;
+}
+
+void inferOutputShapes(Source &source) {
+  if (!source.entry ||
+      llvm::none_of(source.entry.getResultTypes(), llvm::IsaPred<UnrankedTensorType>))
+    return;
+  OwningOpRef<ModuleOp> copy = source.module.get().clone();
+  records::Step inference;
+  inference.set_pass("shape-inference");
+  Observer nobody;
+  // Whatever is wrong will be said when the pipeline gets there.
+  if (llvm::errorToBool(runPass(*copy, inference, nobody)))
+    return;
+  if (auto signature = llvm::expectedToOptional(
+          entrySignatureOf(copy->lookupSymbol<func::FuncOp>(source.entry.getName()))))
+    *source.opened.mutable_signature() = std::move(*signature);
 }
 
 llvm::Expected<OwnedModule> parseText(StringRef text) {

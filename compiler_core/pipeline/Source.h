@@ -19,11 +19,14 @@ struct Source {
   records::Opened opened;
   /// Weights that can be mapped from the model's own files.
   std::vector<records::StoredWeight> weightsInFiles;
-  /// What an ONNX file calls the values of its main graph.
-  llvm::DenseMap<mlir::Value, std::string> tensorNames;
+  /// For each node of an ONNX file, the names of the tensors that it writes.
+  llvm::StringMap<std::vector<std::string>> nodeOutputs;
 };
 
 llvm::Expected<Source> openSource(const records::Recipe &recipe, Observer &observer);
+
+/// Gives the signature's outputs the shapes that inference finds, leaving the module as it is.
+void inferOutputShapes(Source &source);
 
 /// Whether a file is read as MLIR rather than as ONNX.
 bool isMlirFile(llvm::StringRef path);

@@ -142,6 +142,7 @@ StageWriter::Result StageWriter::addInput(const records::Recipe &recipe) {
   if (!source)
     return source.takeError();
   stored.mutable_stage()->set_seconds(watch.seconds());
+  inferOutputShapes(*source);
   *stored.mutable_opened() = std::move(source->opened);
   stored.mutable_weights()->Add(source->weightsInFiles.begin(), source->weightsInFiles.end());
   module = std::move(source->module);

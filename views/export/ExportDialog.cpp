@@ -195,6 +195,8 @@ void ExportDialog::accept() {
   request.set_path(file.absoluteFilePath().toStdString());
   if (chosen.isNative())
     request.set_symbol_prefix(prefix->text().trimmed().toStdString());
+  if (chosen.value == Request::REPORT)
+    *request.mutable_pipeline() = workbench.compilation.opened().pipeline();
   channel.send(request);
   setWorking(true);
 }

@@ -1,5 +1,6 @@
 #include "app/cli/Command.h"
 #include "app/cli/Invocation.h"
+#include "compiler_core/pipeline/Diagnostics.h"
 #include "compiler_core/records/Export.pb.h"
 
 #include <map>
@@ -40,12 +41,28 @@ public:
 
 private:
   llvm::Expected<records::Exported> write(Invocation &invocation) {
-    if (after.empty() && request.format() != Request::REPORT)
+    if (request.format() == Request::REPORT)
+      return writeReport(invocation);
+    if (after.empty())
       return invocation.session.write(invocation.recipe, request);
     llvm::Expected<records::Stage> stage = invocation.stageAfter(after);
     if (!stage)
       return stage.takeError();
     request.set_stage(stage->key());
+    return invocation.session.write(request);
+  }
+
+  /// A pass that fails is a reason for a report, not against one.
+  llvm::Expected<records::Exported> writeReport(Invocation &invocation) {
+    records::Opened opened;
+    std::vector<records::Stage> stages;
+    llvm::Error failure = invocation.compileAll(opened, stages);
+    if (stages.empty())
+      return failure;
+    for (const records::Diagnostic &diagnostic : toDiagnostics(std::move(failure)))
+      invocation.session.observer().onDiagnostic(diagnostic);
+    request.set_stage(stages.back().key());
+    *request.mutable_pipeline() = opened.pipeline();
     return invocation.session.write(request);
   }
 

@@ -1,5 +1,6 @@
 #include "app/cli/Command.h"
 #include "app/cli/Invocation.h"
+#include "compiler_core/pipeline/Steps.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -9,8 +10,9 @@ namespace {
 class Passes : public Command {
 public:
   llvm::Error run(Invocation &invocation) override {
+    records::Opened opened;
     std::vector<records::Stage> stages;
-    llvm::Error failure = invocation.compileAll(stages);
+    llvm::Error failure = invocation.compileAll(opened, stages);
     if (stages.empty())
       return failure;
 
@@ -31,7 +33,8 @@ public:
                                           stage.changed() ? "" : "  no change");
     }
     if (invocation.json)
-      invocation.print(llvm::json::Object{{"stages", std::move(rows)}});
+      invocation.print(llvm::json::Object{{"stages", std::move(rows)},
+                                          {"pipeline", pipelineText(opened.pipeline())}});
     return failure;
   }
 };

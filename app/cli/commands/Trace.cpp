@@ -16,8 +16,9 @@ public:
   }
 
   llvm::Error run(Invocation &invocation) override {
+    records::Opened opened;
     std::vector<records::Stage> stages;
-    llvm::Error failure = invocation.compileAll(stages);
+    llvm::Error failure = invocation.compileAll(opened, stages);
     if (stages.empty())
       return failure;
     return llvm::joinErrors(std::move(failure), trace(stages, invocation));

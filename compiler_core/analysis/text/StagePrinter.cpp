@@ -84,7 +84,10 @@ records::StageText printStage(const OpIds &ids) {
   AsmState::LocationMap places;
   AsmState state(ids.module(), stagePrintingFlags(), &places);
   ids.module()->print(stream, state);
-  text.resize(StringRef(text).rtrim().size());
+  // The section for weights is printed even when they are all left out.
+  StringRef wanted = StringRef(text).rtrim();
+  wanted.consume_back("{-#\n\n#-}");
+  text.resize(wanted.rtrim().size());
   return indexOps(std::move(text), ids,
                   [&](Operation *op) { return static_cast<int32_t>(places.lookup(op).first) - 1; });
 }

@@ -64,6 +64,13 @@ ModelGraph::ModelGraph(Source source, func::FuncOp entry)
   for (Operation &op : entry.front())
     if (computes(op))
       computing.push_back(&op);
+  llvm::StringMap<std::vector<std::string>> unused = std::move(this->source.nodeOutputs);
+  for (Value result : nodeResults()) {
+    std::vector<std::string> &names = unused[nodeOf(result.getDefiningOp())];
+    llvm::erase(names, "");
+    if (!names.empty())
+      tensorNames[result] = std::exchange(names.front(), "");
+  }
 }
 
 std::string ModelGraph::nodeOf(Operation *op) {
@@ -74,8 +81,8 @@ std::string ModelGraph::nodeOf(Operation *op) {
 }
 
 std::string ModelGraph::nameOf(Value value) const {
-  auto named = source.tensorNames.find(value);
-  return named != source.tensorNames.end() ? named->second : nodeOf(value.getDefiningOp());
+  auto named = tensorNames.find(value);
+  return named != tensorNames.end() ? named->second : nodeOf(value.getDefiningOp());
 }
 
 std::vector<Value> ModelGraph::nodeResults() const {

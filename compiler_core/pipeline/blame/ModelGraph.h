@@ -59,6 +59,7 @@ private:
   Source source;
   mlir::func::FuncOp entry;
   std::vector<mlir::Operation *> computing;
+  llvm::DenseMap<mlir::Value, std::string> tensorNames;
   llvm::DenseMap<mlir::Value, records::Tensor> recorded;
 };
 

@@ -125,13 +125,14 @@ private Q_SLOTS:
   }
 
   void searchStepsThroughTheMatches() {
+    fixture.trigger("graph.closeGroups");
     auto *search = view->findChild<QLineEdit *>("graph.search");
     search->setText("ADD");
     QTest::keyClick(search, Qt::Key_Return);
     fixture.settle();
     QCOMPARE(view->findChild<QLabel *>("graph.matches")->text(), "2 of 3");
     QCOMPARE(selection().nodes(), QStringList{"/block2/Add"});
-    search->clear();
+    QVERIFY(nodes()[find("block2")].open() && !nodes()[find("block1")].open());
   }
 
   void theNeighbourhoodFollowsTheSelection() {

@@ -39,6 +39,7 @@ GraphView::GraphView(Workbench &workbench)
     layout.drop();
     details.drop();
     request.Clear();
+    search->clear();
     neighbourhood->setChecked(false);
     graph.setGraph({});
     graph.setHeat({});
@@ -260,6 +261,8 @@ void GraphView::findNext(int step) {
     matches = graph.nodes().search(search->text());
   if (matches.empty()) {
     matchCount->setText(search->text().isEmpty() ? QString() : tr("none"));
+    if (search->text().isEmpty())
+      openedBySearch.clear();
     return;
   }
   auto count = std::ssize(matches);
@@ -267,6 +270,17 @@ void GraphView::findNext(int step) {
   bool onMatch = position < count && matches[position] == current;
   position = (position + count + (onMatch ? step : std::min(step, 0))) % count;
   matchCount->setText(tr("%L1 of %L2").arg(position + 1).arg(count));
+
+  // Groups that were opened for an earlier match close again, or typing would open them all.
+  const GraphIndex &nodes = graph.nodes();
+  std::set<std::string> before = std::exchange(openedBySearch, {});
+  for (int group = nodes[matches[position]].parent(); group > 0; group = nodes[group].parent())
+    if (before.erase(nodes[group].key()) > 0 || !nodes[group].open())
+      openedBySearch.insert(nodes[group].key());
+  for (const std::string &key : before) {
+    (*request.mutable_open())[key] = false;
+    invalidate();
+  }
   pick(matches[position]);
   reveal(matches[position]);
 }

@@ -4,6 +4,7 @@
 #include "views/graph/GraphScene.h"
 
 #include <optional>
+#include <set>
 
 class QComboBox;
 class QLabel;
@@ -82,6 +83,7 @@ private:
   /// A picked node that has no op of its own: a group or an input.
   std::string pickedKey;
   std::string toggledKey;
+  std::set<std::string> openedBySearch;
   /// Where the picked node was before a step, until the user picks or pans.
   std::optional<QPointF> heldPlace;
   bool revealsSelection = true;

@@ -68,7 +68,10 @@ void Inspector::showNode(const GraphIndex &nodes, int node, const records::OpDet
   for (int user : nodes.usersOf(node))
     users << linkTo(nodes, user);
   for (const records::Graph::Output &output : nodes[node].outputs())
-    results << escaped(output.type());
+    results << (output.type().find_first_of("*?") == std::string::npos
+                    ? escaped(output.type())
+                    : escaped(output.label()) + " <span class=name>" + escaped(output.type()) +
+                          "</span>");
   if (nodes[node].kind() == GraphIndex::Node::GROUP)
     html +=
         row(tr("Nodes"), QLocale().toString(static_cast<qlonglong>(nodes.leavesOf(node).size())));

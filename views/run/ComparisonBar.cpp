@@ -13,7 +13,7 @@ ComparisonBar::ComparisonBar() : sides(new QComboBox), errors(new QLabel) {
   errors->setObjectName("run.errors");
   errors->setTextFormat(Qt::RichText);
   errors->setContentsMargins(6, 0, 0, 0);
-  errors->setWordWrap(true);
+  errors->setMinimumWidth(1);
   errors->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
   addWidget(sides);
   addWidget(errors);

@@ -18,6 +18,7 @@ TensorList::TensorList() {
   setHeaderLabels({{}, tr("Tensor"), tr("Type"), {}});
   setTextElideMode(Qt::ElideMiddle);
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  connect(&Theme::instance(), &Theme::changed, this, &TensorList::colourRows);
   connect(this, &QTreeWidget::currentItemChanged, this, &TensorList::currentEntryChanged);
 }
 
@@ -35,7 +36,6 @@ void TensorList::setEntries(TensorEntry::Role role, std::vector<TensorEntry> ent
   listed.insert(std::ranges::lower_bound(listed, role, {}, &TensorEntry::role), entries.begin(),
                 entries.end());
 
-  const Colors &colors = Theme::colors();
   for (const TensorEntry &entry : listed) {
     QString name = QString::fromStdString(entry.name), remark = entry.remark;
     if (entry.comparison)
@@ -46,17 +46,25 @@ void TensorList::setEntries(TensorEntry::Role role, std::vector<TensorEntry> ent
     item->setToolTip(Name, plainToolTip(name));
     item->setToolTip(Type, plainToolTip(entry.type));
     item->setToolTip(Remark, plainToolTip(remark));
-    item->setForeground(RoleColumn, colors.dimText);
-    item->setForeground(Remark, !entry.comparison            ? colors.dimText
-                                : entry.comparison->agrees() ? colors.success
-                                                             : colors.error);
   }
   for (Column column : {RoleColumn, Name, Type})
     setColumnWidth(column, std::min(sizeHintForColumn(column) + 10,
                                     (column == Type ? 34 : 22) * fontMetrics().averageCharWidth()));
+  colourRows();
   choose(std::min(row, topLevelItemCount() - 1));
   quiet.unblock();
   Q_EMIT currentEntryChanged();
+}
+
+void TensorList::colourRows() {
+  const Colors &colors = Theme::colors();
+  for (int row = 0; row < topLevelItemCount(); ++row) {
+    const std::optional<TensorComparison> &found = listed[row].comparison;
+    topLevelItem(row)->setForeground(RoleColumn, colors.dimText);
+    topLevelItem(row)->setForeground(Remark, !found            ? colors.dimText
+                                             : found->agrees() ? colors.success
+                                                               : colors.error);
+  }
 }
 
 void TensorList::setRemark(int row, const QString &remark) {

@@ -42,6 +42,8 @@ Q_SIGNALS:
   void currentEntryChanged();
 
 private:
+  void colourRows();
+
   std::vector<TensorEntry> listed;
 };
 

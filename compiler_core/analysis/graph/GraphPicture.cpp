@@ -7,7 +7,7 @@
 #include "llvm/Support/FormatVariadic.h"
 
 #include <array>
-#include <set>
+#include <map>
 
 namespace stairwell {
 namespace {
@@ -47,6 +47,10 @@ public:
                          "fontsize={0} fontcolor=\"#4b535d\"]\n",
                          rowFontSize);
     writeChildren(graph.nodes(0));
+    // Only the last edge of a value has its label, which is then drawn over them all.
+    for (const Graph::Edge &edge : graph.edges())
+      if (!edge.points().empty())
+        labelled[{edge.from(), edge.output()}] = &edge;
     for (const Graph::Edge &edge : graph.edges())
       writeEdge(edge);
     dot << "}\n";
@@ -120,7 +124,7 @@ private:
           << point(points[next], points[next + 1]);
     }
     dot << '"';
-    if (edge.output() >= 0 && labelled.emplace(edge.from(), edge.output()).second) {
+    if (edge.output() >= 0 && labelled[{edge.from(), edge.output()}] == &edge) {
       const Graph::Output &output = graph.nodes(edge.from()).outputs(edge.output());
       dot << llvm::formatv(" lp=\"{0}\" label=<<table border=\"{1}\" bgcolor=\"white\" "
                            "cellborder=\"0\" cellspacing=\"0\" cellpadding=\"1\"><tr><td>{2}</td>"
@@ -132,7 +136,7 @@ private:
 
   const Graph &graph;
   llvm::raw_ostream &dot;
-  std::set<std::pair<int, int>> labelled;
+  std::map<std::pair<int, int>, const Graph::Edge *> labelled;
 };
 
 } // namespace

@@ -189,6 +189,10 @@ private:
       std::string key = "stretch:" + graph.nodes(parent).key() + "/" + std::to_string(round) + "/" +
                         std::to_string(stretches.size());
       stretches.push_back(addGroup(range, key, siblings.slice(start, end - start).vec()));
+      const Node &first = graph.nodes(siblings[start]);
+      graph.mutable_nodes(stretches.back())
+          ->add_rows()
+          ->set_text((first.names().empty() ? first.title() : first.names(0)) + " …");
     }
     return stretches;
   }

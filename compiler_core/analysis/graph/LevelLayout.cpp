@@ -101,7 +101,7 @@ private:
   std::string dotText() const {
     std::string text;
     llvm::raw_string_ostream dot(text);
-    dot << "digraph { splines=none; nodesep=0.3; nslimit=4; node [shape=box fixedsize=true "
+    dot << "digraph { splines=none; nodesep=0.3; nslimit=12; node [shape=box fixedsize=true "
            "label=\"\"]\n";
     // The width is made even about the axis, since dot lines up centres.
     for (auto [index, spot] : llvm::enumerate(spots))
@@ -178,7 +178,12 @@ private:
       llvm::sort(wires);
       Level::Item &item = level.items[index];
       float spacing = std::min(entrySpacing, item.width / static_cast<float>(wires.size() + 1));
-      // One that comes from straight above stays straight.
+      // One that comes from nearly straight above stays straight.
+      if (float x = wires.front().first - item.corner.x;
+          wires.size() == 1 && std::abs(x - item.width / 2) < entrySpacing / 2) {
+        item.entries[wires.front().second] = x;
+        continue;
+      }
       float middle = static_cast<float>(wires.size() - 1) / 2;
       for (auto [position, wire] : llvm::enumerate(wires))
         if (wires.size() == 2 && std::abs(wire.first - spots[index].x) < 1)

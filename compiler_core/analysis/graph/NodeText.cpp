@@ -3,6 +3,7 @@
 #include "compiler_core/dialects/Weights.h"
 #include "compiler_core/dialects/krnl/KrnlOps.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
@@ -31,6 +32,8 @@ std::string scalarText(mlir::Attribute value) {
 }
 
 std::string sizeTextWithin(mlir::OpFoldResult size, int depth) {
+  if (!size)
+    return "?";
   if (std::optional<int64_t> known = mlir::getConstantIntValue(size))
     return std::to_string(*known);
   auto value = mlir::dyn_cast<mlir::Value>(size);
@@ -49,12 +52,25 @@ std::string sizeTextWithin(mlir::OpFoldResult size, int depth) {
   return index < names.size() ? names[index] : "?";
 }
 
+/// Null for a formula.
+mlir::OpFoldResult boundOf(mlir::AffineMap map, mlir::ValueRange operands) {
+  if (map.isSingleConstant())
+    return mlir::getAsIndexOpFoldResult(map.getContext(), map.getSingleConstantResult());
+  bool isOperand = map.getNumResults() == 1 && operands.size() == 1 &&
+                   mlir::isa<mlir::AffineDimExpr, mlir::AffineSymbolExpr>(map.getResult(0));
+  return isOperand ? operands.front() : mlir::OpFoldResult();
+}
+
 /// False if `op` is not a loop.
 bool appendRanges(mlir::Operation *op, std::vector<std::string> &ranges) {
   llvm::SmallVector<mlir::OpFoldResult> lower, upper, steps;
   if (auto iterate = mlir::dyn_cast<krnl::IterateOp>(op)) {
     lower = iterate.getLowerBounds();
     upper = iterate.getUpperBounds();
+  } else if (auto affine = mlir::dyn_cast<mlir::affine::AffineForOp>(op)) {
+    lower = {boundOf(affine.getLowerBoundMap(), affine.getLowerBoundOperands())};
+    upper = {boundOf(affine.getUpperBoundMap(), affine.getUpperBoundOperands())};
+    steps = {mlir::getAsIndexOpFoldResult(op->getContext(), affine.getStepAsInt())};
   } else if (auto loop = mlir::dyn_cast<mlir::LoopLikeOpInterface>(op)) {
     lower = loop.getLoopLowerBounds().value_or(lower);
     upper = loop.getLoopUpperBounds().value_or(upper);
@@ -68,7 +84,7 @@ bool appendRanges(mlir::Operation *op, std::vector<std::string> &ranges) {
   }
   for (size_t loop = 0; loop < upper.size(); ++loop) {
     std::string range = sizeText(upper[loop]);
-    if (!mlir::isZeroInteger(lower[loop]))
+    if (sizeText(lower[loop]) != "0")
       range = sizeText(lower[loop]) + ".." + range;
     if (loop < steps.size() && !mlir::isOneInteger(steps[loop]))
       range += "/" + sizeText(steps[loop]);
@@ -106,8 +122,9 @@ std::string opTitle(mlir::Operation *op) {
   if (auto custom = op->getAttrOfType<mlir::StringAttr>("function_name");
       custom && name == "onnx.Custom")
     return validText(custom);
-  if (name.consume_front("onnx.") && !name.consume_back("SingleOut"))
-    name.consume_back("InferenceMode");
+  if (name.consume_front("onnx."))
+    for (llvm::StringRef variant : {"SingleOut", "InferenceMode", "V11"})
+      name.consume_back(variant);
   return validText(name);
 }
 

@@ -25,7 +25,8 @@ TEST(Dataflow, TensorEdgesHaveNamedSizesAndWeightsAreRows) {
   records::Graph graph = drawn(tensors);
   EXPECT_THAT(edgesOf(graph),
               UnorderedElementsAre("x -[batch×4]-> product", "product -[batch×2]-> twice",
-                                   "product -[batch×2]-> sum", "twice -[batch×2]-> sum", "sum -[batch×2]-> y"));
+                                   "product -[batch×2]-> sum", "twice -[batch×2]-> sum",
+                                   "sum -[batch×2]-> y"));
   EXPECT_THAT(rowsOf(nodeCalled(graph, "product")), ElementsAre("⟨4×2⟩"));
   EXPECT_THAT(rowsOf(nodeCalled(graph, "twice")), ElementsAre("2"));
   EXPECT_EQ(nodeCalled(graph, "product").category(), Node::CONTRACTION);
@@ -45,8 +46,9 @@ TEST(Dataflow, DetailsHoldTheStatisticsOfWeights) {
   records::OpDetails details = detailsOf(OpIds(module.get()).op(4));
   ASSERT_EQ(details.weights_size(), 1);
   const records::OpDetails::Weight &weight = details.weights(0);
-  EXPECT_EQ(std::tuple(weight.count(), weight.zeros(), weight.minimum(), weight.maximum(), weight.mean()),
-            std::tuple(8, 3, -2.0, 4.0, 1.0));
+  EXPECT_EQ(
+      std::tuple(weight.count(), weight.zeros(), weight.minimum(), weight.maximum(), weight.mean()),
+      std::tuple(8, 3, -2.0, 4.0, 1.0));
 }
 
 constexpr const char *buffers = R"(
@@ -84,19 +86,36 @@ func.func @main_graph(%x: memref<8xf32>) -> memref<8xf32> {
 
 TEST(Dataflow, BuffersJoinWritersToReadersThroughViewsButNotThroughThePool) {
   records::Graph graph = drawn(buffers);
-  EXPECT_THAT(edgesOf(graph), UnorderedElementsAre("%arg0 -[8]-> first", "first -[8]-> second", "second -[8]-> add",
-                                                   "clear -[2×4]-> add", "add -[8]-> output_0"));
+  EXPECT_THAT(edgesOf(graph),
+              UnorderedElementsAre("%arg0 -[8]-> first", "first -[8]-> second", "second -[8]-> add",
+                                   "clear -[2×4]-> add", "add -[8]-> output_0"));
   EXPECT_THAT(rowsOf(nodeCalled(graph, "clear")), ElementsAre("2×4"));
   EXPECT_TRUE(nodeCalled(graph, "first").outputs(0).buffer());
+}
+
+TEST(Dataflow, LoopsAndBuffersHaveNamedSizes) {
+  records::Graph graph = drawn(R"(
+    func.func @f(%x: memref<?xi8> {onnx.dim_params = "0:n"}, %v: i8) -> memref<?xi8> {
+      %c0 = arith.constant 0 : index
+      %n = memref.dim %x, %c0 : memref<?xi8>
+      %y = memref.alloc(%n) : memref<?xi8>
+      affine.for %i = 0 to %n step 4 {
+        affine.store %v, %y[%i] : memref<?xi8>
+      }
+      return %y : memref<?xi8>
+    })");
+  EXPECT_THAT(rowsOf(nodeCalled(graph, "affine.for")), ElementsAre("n/4"));
+  EXPECT_EQ(nodeCalled(graph, "affine.for").outputs(0).label(), "n i8");
 }
 
 TEST(Dataflow, AnOpenKernelShowsItsBodyOnTheCallersBuffers) {
   records::GraphRequest request;
   (*request.mutable_open())["/second"] = true;
   (*request.mutable_open())["/second/affine.for"] = true;
-  EXPECT_THAT(edgesOf(drawn(buffers, request)),
-              testing::IsSupersetOf({"first -[8]-> affine.load", "affine.load -[f32]-> affine.store",
-                                     "affine.store -[8]-> add"}));
+  EXPECT_THAT(
+      edgesOf(drawn(buffers, request)),
+      testing::IsSupersetOf({"first -[8]-> affine.load", "affine.load -[f32]-> affine.store",
+                             "affine.store -[8]-> add"}));
 }
 
 TEST(Dataflow, TheLlvmDialectShowsCallsAndLoopsInOrder) {
@@ -120,13 +139,14 @@ TEST(Dataflow, TheLlvmDialectShowsCallsAndLoopsInOrder) {
 }
 
 TEST(Dataflow, UnknownDialectsAreDrawnFromTheirValues) {
-  EXPECT_THAT(edgesOf(drawn(R"(
+  EXPECT_THAT(
+      edgesOf(drawn(R"(
     "toy.func"() ({
     ^entry(%x: !toy.matrix):
       %0 = "toy.invert"(%x) : (!toy.matrix) -> !toy.matrix
       "toy.return"(%0) : (!toy.matrix) -> ()
     }) {sym_name = "f"} : () -> ())")),
-              ElementsAre("%arg0 -[!toy.matrix]-> toy.invert", "toy.invert -[!toy.matrix]-> output_0"));
+      ElementsAre("%arg0 -[!toy.matrix]-> toy.invert", "toy.invert -[!toy.matrix]-> output_0"));
 }
 
 TEST(Dataflow, AFunctionThatReturnsNothingGivesWhatItWrites) {
@@ -143,7 +163,8 @@ TEST(GraphPicture, NamesStayText) {
     func.func @f(%x: tensor<1xf32> {onnx.name = "<b>a&b</b> \22}\\N\FF"}) -> tensor<1xf32> {
       return %x : tensor<1xf32>
     })");
-  EXPECT_THAT(llvm::cantFail(pictureOf(graph, ".svg")), HasSubstr("&lt;b&gt;a&amp;b&lt;/b&gt; &quot;}\\N�"));
+  EXPECT_THAT(llvm::cantFail(pictureOf(graph, ".svg")),
+              HasSubstr("&lt;b&gt;a&amp;b&lt;/b&gt; &quot;}\\N�"));
   EXPECT_THAT(llvm::cantFail(pictureOf(graph, ".png")), testing::StartsWith("\x89PNG"));
   EXPECT_THAT(toString(pictureOf(graph, ".gif").takeError()), HasSubstr(".svg, .png or .dot"));
 }

@@ -64,8 +64,9 @@ Expected<std::unique_ptr<MemoryBuffer>> compileWhole(Module &module, const krnl:
   return emitMachineCode(module, *machine, CodeGenFileType::ObjectFile);
 }
 
-Expected<std::unique_ptr<MemoryBuffer>> compilePart(StringRef bitcode, const StringMap<unsigned> &parts,
-                                                    unsigned part, const krnl::Target &target) {
+Expected<std::unique_ptr<MemoryBuffer>> compilePart(StringRef bitcode,
+                                                    const StringMap<unsigned> &parts, unsigned part,
+                                                    const krnl::Target &target) {
   LLVMContext context;
   context.setDiscardValueNames(true);
   std::unique_ptr<Module> module = cantFail(getLazyBitcodeModule({bitcode, "model"}, context));
@@ -120,7 +121,7 @@ void optimizeModule(Module &module, TargetMachine &machine) {
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, callGraphs, modules);
   ModulePassManager passes;
-  cantFail(builder.parsePassPipeline(passes, getenv("SWP") ? StringRef(getenv("SWP")) : StringRef(passPipeline)));
+  cantFail(builder.parsePassPipeline(passes, passPipeline));
   passes.run(module, modules);
 }
 
@@ -147,7 +148,8 @@ Expected<std::unique_ptr<MemoryBuffer>> emitMachineCode(Module &module, TargetMa
   module.getContext().setDiagnosticHandlerCallBack(nullptr);
   if (!errors.empty())
     return createStringError("LLVM could not generate code: " + errors);
-  return std::make_unique<SmallVectorMemoryBuffer>(std::move(bytes), /*RequiresNullTerminator=*/false);
+  return std::make_unique<SmallVectorMemoryBuffer>(std::move(bytes),
+                                                   /*RequiresNullTerminator=*/false);
 }
 
 Expected<ObjectFiles> compileInParts(Module &module, const krnl::Target &target,

@@ -6,7 +6,7 @@ namespace stairwell {
 
 /// Constants of more bytes than this are resource blobs: elided in views, kept out of snapshots
 /// and bound by address in the JIT.
-inline constexpr int64_t largestInlineConstantBytes = 256;
+inline constexpr int64_t largestInlineConstantBytes = 128;
 
 /// The bytes that one element takes in a buffer or a blob. A bool takes one.
 int64_t elementBytes(mlir::Type elementType);

@@ -14,7 +14,8 @@ import runners
 from speed import heading, row
 
 SIDE = 4096
-RUNS = 9
+RUNS = 5
+ROUNDS = 3
 
 UNARY = "Relu Exp Tanh Sigmoid Log Cos Sinh Cosh Sqrt Reciprocal Softplus Softsign Elu Selu"
 ONNX_KERNELS = {
@@ -43,20 +44,29 @@ def lmhlo(op: str, reducer: str, attributes: str, result: str) -> str:
 
 WINDOW = """padding = dense<[[0, 1], [0, 1]]> : tensor<2x2xi64>,
   window_dimensions = dense<3> : tensor<2xi64>, window_strides = dense<2> : tensor<2xi64>"""
-# Each with the elements of its result.
+# Each with the ONNX ops that do the same for the peer.
 LMHLO_KERNELS = {
     **{
         f"lmhlo.reduce {axis}": (
             lmhlo("reduce", "add", f"dimensions = dense<{axis}> : tensor<1xi64>", f"{SIDE}"),
-            SIDE,
+            ONNX_KERNELS[f"ReduceSum {axis}"],
         )
         for axis in (0, 1)
     },
     "lmhlo.reduce_window": (
         lmhlo("reduce_window", "maximum", WINDOW, f"{SIDE // 2}x{SIDE // 2}"),
-        SIDE * SIDE // 4,
+        "image = Unsqueeze<axes=[0,1]>(x) "
+        "y = MaxPool<kernel_shape=[3,3], strides=[2,2], pads=[0,0,1,1]>(image)",
     ),
 }
+
+
+def save_onnx(body: str, names: list[str], path: Path) -> None:
+    arguments = ", ".join(f"float[{SIDE},{SIDE}] {name}" for name in names)
+    header = '<ir_version: 10, opset_import: ["": 11]>'
+    model = onnx.parser.parse_model(f"{header} g ({arguments}) => () {{ {body} }}")
+    model.graph.output.add().name = "y"
+    onnx.save(model, path)
 
 
 def main() -> None:
@@ -67,28 +77,28 @@ def main() -> None:
         folder = Path(scratch)
         np.save(folder / "x.npy", values)
         for name in sys.argv[1:] or [*ONNX_KERNELS, *LMHLO_KERNELS]:
-            peer_ms = None
-            if name in ONNX_KERNELS:
-                path = folder / "kernel.onnx"
-                inputs = {"x": values} | ({"w": values + 1} if "w)" in ONNX_KERNELS[name] else {})
-                arguments = ", ".join(f"float[{SIDE},{SIDE}] {key}" for key in inputs)
-                header = '<ir_version: 10, opset_import: ["": 11]>'
-                text = f"{header} g ({arguments}) => (float[?,?] y) {{ {ONNX_KERNELS[name]} }}"
-                onnx.save(onnx.parser.parse_model(text), path)
-                peer = runners.onnx_runtime(path, 1, inputs)
-                peer_ms = runners.median_ms(peer, RUNS)
-                moved = len(inputs) * values.nbytes + peer()[0].nbytes
-            else:
+            text, body = LMHLO_KERNELS.get(name) or (None, ONNX_KERNELS[name])
+            inputs = {"x": values} | ({"w": values + 1} if ", w)" in body else {})
+            path = folder / "kernel.onnx"
+            save_onnx(body, list(inputs), path)
+            peer = runners.onnx_runtime(path, 1, inputs)
+            if text:
                 path = folder / "kernel.mlir"
-                text, elements = LMHLO_KERNELS[name]
                 path.write_text(text)
-                moved = values.nbytes + 4 * elements
-            copy_rate = 2 * values.nbytes / runners.median_ms(lambda: np.copyto(copy, values), RUNS)
+            moved = len(inputs) * values.nbytes + peer()[0].nbytes
             options = "--threads", 1, "--input", folder / "x.npy"
-            ms = runners.stairwell_bench(path, RUNS, *options).median_ms
-            ratio = f"{ms / peer_ms:.2f}" if peer_ms else "-"
-            share = f"{moved / ms / copy_rate:.0%}"
-            print(row(name, f"{ms:.1f}", f"{moved / ms / 1e6:.1f}", share, ratio), flush=True)
+            rounds = [
+                (
+                    runners.median_ms(peer, RUNS),
+                    runners.median_ms(lambda: np.copyto(copy, values), RUNS),
+                    runners.stairwell_bench(path, RUNS, *options).median_ms,
+                )
+                for _ in range(ROUNDS)
+            ]
+            peer_ms, copy_ms, ms = np.min(rounds, axis=0)
+            share = f"{moved / ms / (2 * values.nbytes / copy_ms):.0%}"
+            rate = f"{moved / ms / 1e6:.1f}"
+            print(row(name, f"{ms:.1f}", rate, share, f"{ms / peer_ms:.2f}"), flush=True)
 
 
 if __name__ == "__main__":

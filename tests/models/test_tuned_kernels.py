@@ -176,6 +176,10 @@ def test_reductions_along_any_axes(dynamic):
     )
 
 
+def test_sums_down_the_columns_of_a_large_array():
+    agree("y = ReduceSum(x, first)", {"x": normal(1100, 2100) / 32}, "y", first=ints(0))
+
+
 def test_nan_in_any_lane_reaches_the_maximum():
     rows = np.where(np.eye(83, dtype=bool), np.float32("nan"), normal(83, 83))
     model = graph("y = ReduceMax(x, last)  z = ReduceMin(x, last)", {"x": rows}, "yz", last=ints(1))
@@ -193,14 +197,17 @@ def test_movements_fold_into_indices(dynamic):
         e = Greater(d, filling)
         y = Not(e)
         z = Mul(d, d)
+        w = Slice(x, starts, far, axes, skips)
         """,
-        {"x": normal(5, 40, 35)},
-        "yz",
+        {"x": normal(5, 40, 75)},
+        "yzw",
         dynamic=dynamic,
         starts=ints(-2, 3),
         ends=ints(0, 99),
         axes=ints(1, 2),
         steps=ints(-3, 1),
+        far=ints(99, 99),
+        skips=ints(1, 3),
         pads=ints(0, 2, 19, 1, -1, 3),
         filling=np.float32(0.25),
     )
@@ -221,7 +228,7 @@ def test_polynomials_keep_their_stated_error(cpu):
     x = np.concatenate([special, np.linspace(0, 90, 200_000, dtype=np.float32), sizes])
     x = np.concatenate([x, -x])
     functions = {"Exp": np.exp, "Log": np.log, "Tanh": np.tanh, "Sin": np.sin, "Cos": np.cos}
-    functions["Erf"] = np.vectorize(erf)
+    functions |= {"Erf": np.vectorize(erf), "Sinh": np.sinh, "Cosh": np.cosh}
     model = graph("\n".join(f"y{op} = {op}(x)" for op in functions), {"x": x}, [])
     for op in functions:
         model.graph.output.add().name = f"y{op}"

@@ -58,6 +58,35 @@ void approximateErf(math::ErfOp op) {
   op.erase();
 }
 
+/// Sinh or cosh. Returns the exponential that they are made of, which is of half the operand, so
+/// that it overflows no earlier than the result.
+Operation *expandHyperbolic(Operation *op) {
+  ImplicitLocOpBuilder builder(op->getLoc(), op);
+  Value x = op->getOperand(0);
+  Value half = constantLike(builder, x, 0.5);
+  Value size = math::AbsFOp::create(builder, x);
+  auto root = math::ExpOp::create(builder, arith::MulFOp::create(builder, size, half));
+  Value rising = arith::MulFOp::create(builder, arith::MulFOp::create(builder, root, half), root);
+  Value falling = arith::DivFOp::create(builder, constantLike(builder, x, 0.25), rising);
+  Value result;
+  if (isa<math::CoshOp>(op)) {
+    result = arith::AddFOp::create(builder, rising, falling);
+  } else {
+    // The difference cancels near 0, where Taylor's series does not.
+    Value square = arith::MulFOp::create(builder, x, x);
+    Value series = arith::MulFOp::create(
+        builder, x, polynomial(builder, square, {1. / 362880, 1. / 5040, 1. / 120, 1. / 6, 1}));
+    Value large =
+        math::CopySignOp::create(builder, arith::SubFOp::create(builder, rising, falling), x);
+    Value isSmall = arith::CmpFOp::create(builder, arith::CmpFPredicate::OLT, size,
+                                          constantLike(builder, x, 1));
+    result = arith::SelectOp::create(builder, isSmall, series, large);
+  }
+  op->getResult(0).replaceAllUsesWith(result);
+  op->erase();
+  return root;
+}
+
 /// MLIR's polynomial takes a subnormal for the least normal number, so those are scaled up first.
 void scaleSubnormals(math::LogOp op) {
   ImplicitLocOpBuilder builder(op.getLoc(), op);
@@ -142,6 +171,8 @@ struct ApproximateMathPass : impl::ApproximateMathBase<ApproximateMathPass> {
         approximateSine(op);
       else if (auto erf = dyn_cast<math::ErfOp>(op))
         approximateErf(erf);
+      else if (isa<math::SinhOp, math::CoshOp>(op))
+        functions.push_back(expandHyperbolic(op));
       else
         functions.push_back(op);
     });

@@ -24,6 +24,7 @@ using krnl::BufferAccess;
 using krnl::IterateOp;
 
 constexpr int64_t assumedIterations = 128;
+constexpr int64_t longPieceBytes = 4096;
 /// Starting threads costs about as much as this many scalar ops, once they are vectorised.
 constexpr double leastThreadedWork = 100'000;
 /// About what a transcendental function costs, in plain ops.
@@ -233,7 +234,20 @@ private:
       reduces |= isa<IterateOp, scf::ForOp>(op) && op->getNumResults() > 0;
       isHeavy |= isFunction(op);
     });
-    return lanesFor(krnl::accessesIn(choice.nest)) * (reduces && !isHeavy ? 4 : 1);
+    SmallVector<BufferAccess> accesses = krnl::accessesIn(choice.nest);
+    int64_t lanes = lanesFor(accesses);
+    if (!reduces || isHeavy)
+      return lanes;
+    // Down the columns of a large array, memory keeps up only if rows are read in long pieces.
+    int64_t pieceLanes = lanes * longPieceBytes / target.vectorBytes;
+    auto streams = [&](const BufferAccess &access) {
+      auto type = cast<MemRefType>(access.buffer.getType());
+      return type.hasStaticShape() &&
+             type.getNumElements() * elementBytes(type.getElementType()) > 8 * target.l2Bytes;
+    };
+    bool readsLongPieces = choice.nest.getNumResults() == 0 && llvm::any_of(accesses, streams) &&
+                           iterationsOf(choice.nest, choice.loop) >= pieceLanes;
+    return readsLongPieces ? pieceLanes : 4 * lanes;
   }
 
   IterateOp outermost;

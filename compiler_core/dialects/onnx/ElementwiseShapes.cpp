@@ -9,6 +9,9 @@ using namespace mlir;
 namespace stairwell::onnx {
 namespace {
 
+/// Longer chains of arithmetic are left to run time.
+constexpr unsigned heaviestFormula = 256;
+
 using Combine = Size (*)(Size, Size);
 
 Size truncatedQuotient(Size a, Size b) {
@@ -86,7 +89,7 @@ void inferContents(Operation *op, Shapes &shapes) {
       elements.push_back((*known)[source]);
     }
     std::optional<Size> element = evaluate(op, elements, shapes.elementTypeOf(result));
-    if (!element)
+    if (!element || ancestryOf(*element).weight > heaviestFormula)
       return;
     contents.push_back(*element);
   }

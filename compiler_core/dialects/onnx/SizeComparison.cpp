@@ -63,8 +63,6 @@ bool provablyAtMost(Size a, Size b, int64_t gap = 0) {
   return !mayWrap(a) && !mayWrap(b) && provablyNonNegative(b - a - gap, proofDepth);
 }
 
-bool isCondition(Size size) { return boundsOf(size).lowest >= 0 && boundsOf(size).highest <= 1; }
-
 Bounds hull(Bounds a, Bounds b) {
   return {std::min(a.lowest, b.lowest), std::max(a.highest, b.highest)};
 }
@@ -87,6 +85,8 @@ Size withoutCeiling(Size size) {
 }
 
 } // namespace
+
+bool isCondition(Size size) { return boundsOf(size).lowest >= 0 && boundsOf(size).highest <= 1; }
 
 Size minOf(Size a, Size b) {
   if (provablyAtMost(a, b))

@@ -1,5 +1,7 @@
 #include "compiler_core/dialects/onnx/SizeForm.h"
 
+#include "llvm/ADT/SetVector.h"
+
 using namespace mlir;
 
 namespace stairwell::onnx {
@@ -174,6 +176,18 @@ Bounds boundsOf(Size size) {
 
 Ancestry ancestryOf(Size size) {
   return size.variablePart() ? size.variablePart()->ancestry : Ancestry();
+}
+
+SmallVector<const Atom *> atomsIn(Size size, function_ref<bool(const Atom &)> skipped) {
+  llvm::SetVector<const Atom *> found;
+  for (SmallVector<Size> pending{size}; !pending.empty();)
+    for (const Term &term : termsOf(pending.pop_back_val()))
+      for (const Atom *factor : term.factors)
+        if (!skipped(*factor) && found.insert(factor))
+          pending.append(factor->operands);
+  SmallVector<const Atom *> atoms(found.getArrayRef());
+  std::ranges::sort(atoms, {}, &Atom::id);
+  return atoms;
 }
 
 SizeTable &tableOf(ArrayRef<Size> sizes) {

@@ -101,7 +101,12 @@ Terms termsOf(Size size);
 /// Null unless the size is exactly one atom, of this kind.
 const Atom *asAtom(Size size, AtomKind kind);
 Bounds boundsOf(Size size);
+/// Whether it is 0 or 1.
+bool isCondition(Size size);
 Ancestry ancestryOf(Size size);
+/// The atoms in a size, each after those that it is made of, leaving out all below a `skipped` one.
+/// Formulas can be as deep as a model is long: handling them in this order keeps recursion shallow.
+llvm::SmallVector<const Atom *> atomsIn(Size size, llvm::function_ref<bool(const Atom &)> skipped);
 /// That of the first size which is not a constant.
 SizeTable &tableOf(llvm::ArrayRef<Size> sizes);
 /// An order that does not depend on addresses. Constants come last.

@@ -50,6 +50,16 @@ public:
     return text.empty() ? "0" : text;
   }
 
+  void writeParts(Size size) {
+    auto needsNone = [&](const Atom &atom) {
+      return atom.ancestry.weight <= largestInlineWeight || partOf.contains(&atom);
+    };
+    for (const Atom *atom : atomsIn(size, needsNone)) {
+      formulas->parts.push_back(writeOperation(*atom));
+      partOf[atom] = formulas->parts.size() - 1;
+    }
+  }
+
 private:
   std::string write(const Atom &atom) {
     if (atom.operands.empty())
@@ -58,11 +68,6 @@ private:
       return writeOperation(atom);
     if (!formulas)
       return "?";
-    if (!partOf.contains(&atom)) {
-      std::string part = writeOperation(atom);
-      partOf[&atom] = formulas->parts.size();
-      formulas->parts.push_back(std::move(part));
-    }
     return llvm::formatv("part({0})", partOf[&atom]);
   }
 
@@ -184,8 +189,10 @@ std::string toString(ArrayRef<Size> shape) {
 SizeFormulas writeFormulas(ArrayRef<Size> sizes) {
   SizeFormulas formulas;
   Writer writer(&formulas);
-  for (Size size : sizes)
+  for (Size size : sizes) {
+    writer.writeParts(size);
     formulas.values.push_back(writer.write(size));
+  }
   return formulas;
 }
 

@@ -12,11 +12,10 @@ namespace stairwell {
 
 using onnx::Atom;
 using onnx::AtomKind;
+using onnx::isCondition;
 using onnx::Size;
 
-static bool isCondition(Size size) {
-  return onnx::boundsOf(size).lowest >= 0 && onnx::boundsOf(size).highest <= 1;
-}
+constexpr unsigned heaviestRecursion = 64;
 
 SizeValues::SizeValues(ImplicitLocOpBuilder &builder, Block &entry, BufferOf bufferOf)
     : builder(builder), bufferOf(std::move(bufferOf)), places{Place{&entry}} {
@@ -31,12 +30,30 @@ void SizeValues::enterBlock() { places.push_back({builder.getInsertionBlock()});
 
 void SizeValues::leaveBlock() { places.pop_back(); }
 
-Value SizeValues::made(Size size, bool asCondition,
-                       function_ref<Value(ImplicitLocOpBuilder &)> make) {
-  Key key{size.variablePart(), size.constantPart(), asCondition};
+Value SizeValues::find(const Key &key) const {
   for (const Place &place : places)
     if (Value known = place.values.lookup(key))
       return known;
+  return {};
+}
+
+void SizeValues::makeHeavyParts(Size size) {
+  auto sizeOf = [&](const Atom &atom) { return onnx::tableOf(size).sum({{1, {&atom}}}); };
+  auto isReady = [&](const Atom &atom) {
+    return atom.ancestry.weight <= heaviestRecursion ||
+           find({sizeOf(atom).variablePart(), 0, false});
+  };
+  for (const Atom *atom : onnx::atomsIn(size, isReady))
+    if (sizeOf(*atom) != size)
+      index(sizeOf(*atom));
+}
+
+Value SizeValues::made(Size size, bool asCondition,
+                       function_ref<Value(ImplicitLocOpBuilder &)> make) {
+  Key key{size.variablePart(), size.constantPart(), asCondition};
+  if (Value known = find(key))
+    return known;
+  makeHeavyParts(size);
   Place &place = size.dependsOnData() ? places.back() : places.front();
   ImplicitLocOpBuilder at(builder.getLoc(), builder);
   if (!size.dependsOnData())

@@ -34,6 +34,8 @@ private:
     llvm::DenseMap<Key, mlir::Value> values{};
   };
 
+  mlir::Value find(const Key &key) const;
+  void makeHeavyParts(onnx::Size size);
   mlir::Value made(onnx::Size size, bool asCondition,
                    llvm::function_ref<mlir::Value(mlir::ImplicitLocOpBuilder &)> make);
   mlir::Value buildSum(mlir::ImplicitLocOpBuilder &at, onnx::Size size);

@@ -57,7 +57,7 @@ llvm::Error prepareText(std::unique_ptr<llvm::MemoryBuffer> &input, MlirOptMainC
   }
   RespelledText respelled = respellOldSyntax(*text);
   input = llvm::MemoryBuffer::getMemBufferCopy(respelled.text, name);
-  if (respelled.isForeign && text->contains("onnx."))
+  if (respelled.isForeign && input->getBuffer().contains("onnx."))
     config
         .setPassPipelineSetupFn([given = config](PassManager &passes) {
           return failed(given.setupPassPipeline(passes)) ? failure() : adoptFirst(passes);

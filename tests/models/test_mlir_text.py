@@ -66,7 +66,7 @@ def test_a_dynamic_size_of_1_broadcasts_on_either_side():
     text = old_function(["?x?xf32", "?xf32"], '%y = "onnx.Sub"(%a, %b) OF')
     for a, b in [(normal(3, 1), normal(4)), (normal(3, 4), normal(1))]:
         check(text, [a, b], [a - b])
-    assert "Sub" in refusal(text, [normal(3, 4), normal(2)])
+    assert "Sub_0" in refusal(text, [normal(3, 4), normal(2)])
 
 
 def test_loops_of_2020():

@@ -29,7 +29,7 @@ def Krnl_OptimizeLoopsOp : Krnl_Op<"optimize_loops", [SingleBlock, NoRegionArgum
   }];
   let results = (outs Variadic<Krnl_Loop>:$loops);
   let regions = (region SizedRegion<1>:$region);
-  let assemblyFormat = "$region attr-dict `:` `(` `)` `->` `(` type($loops) `)`";
+  let assemblyFormat = "$region attr-dict `:` functional-type(operands, results)";
   let hasRegionVerifier = 1;
   let hasCanonicalizeMethod = 1;
 }

@@ -104,6 +104,21 @@ std::pair<StringRef, std::optional<int64_t>> splitOpsetSuffix(StringRef name) {
   return {stem, opset};
 }
 
+void nameUnnamedNodes(ModuleOp module) {
+  for (func::FuncOp function : module.getOps<func::FuncOp>()) {
+    int64_t position = 0;
+    function.walk<WalkOrder::PreOrder>([&](Operation *op) {
+      StringRef name = onnxNameOf(splitOpsetSuffix(op->getName().stripDialect()).first);
+      if (!isOnnxOp(op) || llvm::is_contained({"Constant", "NoValue", "Fused", "Yield"}, name))
+        return;
+      if (isa<FileLineColLoc>(op->getLoc()) && !op->hasAttr("onnx_node_name"))
+        op->setLoc(NameLoc::get(StringAttr::get(op->getContext(), name + "_" + Twine(position)),
+                                op->getLoc()));
+      ++position;
+    });
+  }
+}
+
 LogicalResult adoptForeignIr(ModuleOp module) {
   SmallVector<Operation *> onnxOps;
   module.walk([&](Operation *op) {

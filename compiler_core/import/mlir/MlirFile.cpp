@@ -165,6 +165,9 @@ OwningOpRef<ModuleOp> MlirFile::parse(MLIRContext &context, size_t part) const {
       isBytecode(chosen.contents)
           ? parseUnverified(chosen.contents, name, context)
           : parseText(std::string(chosen.line - 1, '\n') + chosen.contents, name, context);
+  // An edit has no name, and its nodes get theirs from the stage that was edited.
+  if (module && !name.empty())
+    nameUnnamedNodes(*module);
   if (!module || failed(adoptForeignIr(*module)) || failed(verify(*module)))
     return nullptr;
   return module;

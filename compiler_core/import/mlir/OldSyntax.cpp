@@ -2,9 +2,9 @@
 // live on with the same syntax under another name, so this step works on tokens and needs no parser
 // for the old grammar. It never adds or removes a line break.
 //
-// An ONNX op in an old function gets the suffix V11, as onnx-mlir names the ops of earlier opsets.
-// It then parses as an unknown op with whatever attributes it has, and adoptForeignIr gives it its
-// meaning.
+// An ONNX op in an old function gets the suffix V011, much as onnx-mlir names the ops of earlier
+// opsets. No op is registered with that 0, so it parses with whatever attributes it has, and
+// adoptForeignIr gives it its meaning.
 
 #include "compiler_core/import/mlir/OldSyntax.h"
 
@@ -126,7 +126,7 @@ private:
     bool versioned = splitOpsetSuffix(bare).second.has_value();
     result.isForeign |= versioned || bare == "EntryPoint" || bare.ends_with("Mode");
     if (inOldFunction && !versioned && !is_contained({"EntryPoint", "NoValue", "Yield"}, bare))
-      replace(name, name + "V11");
+      replace(name, name + "V011");
   }
 
   bool isUnitConstant() const {

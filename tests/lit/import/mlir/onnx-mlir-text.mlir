@@ -2,6 +2,7 @@
 // RUN: stairwell-cli passes %s | FileCheck %s --check-prefix=EXPLORE
 // RUN: not stairwell-cli run %s 2>&1 | FileCheck %s --check-prefix=RUN-IT
 
+// RUN: stairwell-cli trace %s --node mean | FileCheck %s --check-prefix=EXPLORE
 // EXPLORE: convert-onnx-to-krnl
 // RUN-IT: cannot run: {{.*}} elided {{.*}} tensor<8x100xf32>
 

@@ -1,7 +1,5 @@
 #include "compiler_core/pipeline/DefaultPipelines.h"
 
-#include "compiler_core/pipeline/Steps.h"
-
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -90,12 +88,9 @@ constexpr Entry fromLoops[] = {
 records::Pipeline pipelineFor(Use use, ArrayRef<std::string> dialects) {
   records::Pipeline pipeline;
   auto add = [&](ArrayRef<Entry> entries) {
-    for (const Entry &entry : entries) {
-      records::Step step;
-      step.set_pass(entry.pass.str());
-      if ((entry.use & use) && !stepSummary(step).empty()) // PENDING: skips unlanded passes
-        *pipeline.add_steps() = step;
-    }
+    for (const Entry &entry : entries)
+      if (entry.use & use)
+        pipeline.add_steps()->set_pass(entry.pass.str());
   };
   auto has = [&](StringRef dialect) { return is_contained(dialects, dialect); };
   if (isLowered(dialects))

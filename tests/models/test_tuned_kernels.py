@@ -213,6 +213,25 @@ def test_movements_fold_into_indices(dynamic):
     )
 
 
+@on_each_target
+@pytest.mark.parametrize("dtype", [np.float32, np.int64])
+def test_transposes_in_register_tiles(target, dtype):
+    x = (1000 * normal(3, 37, 64)).astype(dtype)
+    model = graph("y = Transpose<perm=[0,2,1]>(x)  z = Transpose<perm=[2,0,1]>(x)", {"x": x}, "yz")
+    assert_close(run(model, [x], *target), [x.transpose(0, 2, 1), x.transpose(2, 0, 1)], 0, 0)
+
+
+def test_resizing_keeps_the_channels_last(tmp_path):
+    model = agree(
+        'a = Conv(x, w)  b = Resize<mode="linear">(a, "", scales)  y = Conv(b, w)',
+        {"x": normal(1, 20, 9, 7)},
+        "y",
+        w=normal(20, 20, 1, 1) / 4,
+        scales=floats(1, 1, 2, 1.5),
+    )
+    assert stage(model, "onnx-fuse", tmp_path).count("onnx.Transpose") == 2
+
+
 def test_a_size_of_one_broadcasts_in_vector_code():
     model = parse("(float[?,?] a, float[?,?] b) => (float[?,?] y) { y = Sub(a, b) }")
     for left, right in (normal(5, 1), normal(1, 37)), (normal(5, 37), normal(5, 1)):

@@ -6,6 +6,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -120,6 +121,14 @@ SmallVector<BufferAccess> accessesIn(Operation *op) {
           accesses.push_back({load, load.getMemref(), load, false, identity(load.getIndices()),
                               load.getIndices()});
         })
+        .Case([&](vector::LoadOp load) {
+          accesses.push_back(
+              {load, load.getBase(), load, false, identity(load.getIndices()), load.getIndices()});
+        })
+        .Case([&](vector::StoreOp store) {
+          accesses.push_back({store, store.getBase(), store.getValueToStore(), true,
+                              identity(store.getIndices()), store.getIndices()});
+        })
         .Case([&](memref::StoreOp store) {
           accesses.push_back({store, store.getMemref(), store.getValue(), true,
                               identity(store.getIndices()), store.getIndices()});
@@ -135,6 +144,9 @@ Value underlyingBuffer(Value buffer) {
 
 bool iterationsAreIndependent(ArrayRef<BufferAccess> accesses, Value counter) {
   return llvm::all_of(accesses, [&](const BufferAccess &store) {
+    // A vector reaches beyond its indices.
+    if (isa<VectorType>(store.element.getType()))
+      return false;
     if (!store.writes)
       return true;
     // Each iteration keeps to a slice of its own in this dimension.

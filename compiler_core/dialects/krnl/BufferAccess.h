@@ -7,7 +7,7 @@
 
 namespace stairwell::krnl {
 
-/// One load or store, of the affine or the memref dialect.
+/// One load or store, of the affine, memref or vector dialect.
 struct BufferAccess {
   mlir::Operation *op = nullptr;
   mlir::Value buffer;

@@ -10,7 +10,4 @@ namespace stairwell::krnl {
 /// On a loop nest or contraction: what it computes, such as "Conv_Relu". It names the kernel.
 inline constexpr llvm::StringLiteral labelAttrName = "krnl.label";
 
-/// On the call of a contraction's kernel: its multiplications and additions, if sizes are static.
-inline constexpr llvm::StringLiteral flopsAttrName = "krnl.flops";
-
 } // namespace stairwell::krnl

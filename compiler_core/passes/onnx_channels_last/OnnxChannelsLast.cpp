@@ -69,6 +69,12 @@ private:
       return graph.op(
           "Concat", allMoved(),
           graph.intAttr("axis", axisOnceMoved(fromFront(concat.getAxis(), rank), rank)));
+    // Resize picks rows and columns so.
+    if (auto gather = dyn_cast<GatherOp>(op);
+        gather && graph.shapes.shapeOf(gather.getIndices()).size() == 1)
+      return graph.op(
+          "Gather", {move(graph, gather.getData(), rank), gather.getIndices()},
+          graph.intAttr("axis", axisOnceMoved(fromFront(gather.getAxis(), rank), rank)));
     if (auto pad = dyn_cast<PadOp>(op))
       return movePad(pad, rank, graph);
     if (isa<SliceOp>(op))

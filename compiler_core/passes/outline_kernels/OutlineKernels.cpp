@@ -4,7 +4,7 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Pass/Pass.h"
 
@@ -27,7 +27,7 @@ bool isSchedule(Operation *op) {
 bool canBeKernel(Operation *nest) {
   auto visit = [&](Operation *op) {
     bool isAccess = isa<affine::AffineLoadOp, affine::AffineStoreOp, memref::LoadOp,
-                        memref::StoreOp, memref::DimOp>(op);
+                        memref::StoreOp, memref::DimOp, vector::LoadOp, vector::StoreOp>(op);
     bool passesBuffers = llvm::any_of(op->getOperandTypes(), llvm::IsaPred<BaseMemRefType>);
     bool isInert = op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() || isMemoryEffectFree(op);
     return op == nest || isAccess || isSchedule(op) || (isInert && !passesBuffers)
@@ -85,15 +85,6 @@ SmallVector<Operation *> opsIn(func::FuncOp function) {
   return ops;
 }
 
-std::optional<int64_t> flopsOf(Operation *nest) {
-  auto contraction = dyn_cast<krnl::ContractOp>(nest);
-  if (!contraction)
-    return std::nullopt;
-  std::optional<SmallVector<int64_t>> sizes = getConstantIntValues(getAsOpFoldResult(
-      contraction->getOperands().drop_front(2).drop_back(contraction.getSymbols().size())));
-  return sizes ? std::optional(2 * llvm::product_of(*sizes)) : std::nullopt;
-}
-
 class Outliner {
 public:
   explicit Outliner(ModuleOp module) : symbols(module) {}
@@ -111,10 +102,7 @@ public:
 
     OpBuilder builder(nest);
     func::FuncOp kernel = share(copyToFunction(closure, schedule, *descriptions));
-    auto call =
-        func::CallOp::create(builder, nest->getLoc(), kernel, closure.arguments.getArrayRef());
-    if (std::optional<int64_t> flops = flopsOf(nest))
-      call->setAttr(krnl::flopsAttrName, builder.getI64IntegerAttr(*flops));
+    func::CallOp::create(builder, nest->getLoc(), kernel, closure.arguments.getArrayRef());
     nest->erase();
     for (Operation *op : llvm::reverse(schedule))
       op->erase();

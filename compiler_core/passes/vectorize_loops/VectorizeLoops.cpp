@@ -8,7 +8,9 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/Dominance.h"
 #include "mlir/Pass/Pass.h"
+#include "mlir/Transforms/CSE.h"
 #include "mlir/Transforms/DialectConversion.h"
 
 using namespace mlir;
@@ -162,7 +164,12 @@ struct VectorizeLoopsPass : impl::VectorizeLoopsBase<VectorizeLoopsPass> {
     Operation *following = loop->getNextNode();
     if (failed(applyPartialConversion(loop, target, affineToScf)))
       return nullptr;
-    return cast<scf::ForOp>(following->getPrevNode());
+    auto lowered = cast<scf::ForOp>(following->getPrevNode());
+    // Indices that were the same map must be the same value again.
+    IRRewriter rewriter(&getContext());
+    DominanceInfo dominance;
+    eliminateCommonSubExpressions(rewriter, dominance, lowered);
+    return lowered;
   }
 };
 

@@ -27,6 +27,8 @@ void label(Operation *nest, Operation *group) {
 Operation *lowerLoops(Formula &formula, Lowering &lowering) {
   formula.merge(formula.outer);
   formula.merge(formula.inner);
+  if (Operation *tiled = lowerTransposition(formula, lowering))
+    return tiled;
   TermBuilder terms(formula, lowering);
   return terms.forEachPoint(formula.outer, [&] { terms.storeResult(); });
 }

@@ -9,6 +9,10 @@ namespace stairwell {
 /// For a formula whose Given term is a PackedMatMul or a PackedConv.
 mlir::Operation *lowerContraction(Formula &formula, Lowering &lowering);
 
+/// For a formula that only copies, and reads along another axis than it writes. Null if it does
+/// more, or if those axes may be shorter than a vector.
+mlir::Operation *lowerTransposition(Formula &formula, Lowering &lowering);
+
 /// For a formula whose Given term is a WinogradOutput.
 mlir::Operation *lowerWinogradOutput(Formula &formula, Lowering &lowering);
 mlir::Operation *lowerWinogradInput(mlir::Operation *op, Lowering &lowering);

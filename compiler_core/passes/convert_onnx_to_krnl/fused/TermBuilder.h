@@ -23,6 +23,7 @@ public:
   void storeResult(mlir::Value given = nullptr);
 
   mlir::Value bufferOf(const Term *element) const { return buffers.lookup(element); }
+  llvm::SmallVector<mlir::Value> indicesOf(const Term *term);
 
 private:
   mlir::Value valueOf(const Term *term);
@@ -37,7 +38,6 @@ private:
   void hoist(const Term *term);
   void store(mlir::Value value);
   mlir::Value indexOf(mlir::AffineExpr expression);
-  llvm::SmallVector<mlir::Value> indicesOf(const Term *term);
   llvm::SmallVector<mlir::OpFoldResult> boundsOf(llvm::ArrayRef<unsigned> dimensions);
 
   const Formula &formula;

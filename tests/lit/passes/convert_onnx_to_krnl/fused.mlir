@@ -31,6 +31,15 @@ func.func @product_reads_through_a_transpose(%a: tensor<4x6xf32>, %b: tensor<4x8
   return %2 : tensor<*xf32>
 }
 
+// CHECK-LABEL: func @transpose_in_registers
+// CHECK: vector.load %arg0
+// CHECK: vector.shuffle
+// CHECK: vector.store
+func.func @transpose_in_registers(%x: tensor<20x40xf32>) -> tensor<*xf32> {
+  %y = "onnx.Transpose"(%x) : (tensor<20x40xf32>) -> tensor<*xf32>
+  return %y : tensor<*xf32>
+}
+
 // CHECK-LABEL: func @pool_skips_its_padding
 // CHECK: %[[END:.+]] = arith.minsi
 // CHECK: krnl.iterate({{.*}} = 0 to %[[END]]) iter_args

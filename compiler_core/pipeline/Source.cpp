@@ -18,12 +18,8 @@ namespace {
 
 llvm::Error readOnnx(const records::Recipe &recipe, Source &source) {
   llvm::Expected<ImportedModel> model = importOnnx(recipe.file(), source.module.context());
-  if (!model) {
-    std::vector<records::Diagnostic> diagnostics = toDiagnostics(model.takeError());
-    for (records::Diagnostic &diagnostic : diagnostics)
-      diagnostic.set_file(recipe.file());
-    return llvm::make_error<DiagnosedError>(std::move(diagnostics));
-  }
+  if (!model)
+    return model.takeError();
   source.module.reset(std::move(model->module));
   source.nodeOutputs = std::move(model->nodeOutputs);
   for (const MappedWeight &mapped : model->mappedWeights) {

@@ -39,7 +39,7 @@ RANDOM_OPS |= {"RandomUniformLike"}
 class Outcome:
     name: str
     ops: frozenset[str]
-    # passed, random (ran, with the right shapes and types), refused or failed
+    # passed, random (ran, with the right shapes and types), disputed, refused or failed
     verdict: str
     message: str = ""
 
@@ -63,6 +63,25 @@ def tensors(folder: Path, prefix: str, count: int) -> list[np.ndarray]:
     return [onnx.numpy_helper.to_array(onnx.load_tensor(path)) for path in paths]
 
 
+def saturated_product(inputs: list[np.ndarray]) -> np.ndarray:
+    a, a_scale, a_zero, b, b_scale, b_zero, y_scale, y_zero = (x.astype(float) for x in inputs)
+    y = ((a - a_zero) * a_scale) @ ((b - b_zero) * b_scale) / y_scale
+    return np.clip(np.rint(y) + y_zero, -128, 127).astype(np.int8)
+
+
+def inverse_transform(inputs: list[np.ndarray]) -> np.ndarray:
+    y = np.fft.ifft(inputs[0].astype(float) @ np.array([1, 1j]), axis=1)
+    return np.stack([y.real, y.imag], -1).astype(np.float32)
+
+
+# Tests whose stored output is not what the specification asks for, with what it does ask for. They
+# must give that, and do not count as passed. docs/operators.md gives the reasons.
+DISPUTED = {
+    r"test_qlinearmatmul_.D_int8_.*": saturated_product,
+    r"test_dft_inverse(_opset19)?": inverse_transform,
+}
+
+
 def run_test(folder: Path, options: list[str]) -> Outcome | None:
     model = onnx.load(folder / "model.onnx")
     if not in_suite(model):
@@ -78,6 +97,10 @@ def run_test(folder: Path, options: list[str]) -> Outcome | None:
         if ops & RANDOM_OPS or drops_at_random:
             assert_close(*([np.zeros_like(value) for value in side] for side in (actual, expected)))
             return Outcome(folder.name, ops, "random")
+        for pattern, answer in DISPUTED.items():
+            if re.fullmatch(pattern, folder.name):
+                assert_close(actual, [answer(inputs)], rtol, 1e-7)
+                return Outcome(folder.name, ops, "disputed")
         assert_close(actual, expected, rtol, 1e-7)
     except Refused as refused:
         return Outcome(folder.name, ops, "refused", str(refused).replace(str(folder), "").strip())
@@ -113,7 +136,8 @@ def summary(outcomes: list[Outcome]) -> str:
     counts = Counter(outcome.verdict for outcome in outcomes)
     return (
         f"Of {len(outcomes):,} tests, {counts['passed']:,} pass, {counts['random']} draw random"
-        f" numbers, {counts['refused']} are refused and {counts['failed']} fail."
+        f" numbers, {counts['disputed']} are disputed,\n"
+        f"{counts['refused']} are refused and {counts['failed']} fail."
     )
 
 
@@ -123,15 +147,16 @@ def operators_page(outcomes: list[Outcome]) -> str:
     for outcome in outcomes:
         for op in outcome.ops:
             by_op[op][outcome.verdict] += 1
+    verdicts = "passed", "random", "disputed", "refused"
     rows = [
-        f"| {op} | " + " | ".join(str(counts[key] or "") for key in ("passed", "random", "refused"))
+        f"| {op} | " + " | ".join(str(counts[verdict] or "") for verdict in verdicts)
         for op, counts in sorted(by_op.items())
     ]
     return (
         OPERATORS_PAGE.read_text().partition(TABLE_HEADING)[0]
         + f"{TABLE_HEADING}\nThe node tests of onnx {onnx.__version__}. {summary(outcomes)}\n"
         + "A test counts for every operator in it.\n\n"
-        + "| Operator | Passed | Random | Refused |\n|---|--:|--:|--:|\n"
+        + "| Operator | Passed | Random | Disputed | Refused |\n|---|--:|--:|--:|--:|\n"
         + "".join(f"{row} |\n" for row in rows)
     )
 

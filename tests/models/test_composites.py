@@ -22,7 +22,10 @@ BOTH_WAYS = {"direction": "bidirectional", "hidden_size": 4}
 CASES = {
     "Gemm": ([normal(5, 3), normal(4, 5), normal(4)], {"transA": 1, "transB": 1, "beta": 0.5}),
     "Einsum of three": ([normal(2, 3, 4), normal(4, 5), normal(2, 5)], {"equation": "bij,jk,bk"}),
-    "Einsum broadcasting": ([normal(2, 1, 3, 3), normal(4, 3)], {"equation": "...ii,...i->i..."}),
+    "Einsum broadcasting": (
+        [normal(2, 1, 3, 3), normal(1, 4, 3)],
+        {"equation": "...ii,...i->i..."},
+    ),
     "Det": ([normal(3, 5, 5)], {}),
     "ConvTranspose": (
         [IMAGE, normal(4, 3, 3, 2), normal(6)],
@@ -34,12 +37,12 @@ CASES = {
     ),
     "GroupNormalization": ([IMAGE, normal(4), normal(4)], {"num_groups": 2}),
     "LRN": ([IMAGE], {"size": 3, "alpha": 0.5}),
-    "GlobalLpPool": ([IMAGE], {"p": 3}),
+    "GlobalLpPool": ([IMAGE], {"p": 3, "opset": 20}),
     "Split": ([IMAGE], {"axis": 3, "num_outputs": 3, "outputs": 3}),
     "Tile": ([IMAGE, ints(2, 1, 1, 3)], {}),
     "DepthToSpace": ([IMAGE], {"blocksize": 2, "mode": "CRD"}),
     "Resize nearest": ([IMAGE, None, floats(1, 1, 2, 1.5)], {"constants": [2]}),
-    "Resize linear": ([IMAGE, None, None, ints(2, 4, 9, 3)], {"mode": "linear"}),
+    "Resize linear": ([IMAGE, None, None, ints(2, 4, 9, 3)], {"mode": "linear", "constants": [3]}),
     "Resize cubic": ([IMAGE, None, floats(1, 1, 0.5, 0.7)], {"mode": "cubic", "antialias": 1}),
     "GridSample": ([IMAGE, normal(2, 3, 3, 2)], {"padding_mode": "reflection"}),
     "Attention": ([normal(2, 4, 3, 8), normal(2, 2, 5, 8), normal(2, 2, 5, 6), normal(3, 5)], {}),
@@ -72,7 +75,7 @@ CASES = {
 @pytest.mark.parametrize("case", CASES)
 def test_with_dynamic_sizes(case):
     inputs, options = CASES[case]
-    check(*one_node(case.split()[0], inputs, 23, dynamic=True, **options), atol=1e-4)
+    check(*one_node(case.split()[0], inputs, dynamic=True, **{"opset": 23} | options), atol=1e-4)
 
 
 COUNT = 40_000

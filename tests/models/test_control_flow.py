@@ -142,6 +142,24 @@ def test_sequence_that_is_built_in_a_loop(stacks):
     check(model, [normal(4, 2, 3), normal(2, 3)])
 
 
+def test_loop_that_appends_tensors_of_growing_length():
+    model = parse(
+        """(float[2,5] x, int64 n) => (float[2,?] y) {
+          start = SequenceConstruct(x)
+          built = Loop(n, , start) <body = step (int64 i, bool go, seq(float[2,?]) before)
+              => (bool on, seq(float[2,?]) after) {
+            on = Identity(go)  end = Unsqueeze(i, zero)  part = Slice(x, zero, end, one)
+            after = SequenceInsert(before, part)
+          }>
+          y = ConcatFromSequence<axis = -1>(built)
+        }""",
+        zero=ints(0),
+        one=ints(1),
+    )
+    x = normal(2, 5)
+    check(model, [x, np.int64(4)], [np.hstack([x, x[:, :1], x[:, :2], x[:, :3]])])
+
+
 def test_input_that_decides_axes_is_a_visible_stage_and_asked_for(tmp_path):
     model, inputs = one_node("ReduceSum", [normal(2, 3), ints(1)], keepdims=0)
     check(model, inputs)

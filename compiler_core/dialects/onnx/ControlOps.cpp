@@ -161,6 +161,12 @@ LogicalResult LoopOp::inferShapes(Shapes &shapes) {
     CarriedShape shape{count};
     for (Size size : shapes.shapeOf(value))
       shape.push_back(size.dependsOnData() ? std::nullopt : std::optional(size));
+    if (isJoined(*this, index)) {
+      if (shape.size() < 2)
+        return shapes.fail() << "values of rank 0 cannot be joined";
+      shape.erase(shape.begin());
+      shape.front().reset();
+    }
     describe(result, index < carried->size() ? (*carried)[index] : shape,
              shapes.elementTypeOf(value), shapes);
   }

@@ -8,11 +8,13 @@ def Onnx_IfOp : Onnx_Op<"If", "The results of one of two branches", (ins Tensor:
 }
 
 def Onnx_LoopOp : Onnx_Op<"Loop", "Repeats its body up to M times, while a condition holds",
-    (ins TensorOrNone:$M, TensorOrNone:$cond, Variadic<AnyType>:$initial), [RecursiveMemoryEffects]> {
+    (ins TensorOrNone:$M, TensorOrNone:$cond, Variadic<AnyType>:$initial, OptionalInts:$joined),
+    [RecursiveMemoryEffects]> {
   let description = [{
     The body takes the iteration's number, the condition and the carried values. It yields the next
     condition, the next carried values, and values to collect. The results are the last carried
-    values, and then the collected ones, stacked along a new first axis.
+    values, and then the collected ones, stacked along a new first axis. Results whose numbers are
+    in `joined`, which is not ONNX's, are instead concatenated along the first axis, which may vary.
   }];
   let results = (outs Variadic<AnyType>:$outputs);
   let regions = (region SizedRegion<1>:$body);

@@ -52,6 +52,11 @@ Size hasFewEnoughElements(ArrayRef<Size> shape) {
 
 } // namespace
 
+bool isRunTimeSizeOf(Size size, Value value) {
+  const Atom *leaf = asAtom(size, AtomKind::Dim);
+  return leaf && leaf->source == value;
+}
+
 Shapes::Shapes(FunctionOpInterface function)
     : function(function), current(function), table(std::make_unique<SizeTable>()) {
   if (!function.isExternal())
@@ -162,8 +167,11 @@ LogicalResult Shapes::reconcile(Value result) {
   }
   if (hasTooManyElements(shape))
     return fail() << "the result's shape " << toString(shape) << " has too many elements";
-  if (llvm::any_of(shape, [](Size size) { return ancestryOf(size).readsElements; }))
-    require(hasFewEnoughElements(shape), "the result has too many elements");
+  // Requirements are checked before the op runs, when its result's own sizes do not yet exist.
+  Shape given(shape);
+  llvm::erase_if(given, [&](Size size) { return isRunTimeSizeOf(size, result); });
+  if (llvm::any_of(given, [](Size size) { return ancestryOf(size).readsElements; }))
+    require(hasFewEnoughElements(given), "the result has too many elements");
   auto declared = dyn_cast<RankedTensorType>(result.getType());
   if (!declared)
     return success();
@@ -171,8 +179,7 @@ LogicalResult Shapes::reconcile(Value result) {
       failed(verifyCompatibleShape(declared.getShape(), extentsOf(shape))))
     return fail() << "the result is " << typeOf(result) << ", but is declared as " << declared;
   for (auto [size, extent] : llvm::zip(shape, declared.getShape())) {
-    const Atom *leaf = asAtom(size, AtomKind::Dim);
-    if (ShapedType::isStatic(extent) && !(leaf && leaf->source == result))
+    if (ShapedType::isStatic(extent) && !isRunTimeSizeOf(size, result))
       size = requireEqual(size, extent, "the result's size and its declared size");
   }
   return success();

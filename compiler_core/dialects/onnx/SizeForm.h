@@ -100,6 +100,8 @@ private:
 Terms termsOf(Size size);
 /// Null unless the size is exactly one atom, of this kind.
 const Atom *asAtom(Size size, AtomKind kind);
+/// Whether the size is one of the value's own, from `Shapes::runTimeSize`.
+bool isRunTimeSizeOf(Size size, mlir::Value value);
 Bounds boundsOf(Size size);
 /// Whether it is 0 or 1.
 bool isCondition(Size size);

@@ -113,6 +113,11 @@ LogicalResult GraphImporter::importMainGraph() {
     return failure();
   if (outputs->empty())
     return emitError(nowhere, "the graph has no outputs");
+  // An op of the dialect is what marks a function as a graph to be compiled.
+  if (Value &first = outputs->front(); entry->empty() && isa<TensorType>(first.getType()))
+    first = scope.builder
+                .create(nowhere, builder.getStringAttr("onnx.Identity"), first, first.getType())
+                ->getResult(0);
   func::ReturnOp::create(scope.builder, nowhere, *outputs);
   function.setType(
       builder.getFunctionType(entry->getArgumentTypes(), ValueRange(*outputs).getTypes()));

@@ -4,7 +4,8 @@
 
 namespace stairwell {
 
-inline constexpr int64_t oldestOpset = 6;
+/// Where an op was spelled differently before opset 6, it is refused for its attributes or inputs.
+inline constexpr int64_t oldestOpset = 1;
 inline constexpr int64_t newestOpset = 26;
 
 /// Whether ONNX's op of this name becomes anything other than an onnx.Custom.

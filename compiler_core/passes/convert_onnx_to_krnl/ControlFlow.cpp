@@ -18,16 +18,13 @@ using namespace mlir;
 namespace stairwell {
 namespace {
 
+using onnx::isRunTimeSizeOf;
 using onnx::Number;
 using onnx::Size;
 
-bool isOwnSize(Size size, Value tensor) {
-  const onnx::Atom *leaf = onnx::asAtom(size, onnx::AtomKind::Dim);
-  return leaf && leaf->source == tensor;
-}
-
 bool hasOwnSizes(Value tensor, Lowering &lowering) {
-  return llvm::any_of(lowering.shapeOf(tensor), [&](Size size) { return isOwnSize(size, tensor); });
+  return llvm::any_of(lowering.shapeOf(tensor),
+                      [&](Size size) { return isRunTimeSizeOf(size, tensor); });
 }
 
 /// Work on buffers whose sizes are read from the buffers themselves.
@@ -120,7 +117,7 @@ LogicalResult lowerIf(onnx::IfOp op, Lowering &lowering) {
 
 /// An scf.while whose state is the iteration's number, the condition, and a part for each result
 /// with sizes of its own: a carried value's buffer or, for a stacked one, a vector that doubles
-/// when it is full and the sizes of one entry.
+/// when it is full and the result's sizes so far.
 class LoopLowering {
 public:
   LoopLowering(onnx::LoopOp op, Lowering &lowering)
@@ -142,19 +139,21 @@ public:
       begin(result, initial);
     }
 
-    LogicalResult lowered = success();
-    auto loop = scf::WhileOp::create(
-        builder, TypeRange(ValueRange(initial)), initial,
-        [&](OpBuilder &, Location, ValueRange state) {
-          scf::ConditionOp::create(
-              builder, ((Number(builder, state[0]) < limit) & Number(builder, state[1])).value(),
-              state);
+    bool lowered = true;
+    ValueRange last = code.repeatWhile(
+        ValueRange(initial),
+        [&](ValueRange state) {
+          return (Number(builder, state[0]) < limit) & Number(builder, state[1]);
         },
-        [&](OpBuilder &, Location, ValueRange state) { lowered = iterate(state); });
-    if (succeeded(lowered))
+        [&](ValueRange state) {
+          FailureOr<SmallVector<Value>> next = iterate(state);
+          lowered = succeeded(next);
+          return next.value_or(SmallVector<Value>(state));
+        });
+    if (lowered)
       for (OpResult result : op.getResults())
-        finish(result, Number(builder, loop.getResult(0)), partOf(loop.getResults(), result));
-    return lowered;
+        finish(result, partOf(last, result));
+    return success(lowered);
   }
 
 private:
@@ -164,9 +163,9 @@ private:
     return state.drop_front(starts[result.getResultNumber()]);
   }
 
-  SequentialCode::Numbers entrySizes(OpResult result, ValueRange part) {
+  SequentialCode::Numbers sizesSoFar(OpResult result, ValueRange part) {
     SequentialCode::Numbers sizes;
-    for (Value size : part.slice(1, lowering.shapeOf(result).size() - 1))
+    for (Value size : part.slice(1, lowering.shapeOf(result).size()))
       sizes.emplace_back(builder, size);
     return sizes;
   }
@@ -188,12 +187,13 @@ private:
       lowering.copy(first, state.emplace_back(memref::AllocOp::create(builder, type, sizes)));
     } else {
       state.push_back(buffers.vector(code.integer(0), type.getElementType()));
+      state.push_back(code.integer(0).value());
       for (Size size : lowering.shapeOf(result).drop_front())
-        state.push_back(code.integer(isOwnSize(size, result) ? 0 : size).value());
+        state.push_back(code.integer(isRunTimeSizeOf(size, result) ? 0 : size).value());
     }
   }
 
-  LogicalResult iterate(ValueRange state) {
+  FailureOr<SmallVector<Value>> iterate(ValueRange state) {
     Number step(builder, state[0]);
     for (unsigned index : {0, 1})
       memref::StoreOp::create(builder, state[index], lowering.buffer(body.getArgument(index)),
@@ -219,8 +219,7 @@ private:
         buffers.move(buffer, lowering.buffer(result));
       }
     }
-    scf::YieldOp::create(builder, next);
-    return success();
+    return next;
   }
 
   /// `vector`, or a larger one with its first `used` elements if it cannot hold `needed`.
@@ -240,27 +239,31 @@ private:
              SmallVectorImpl<Value> &next) {
     SequentialCode::Numbers sizes = buffers.sizesOf(entry);
     Number count = buffers.product(sizes);
+    Number start = step * count;
     Value target;
     if (hasOwnSizes(result, lowering)) {
-      for (auto [size, before, stated] :
-           llvm::zip(sizes, entrySizes(result, part), lowering.shapeOf(result).drop_front()))
-        if (isOwnSize(stated, result))
-          lowering.require((step.equals(0) | size.equals(before)).value(),
+      if (!onnx::isJoined(op, result.getResultNumber()))
+        sizes.insert(sizes.begin(), code.integer(1));
+      SequentialCode::Numbers before = sizesSoFar(result, part);
+      for (size_t axis = 1; axis < sizes.size(); ++axis)
+        if (isRunTimeSizeOf(lowering.shapeOf(result)[axis], result))
+          lowering.require((step.equals(0) | sizes[axis].equals(before[axis])).value(),
                            "a value that it collects changes its shape between iterations");
-      target = next.emplace_back(withRoom(part.front(), step * count, (step + 1) * count));
+      start = buffers.product(before);
+      target = next.emplace_back(withRoom(part.front(), start, start + count));
+      sizes[0] = before[0] + sizes[0];
       for (Number size : sizes)
         next.push_back(size.value());
     } else {
       target = buffers.asVector(lowering.buffer(result));
     }
     Value source = buffers.asVector(entry);
-    code.forEach(count, [&](Number index) {
-      code.store(code.load(source, index), target, step * count + index);
-    });
+    code.forEach(
+        count, [&](Number index) { code.store(code.load(source, index), target, start + index); });
     buffers.free(entry);
   }
 
-  void finish(OpResult result, Number steps, ValueRange part) {
+  void finish(OpResult result, ValueRange part) {
     if (!hasOwnSizes(result, lowering))
       return;
     if (isCarried(result)) {
@@ -268,11 +271,10 @@ private:
       lowering.own(part.front());
       return;
     }
-    SequentialCode::Numbers sizes = entrySizes(result, part);
-    sizes.insert(sizes.begin(), steps);
+    SequentialCode::Numbers sizes = sizesSoFar(result, part);
     SmallVector<Value> own;
     for (auto [size, stated] : llvm::zip(sizes, lowering.shapeOf(result)))
-      if (isOwnSize(stated, result))
+      if (isRunTimeSizeOf(stated, result))
         own.push_back(code.asIndex(size));
     buffers.move(part.front(), lowering.allocate(result, own), buffers.product(sizes));
   }

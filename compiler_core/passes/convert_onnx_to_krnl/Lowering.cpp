@@ -112,8 +112,7 @@ Value Lowering::allocate(Value result, ValueRange sizes) {
   SmallVector<Value> operands;
   auto given = sizes.begin();
   for (Size size : shapeOf(result)) {
-    const onnx::Atom *leaf = onnx::asAtom(size, onnx::AtomKind::Dim);
-    if (leaf && leaf->source == result)
+    if (onnx::isRunTimeSizeOf(size, result))
       operands.push_back(*given++);
     else
       operands.append(dynamicSizes(size));

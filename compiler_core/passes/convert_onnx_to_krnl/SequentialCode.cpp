@@ -55,28 +55,36 @@ void SequentialCode::forEach(Number count, function_ref<void(Number)> body) {
 
 Numbers SequentialCode::reduce(Number count, ArrayRef<Number> initial,
                                function_ref<Numbers(Number, Numbers)> body) {
-  // The callbacks' builder is this one, at the body's place.
-  auto loop = scf::ForOp::create(
-      builder, lowering.sizeValue(0), asIndex(count), lowering.sizeValue(1), valuesOf(initial),
-      [&](OpBuilder &, Location, Value index, ValueRange carried) {
-        scf::YieldOp::create(builder, valuesOf(body(fromIndex(index), wrap(carried))));
-      });
+  auto loop =
+      scf::ForOp::create(builder, lowering.sizeValue(0), asIndex(count), lowering.sizeValue(1),
+                         valuesOf(initial), [](OpBuilder &, Location, Value, ValueRange) {});
+  OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPointToEnd(loop.getBody());
+  scf::YieldOp::create(
+      builder, valuesOf(body(fromIndex(loop.getInductionVar()), wrap(loop.getRegionIterArgs()))));
   return wrap(loop.getResults());
+}
+
+ValueRange SequentialCode::repeatWhile(ValueRange initial,
+                                       function_ref<Number(ValueRange)> condition,
+                                       function_ref<SmallVector<Value>(ValueRange)> body) {
+  // The regions are filled once they are in place, since sizes are made outside them.
+  auto loop = scf::WhileOp::create(builder, initial.getTypes(), initial, nullptr, nullptr);
+  OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPointToEnd(loop.getBeforeBody());
+  scf::ConditionOp::create(builder, condition(loop.getBeforeArguments()).value(),
+                           loop.getBeforeArguments());
+  builder.setInsertionPointToEnd(loop.getAfterBody());
+  scf::YieldOp::create(builder, body(loop.getAfterArguments()));
+  return loop.getResults();
 }
 
 Numbers SequentialCode::repeatWhile(ArrayRef<Number> initial,
                                     function_ref<Number(Numbers)> condition,
                                     function_ref<Numbers(Numbers)> body) {
-  SmallVector<Value> values = valuesOf(initial);
-  auto loop = scf::WhileOp::create(
-      builder, TypeRange(ValueRange(values)), values,
-      [&](OpBuilder &, Location, ValueRange carried) {
-        scf::ConditionOp::create(builder, condition(wrap(carried)).value(), carried);
-      },
-      [&](OpBuilder &, Location, ValueRange carried) {
-        scf::YieldOp::create(builder, valuesOf(body(wrap(carried))));
-      });
-  return wrap(loop.getResults());
+  return wrap(repeatWhile(
+      ValueRange(valuesOf(initial)), [&](ValueRange state) { return condition(wrap(state)); },
+      [&](ValueRange state) { return valuesOf(body(wrap(state))); }));
 }
 
 void SequentialCode::when(Number condition, function_ref<void()> body) {

@@ -31,6 +31,10 @@ public:
                  llvm::function_ref<Numbers(Number, Numbers)> body);
   Numbers repeatWhile(llvm::ArrayRef<Number> initial, llvm::function_ref<Number(Numbers)> condition,
                       llvm::function_ref<Numbers(Numbers)> body);
+  /// The same with a state of any values, buffers too.
+  mlir::ValueRange
+  repeatWhile(mlir::ValueRange initial, llvm::function_ref<Number(mlir::ValueRange)> condition,
+              llvm::function_ref<llvm::SmallVector<mlir::Value>(mlir::ValueRange)> body);
   void when(Number condition, llvm::function_ref<void()> body);
 
 private:

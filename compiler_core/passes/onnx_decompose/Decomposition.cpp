@@ -33,6 +33,8 @@ FailureOr<bool> visit(Operation *op, onnx::Shapes &shapes) {
   }
   if (auto loop = dyn_cast<onnx::LoopOp>(op); loop && stackAppendedSequence(loop, shapes))
     return true;
+  if (auto join = dyn_cast<onnx::ConcatFromSequenceOp>(op); join && joinInLoop(join, shapes))
+    return true;
   if (onnx::isComposite(op))
     return onnx::decompose(op, shapes);
   // A Loop's rule settles the shapes that its body starts from.

@@ -2,6 +2,7 @@
 
 #include "compiler_core/dialects/onnx/Functions.h"
 #include "compiler_core/dialects/onnx/OnnxDialect.h"
+#include "compiler_core/dialects/onnx/SizeFormula.h"
 #include "compiler_core/passes/onnx_decompose/Decomposition.h"
 
 #include "mlir/IR/OwningOpRef.h"
@@ -25,7 +26,7 @@ std::optional<unsigned> decidingOperand(Operation *op) {
 }
 
 /// Follows what must be known back to the inputs: a value needs the values that it is computed
-/// from, up to a Shape; a shape needs only shapes.
+/// from, up to a Shape; a shape needs what its sizes are formulas of.
 class Dependences {
 public:
   explicit Dependences(onnx::Shapes &shapes) : shapes(shapes) {}
@@ -39,6 +40,12 @@ public:
       Operation *source = next.getDefiningOp();
       if (!source)
         continue;
+      if (!elements && shapes.hasRank(next)) {
+        for (onnx::Size size : shapes.shapeOf(next))
+          for (Value origin : onnx::writeFormulas(size).sources)
+            pending.emplace_back(origin, size.dependsOnData());
+        continue;
+      }
       StringRef name = source->getName().stripDialect();
       elements &= name != "Shape" && name != "Size" && name != "Sizes";
       SetVector<Value> read(source->operand_begin(), source->operand_end());

@@ -74,6 +74,7 @@ int main(int argc, char **argv) {
       "[FILE]");
   parser.addOptions(
       {{"stage", MainWindow::tr("Show this stage. PASS#2 is a pass's second run."), "PASS|INDEX"},
+       {"node", MainWindow::tr("Select this ONNX node."), "NAME"},
        {"screenshot", MainWindow::tr("Save the window once it is filled, and exit."), "OUT.png"},
        {"load-pass-plugin", MainWindow::tr("Load an MLIR pass plugin."), "FILE"},
        {"load-dialect-plugin", MainWindow::tr("Load an MLIR dialect plugin."), "FILE"}});
@@ -83,8 +84,8 @@ int main(int argc, char **argv) {
   QStringList files = parser.positionalArguments();
   if (files.size() > 1)
     return fail(WrongUsage, MainWindow::tr("Give at most one file."));
-  if (files.empty() && parser.isSet("stage"))
-    return fail(WrongUsage, MainWindow::tr("--stage needs a file."));
+  if (files.empty() && (parser.isSet("stage") || parser.isSet("node")))
+    return fail(WrongUsage, MainWindow::tr("--stage and --node need a file."));
 
   QStringList workerOptions;
   for (const char *option : {"load-pass-plugin", "load-dialect-plugin"})
@@ -94,7 +95,7 @@ int main(int argc, char **argv) {
   MainWindow window(QApplication::applicationFilePath(), workerOptions);
   window.show();
   window.document().open(files.value(0));
-  window.goToStage(parser.value("stage"));
+  window.goTo(parser.value("stage"), parser.value("node"));
   if (parser.isSet("screenshot"))
     takeScreenshot(window, parser.value("screenshot"));
   else

@@ -171,12 +171,15 @@ void MainWindow::showDocument() {
   }
 }
 
-void MainWindow::goToStage(const QString &name) {
-  soughtStage = name;
+void MainWindow::goTo(const QString &stage, const QString &node) {
+  soughtStage = stage;
+  soughtNode = node;
   seekStage();
 }
 
 void MainWindow::seekStage() {
+  if (!soughtNode.isEmpty() && !shared.compilation.stages().empty())
+    shared.selection.pickNode(std::exchange(soughtNode, {}));
   if (soughtStage.isEmpty())
     return;
   if (int index = shared.compilation.findStage(soughtStage); index >= 0) {

@@ -26,13 +26,14 @@ public:
   WorkerPool &workers() { return pool; }
   Document &document() { return *openDocument; }
 
-  /// Goes to an index, a pass's name or NAME#2 as soon as there is such a stage.
-  void goToStage(const QString &name);
+  /// Goes to an index, a pass's name or NAME#2 as soon as there is such a stage, and selects an
+  /// ONNX node. Either may be empty.
+  void goTo(const QString &stage, const QString &node);
   /// Whether no worker and no view has anything left to do.
   bool isSettled() const;
 
 Q_SIGNALS:
-  /// The compile has ended without the stage that goToStage() waited for.
+  /// The compile has ended without the stage that goTo() waited for.
   void stageNotFound(const QString &message);
 
 protected:
@@ -53,7 +54,7 @@ private:
   StartPage *startPage;
   Docks *docks;
   QToolBar *toolBar;
-  QString soughtStage;
+  QString soughtStage, soughtNode;
 };
 
 } // namespace stairwell

@@ -58,8 +58,12 @@ void WorkerPool::startAfresh() {
     if (line.running)
       stopWorker(line);
   }
-  // Removing a store with all its weights takes too long for this thread.
-  QThreadPool::globalInstance()->start([old = store.release()] { delete old; });
+  // The old store goes after the workers that write to it, and on a thread that nobody waits for.
+  auto *turn = new QObject;
+  connect(turn, &QObject::destroyed,
+          [old = store.release()] { QThreadPool::globalInstance()->start([old] { delete old; }); });
+  turn->moveToThread(&pipeThread);
+  turn->deleteLater();
   store = std::make_unique<QTemporaryDir>(QDir::temp().filePath("stairwell-XXXXXX"));
 }
 

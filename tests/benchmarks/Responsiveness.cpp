@@ -18,6 +18,7 @@
 #include <QScrollBar>
 
 #include <cstdio>
+#include <ctime>
 
 using namespace stairwell;
 
@@ -93,6 +94,33 @@ double peerMs(const CodeListing &listing) {
   return clock.nsecsElapsed() / 1e6;
 }
 
+/// Names on standard error each event that holds the UI thread too long by its own work.
+class WatchedApplication : public QApplication {
+public:
+  using QApplication::QApplication;
+
+  bool notify(QObject *receiver, QEvent *event) override {
+    if (QThread::currentThread() != thread())
+      return QApplication::notify(receiver, event);
+    const char *name = receiver->metaObject()->className();
+    int type = event->type();
+    double start = threadMs();
+    bool result = QApplication::notify(receiver, event);
+    if (double ms = threadMs() - start; isWatching && ms > 25)
+      std::fprintf(stderr, "%.0f ms: event %d of %s\n", ms, type, name);
+    return result;
+  }
+
+  static inline bool isWatching = false;
+
+private:
+  static double threadMs() {
+    timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return now.tv_sec * 1e3 + now.tv_nsec / 1e6;
+  }
+};
+
 void measure(const QString &argument) {
   constexpr int mostSteps = 40;
   WindowFixture fixture;
@@ -115,6 +143,7 @@ void measure(const QString &argument) {
   fixture.application().document().open(file);
   sinceTick.start();
   heartbeat.start(2);
+  WatchedApplication::isWatching = true;
   auto isSettled = [&] { return fixture.application().isSettled(); };
   double firstIr = NAN, firstGraph = NAN, listed = NAN;
   msUntil(clock, [&] {
@@ -145,6 +174,7 @@ void measure(const QString &argument) {
       largest = ir.pane(Right).rows().share(Right);
   }
   heartbeat.stop();
+  WatchedApplication::isWatching = false;
   std::ranges::sort(steps);
   double megabytes = megabytesInUse(fixture.application().workers());
   std::printf("| %s | %.0f | %.0f | %.0f | %.0f | %.0f | %.0f | %d | %.0f | %.0f | %.0f |\n",
@@ -157,7 +187,7 @@ void measure(const QString &argument) {
 } // namespace
 
 int main(int argc, char **argv) {
-  QApplication application(argc, argv);
+  WatchedApplication application(argc, argv);
   std::puts("| File | First IR, ms | First graph, ms | All stages, ms | Median step, ms | "
             "Slowest step, ms | Longest hold, ms | Most lines | QPlainTextEdit, ms | Memory, MB | "
             "Weights, MB |\n|---|---|---|---|---|---|---|---|---|---|---|");

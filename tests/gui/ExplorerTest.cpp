@@ -164,7 +164,9 @@ private Q_SLOTS:
 
   void wrapsLongLinesWithoutLosingText() {
     user->open(user->write("long.mlir", "module attributes {a.b = \"" +
-                                            QByteArray("word ").repeated(200) + "\"} {}"));
+                                            QByteArray("word ").repeated(1000) + "\"} {}"));
+    QVERIFY(user->pane().rows().strips()[1].isCut);
+    QTest::mouseClick(user->pane().viewport(), Qt::LeftButton, {}, user->pane().pointOf({0, 1000}));
     std::string joined;
     for (const Rows::Strip &strip : user->pane().rows().strips()) {
       QVERIFY(strip.end[Right] - strip.begin[Right] <= user->pane().columnsInSight());
@@ -275,6 +277,17 @@ private Q_SLOTS:
     user->goTo("lower-affine");
     QVERIFY(user->text().contains("subf") && user->text().contains("scf.for"));
     user->trigger("edit.undo");
+    QVERIFY(user->text().contains("divf"));
+  }
+
+  void reopensAnEditThatDoesNotParse() {
+    openSum("cse");
+    user->retype("mulf", "nonsense");
+    user->trigger("file.reload");
+    QCOMPARE(user->compilation().state(), Compilation::State::Failed);
+    user->retype("nonsense", "divf");
+    user->trigger("edit.apply");
+    QCOMPARE(user->passes().count("edit"), 1);
     QVERIFY(user->text().contains("divf"));
   }
 

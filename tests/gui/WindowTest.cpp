@@ -15,6 +15,7 @@
 #include <QMenu>
 #include <QMimeData>
 #include <QProcess>
+#include <QRandomGenerator>
 #include <QSpinBox>
 #include <QTextBrowser>
 
@@ -324,6 +325,51 @@ private Q_SLOTS:
     }
     user->choose("help.commands", "theme dark");
     QVERIFY(Theme::instance().isDark());
+  }
+
+  void survivesRandomActions() {
+    QString sum = user->write("sum.mlir", repeatedSum);
+    QStringList files{sum, sum, digitsSample, user->write("bad.mlir", "func.func @f(")};
+    // Dialogs are answered at once, and nothing is saved.
+    QTimer answerer;
+    connect(&answerer, &QTimer::timeout, [] {
+      auto *box = qobject_cast<QMessageBox *>(QApplication::activeModalWidget());
+      if (box && box->button(QMessageBox::Discard))
+        box->button(QMessageBox::Discard)->click();
+      else if (QWidget *open = QApplication::activeModalWidget())
+        open->close();
+      else if (QWidget *popup = QApplication::activePopupWidget())
+        popup->close();
+    });
+    answerer.start(1);
+    std::vector<QAction *> actions;
+    for (const auto &[menu, action] : user->workbench().commands.entries())
+      if (!action->objectName().contains(
+              QRegularExpression("^$|quit|dark|save|open|[eE]xport|reduce")))
+        actions.push_back(action);
+
+    QRandomGenerator random(1);
+    auto *ir = user->window().findChild<IrView *>();
+    for (int count = 0; count < 2000; ++count) {
+      int kind = random.bounded(100);
+      if (kind < 1 || user->compilation().state() == State::Closed)
+        user->application().document().open(files[random.bounded(files.size())]);
+      else if (kind < 20)
+        QTest::mouseClick(ir->pane(Side(kind % 2)).viewport(), Qt::LeftButton, {},
+                          {random.bounded(1, 300), random.bounded(1, 200)});
+      else if (kind < 25)
+        QTest::keyClick(&ir->pane(Side(kind % 2)), Qt::Key(Qt::Key_Home + random.bounded(8)));
+      else if (kind < 28)
+        QTest::keyClicks(ir->findChild<CodeEditor *>(), " ");
+      else if (kind < 38)
+        user->selection().setStage(random.bounded(20));
+      else
+        actions[random.bounded(int(actions.size()))]->trigger();
+      QTest::qWait(random.bounded(10) == 0 ? 20 : 0);
+    }
+    user->open(sum);
+    user->goTo("lower-affine");
+    QVERIFY(user->text().contains("scf.for"));
   }
 
   void takesAScreenshot() {

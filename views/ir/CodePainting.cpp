@@ -59,7 +59,9 @@ private:
       painter.fillRect(area, colors.selectedFill);
     else if (pane.rows().isChanged(strip.row))
       painter.fillRect(area, side == Left ? colors.removedFill : colors.addedFill);
-    if (pane.lineErrors.contains(line) || isSelected())
+    auto after = pane.selectedRanges.upper_bound(line);
+    if (pane.lineErrors.contains(line) ||
+        (after != pane.selectedRanges.begin() && line <= std::prev(after)->second))
       painter.fillRect(0, area.y(), 3, area.height(),
                        pane.lineErrors.contains(line) ? colors.error : colors.selected);
   }
@@ -141,13 +143,14 @@ private:
       painter.drawText(QPointF(edges[begin - first], std::floor(baseline)),
                        QString::fromUtf8(text.substr(begin, end - begin)));
     }
-    if (last < std::ssize(text))
+    bool isCut = strip.isCut && last < std::ssize(text);
+    if (last < std::ssize(text) && !isCut)
       return;
     QPointF after(edges.back() + pane.characterWidth(), std::floor(baseline));
     if (auto error = pane.lineErrors.find(line); error != pane.lineErrors.end()) {
       painter.setPen(colors.error);
       painter.drawText(after, "  " + error->second.section('\n', 0, 0));
-    } else if (pane.rows().isFolded(strip.row)) {
+    } else if (isCut || pane.rows().isFolded(strip.row)) {
       painter.setPen(colors.accent);
       painter.drawText(after, u"⋯"_qs);
     }

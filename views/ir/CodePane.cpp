@@ -46,6 +46,11 @@ void CodePane::setRows(std::shared_ptr<Rows> newRows) {
 void CodePane::setSelectedOps(std::vector<int> ops) {
   selectedOps = std::move(ops);
   linesOfSelectedOps = listing() ? listing()->linesOf(selectedOps) : std::vector<int>();
+  selectedRanges.clear();
+  for (int line : linesOfSelectedOps)
+    if (int op = listing()->opAt(line);
+        op >= 0 && (selectedRanges.empty() || selectedRanges.rbegin()->second < line))
+      selectedRanges.emplace_hint(selectedRanges.end(), line, listing()->record().last_lines(op));
   viewport()->update();
   verticalScrollBar()->update();
 }
@@ -99,6 +104,8 @@ QString CodePane::selectedText() const {
 
 void CodePane::bringIntoSight(TextPosition position) {
   rows().reveal({position.line}, paneSide);
+  if (position.column > columnsInSight())
+    rows().lengthen(rows().rowOf(position.line, paneSide));
   int strip = rows().stripOf(position, paneSide);
   int top = verticalScrollBar()->value();
   if (strip == top - 1 || strip == top + stripsInSight())
@@ -217,6 +224,8 @@ void CodePane::mousePressEvent(QMouseEvent *event) {
   std::optional<TextPosition> position = positionAt(event->pos());
   if (!position || (event->button() != Qt::LeftButton && hasSelectedText()))
     return;
+  if (stripAt(event->pos().y())->isCut)
+    rows().lengthen(rows().rowOf(position->line, paneSide));
   int fromText = gutterWidth() - event->pos().x();
   if (fromText > 0 && fromText < 2.5 * characterWidth() && listing()->opensRegion(position->line))
     return rows().toggleRegion(position->line, paneSide);

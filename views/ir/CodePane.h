@@ -96,6 +96,8 @@ private:
   Side paneSide;
   std::shared_ptr<Rows> shownRows;
   std::vector<int> selectedOps, linesOfSelectedOps;
+  /// From the first to the last line of each outermost selected op.
+  std::map<int, int> selectedRanges;
   records::Symbol markedSymbol;
   std::map<int, QString> lineErrors;
   QRegularExpression search;

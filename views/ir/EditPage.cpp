@@ -66,6 +66,28 @@ void EditPage::begin(const records::Stage &stage, std::shared_ptr<const CodeList
   editor->setFocus();
 }
 
+bool EditPage::beginFailedEdit() {
+  const Compilation &compilation = workbench.compilation;
+  records::Stage stage = *workbench.selection.stage();
+  if (compilation.state() != Compilation::State::Failed ||
+      stage.key() != compilation.stages().back().key())
+    return false;
+  const auto &steps = compilation.opened().pipeline().steps();
+  auto next = std::find_if(steps.begin() + (stage.has_step() ? stage.step() + 1 : 0), steps.end(),
+                           [](const records::Step &step) { return !step.disabled(); });
+  if (next == steps.end() || !next->pass().empty())
+    return false;
+  // It made no stage; the one before it has the weights.
+  stage.set_pass("edit");
+  stage.set_index(stage.index() + 1);
+  stage.set_step(next - steps.begin());
+  records::StageText text;
+  text.set_text(next->edited_text() + (next->edited_text().ends_with('\n') ? "" : "\n"));
+  begin(stage, std::make_shared<CodeListing>(std::move(text), records::Stage::MLIR),
+        compilation.diagnostics().front().line() - 1);
+  return true;
+}
+
 bool EditPage::hasDraft() const {
   return isEditing() && !editor->isLoading() && editor->document()->isModified();
 }

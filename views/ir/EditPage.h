@@ -21,6 +21,8 @@ public:
   explicit EditPage(Workbench &workbench);
 
   void begin(const records::Stage &stage, std::shared_ptr<const CodeListing> listing, int line);
+  /// If the compile stopped at an edit just after the current stage, opens the text of that edit.
+  bool beginFailedEdit();
   bool isEditing() const { return edited.has_value(); }
   /// Whether there is typing that has not been applied.
   bool hasDraft() const;

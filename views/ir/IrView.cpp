@@ -1,10 +1,7 @@
 #include "views/ir/IrView.h"
 
 #include "compiler_core/records/Lineage.pb.h"
-#include "views/frame/Chooser.h"
 #include "views/frame/Controls.h"
-#include "views/frame/Theme.h"
-#include "views/ir/CodeEditor.h"
 #include "views/ir/EditPage.h"
 #include "views/ir/FindBar.h"
 #include "views/ir/ReadingAids.h"
@@ -12,13 +9,10 @@
 
 #include <QFileInfo>
 #include <QScrollBar>
-#include <QSettings>
 #include <QStackedWidget>
 
 namespace stairwell {
 namespace {
-
-constexpr const char *fontStepsSetting = "ir/fontSteps";
 
 /// The same run of the same pass or, failing that, of the nearest pass before it that both have.
 records::Stage counterpart(const std::vector<records::Stage> &own, int index,
@@ -31,6 +25,15 @@ records::Stage counterpart(const std::vector<records::Stage> &own, int index,
         return stage;
   }
   return other.front();
+}
+
+/// Whether so little is left that aligning would only set long blanks between the lines.
+bool isRewrite(const records::Diff &diff) {
+  constexpr int fewestRows = 200;
+  auto pairs = std::ranges::count_if(diff.changes(), [](int change) {
+    return change == records::Diff::SAME || change == records::Diff::MODIFIED;
+  });
+  return diff.changes_size() > fewestRows && pairs * 10 < diff.changes_size();
 }
 
 } // namespace
@@ -109,93 +112,6 @@ QWidget *IrView::makeSide(Side side) {
     column->setContentsMargins(0, 0, 1, 0);
   }
   return column;
-}
-
-void IrView::addCommands() {
-  Commands &commands = workbench.commands;
-  edit = commands.add(Menu::Edit, "ir.edit", tr("&Edit IR"), tr("Ctrl+E"), this, [this] {
-    CodePane &shown = pane(Right);
-    editor->begin(*workbench.selection.stage(), shown.rows().share(Right),
-                  shown.textCursor() ? shown.textCursor()->line : shown.topLine());
-  });
-  edit->setIcon(Theme::icon("edit"));
-  pages->addWidget(editor = new EditPage(workbench));
-  commands.addSeparator(Menu::Edit);
-
-  auto addOption = [&](const QString &name, const QString &text, const QString &keys,
-                       const QString &icon) {
-    QAction *option = commands.add(Menu::View, "ir." + name, text, keys, this, [this, name] {
-      QSettings().setValue("ir/" + name, workbench.commands.find("ir." + name)->isChecked());
-      applyOptions();
-      invalidate();
-    });
-    option->setIcon(Theme::icon(icon));
-    option->setCheckable(true);
-    option->setChecked(QSettings().value("ir/" + name, true).toBool());
-    return option;
-  };
-  split = addOption("split", tr("IR Side by Side"), tr("Ctrl+\\"), "split");
-  QAction *compare = commands.add(Menu::View, "ir.compare", tr("Compare With…"), tr("Ctrl+D"), this,
-                                  [this] { chooseBaseline(); });
-  hideUnchanged = addOption("hideUnchanged", tr("Hide Unchanged Lines"), tr("Ctrl+U"), "fold");
-  wrap = addOption("wrap", tr("Wrap Long Lines"), tr("Alt+Z"), "wrap");
-  aids = new ReadingAids(workbench, panes, *findBar);
-  addFontCommands();
-
-  for (const char *name : {"ir.previousChange", "ir.nextChange"})
-    connect(commands.find(name), &QAction::triggered, this, [this] {
-      areApart = false;
-      followScroll(pane(Left).hasFocus() ? Left : Right);
-    });
-  headers[Left]->addAction(compare);
-  headers[Right]->addActions(
-      {commands.find("ir.previousChange"), commands.find("ir.nextChange"), edit});
-}
-
-void IrView::addFontCommands() {
-  Commands &commands = workbench.commands;
-  auto addSize = [&](const char *name, const QString &text, const QString &keys, int change) {
-    commands.add(Menu::View, name, text, keys, this, [this, change] {
-      QSettings settings;
-      int steps = change ? settings.value(fontStepsSetting).toInt() + change : 0;
-      settings.setValue(fontStepsSetting, std::clamp(steps, -3, 20));
-      applyFont();
-    });
-  };
-  commands.addSeparator(Menu::View);
-  addSize("ir.larger", tr("Larger Text"), tr("Ctrl+="), 1);
-  addSize("ir.smaller", tr("Smaller Text"), tr("Ctrl+-"), -1);
-  addSize("ir.normalSize", tr("Normal Text Size"), tr("Ctrl+0"), 0);
-  applyFont();
-}
-
-void IrView::applyFont() {
-  QFont font = Theme::codeFont();
-  font.setPointSizeF(font.pointSizeF() + QSettings().value(fontStepsSetting).toInt());
-  for (CodePane *pane : panes)
-    pane->setFont(font);
-  editor->findChild<CodeEditor *>()->setFont(font);
-}
-
-void IrView::chooseBaseline() {
-  const Compilation &compilation = workbench.compilation;
-  std::vector<records::Stage> stages = compilation.stages();
-  std::vector<Chooser::Choice> choices{{tr("The stage before"), tr("follows as you step")}};
-  for (const records::Stage &stage : stages)
-    choices.push_back({stageTitle(stage), QString::fromStdString(stage.summary())});
-  if (compilation.pinned()) {
-    for (const records::Stage &stage : compilation.pinned()->stages) {
-      stages.push_back(stage);
-      choices.push_back({stageTitle(stage), tr("pinned")});
-    }
-  }
-  new Chooser(this, tr("Compare with"), choices, [this, stages](int index) {
-    baseline = index == 0 ? Baseline::Previous : Baseline::Fixed;
-    if (index > 0)
-      fixedBaseline = stages[index - 1];
-    split->setChecked(true);
-    invalidate();
-  });
 }
 
 void IrView::compareWithPinned() {
@@ -310,9 +226,10 @@ void IrView::showPair(const ListingCache::Pair &pair) {
     const CodeListing *lastText = pane(Right).listing();
     int lastTop = pane(Right).topLine();
     pickOffset = pane(Right).offsetOfSelection();
-    shownDiff.reset();
-    auto rows = std::make_shared<Rows>(diff ? left : nullptr, right, diff);
-    pane(Left).setRows(diff ? rows : std::make_shared<Rows>(left, nullptr, nullptr));
+    areApart = true;
+    bool isAligned = diff && !isRewrite(*diff);
+    auto rows = std::make_shared<Rows>(isAligned ? left : nullptr, right, diff);
+    pane(Left).setRows(isAligned ? rows : std::make_shared<Rows>(left, nullptr, diff));
     pane(Right).setRows(rows);
     shownDiff = diff;
     areApart = false;
@@ -340,8 +257,8 @@ void IrView::showTitles(const ListingCache::Pair &pair) {
   titles[Right]->setText(pair.left && isStep
                              ? tr("After %1").arg(QString::fromStdString(pair.right.pass()))
                              : stageTitle(pair.right));
-  const Rows &rows = pane(Right).rows();
-  int removed = rows.changedLines(Left), added = rows.changedLines(Right);
+  int removed = pane(Left).rows().changedLines(Left),
+      added = pane(Right).rows().changedLines(Right);
   if (shownDiff)
     tallies[Right]->setText(added ? tr("+%L1").arg(added) : removed ? QString() : tr("no change"));
   else if (pair.isComparable())
@@ -353,15 +270,17 @@ void IrView::showTitles(const ListingCache::Pair &pair) {
 }
 
 void IrView::applyOptions() {
-  for (CodePane *pane : panes)
-    pane->setHorizontalScrollBarPolicy(wrap->isChecked() ? Qt::ScrollBarAlwaysOff
-                                                         : Qt::ScrollBarAlwaysOn);
+
   int columns = pane(Right).columnsInSight();
   if (pane(Left).listing())
     columns = std::min(columns, pane(Left).columnsInSight());
   for (CodePane *pane : panes) {
     pane->rows().setHidesUnchanged(hideUnchanged->isChecked());
-    pane->rows().setWrapColumns(wrap->isChecked() ? columns : 0);
+    // In assembly only comments are long.
+    bool wraps = wrap->isChecked() &&
+                 !(pane->listing() && pane->listing()->kind() == records::Stage::ASSEMBLY);
+    pane->rows().setWrapColumns(wraps ? columns : 0);
+    pane->setHorizontalScrollBarPolicy(wraps ? Qt::ScrollBarAlwaysOff : Qt::ScrollBarAlwaysOn);
   }
 }
 
@@ -421,7 +340,7 @@ void IrView::showSelection(const QObject *by) {
 }
 
 void IrView::followScroll(Side leader) {
-  if (!shownDiff || areApart)
+  if (&pane(Left).rows() != &pane(Right).rows() || areApart)
     return;
   CodePane &other = pane(leader == Left ? Right : Left);
   other.verticalScrollBar()->setValue(pane(leader).verticalScrollBar()->value());

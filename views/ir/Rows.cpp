@@ -11,6 +11,9 @@ constexpr int shortestGap = 4;
 
 /// The end of the piece of `line` from `begin` that fits, broken after a blank if one is near.
 int breakAt(std::string_view line, int begin, int columns) {
+  // A tab may take as much room as eight bytes.
+  columns = std::max<int>(columns / 2,
+                          columns - 7 * std::ranges::count(line.substr(begin, columns), '\t'));
   if (std::ssize(line) - begin <= columns)
     return line.size();
   size_t blank = line.substr(begin, columns).rfind(' ');
@@ -41,7 +44,7 @@ Rows::Rows(std::shared_ptr<const CodeListing> left, std::shared_ptr<const CodeLi
 // Lines that were removed share rows with those added in their place, so neither side is blank.
 void Rows::align() {
   for (Side side : {Left, Right})
-    rowsByLine[side].resize(listing(side)->lineCount());
+    rowsByLine[side].resize(listing(side) ? listing(side)->lineCount() : 0);
   auto padToEqual = [&] {
     rowCount = std::max(linesByRow[Left].size(), linesByRow[Right].size());
     for (Side side : {Left, Right})
@@ -56,7 +59,7 @@ void Rows::align() {
       differs.push_back(!isSame);
     }
     for (Side side : {Left, Right}) {
-      if (lines[side] < 0)
+      if (lines[side] < 0 || !listing(side))
         continue;
       rowsByLine[side][lines[side]] = linesByRow[side].size();
       linesByRow[side].push_back(lines[side]);
@@ -120,6 +123,12 @@ void Rows::setWrapColumns(int columns) {
 
 int Rows::hangingIndent(std::string_view line) const {
   return std::min<size_t>(line.find_first_not_of(' '), wrapColumns / 3) + 4;
+}
+
+void Rows::lengthen(int row) {
+  auto after = std::ranges::upper_bound(laidOut, row, {}, &Strip::row);
+  if (after != laidOut.begin() && after[-1].isCut && lengthened.insert(after[-1].row).second)
+    layOut();
 }
 
 void Rows::openGap(const Strip &gap) {
@@ -186,16 +195,26 @@ void Rows::appendStrips(int row) {
     if (int line = lineAt(row, side); line >= 0)
       text[side] = listing(side)->line(line);
 
+  constexpr size_t mostStrips = 10, stripsIfCut = 2;
+  auto isMarked = [&](Side side) { return !marksOf(lineAt(row, side), side).empty(); };
+  bool isCut = wraps() &&
+               std::max(text[Left].size(), text[Right].size()) > mostStrips * wrapColumns &&
+               !lengthened.contains(row) && !isMarked(Left) && !isMarked(Right);
+  size_t last = laidOut.size() + stripsIfCut - 1;
+
   Strip strip{.row = row};
   do {
+    strip.isCut = isCut && laidOut.size() == last;
     for (Side side : {Left, Right}) {
       int begin = strip.begin[side] = strip.end[side];
-      strip.end[side] = wraps() ? breakAt(text[side], begin,
-                                          wrapColumns - (begin ? hangingIndent(text[side]) : 0))
-                                : text[side].size();
+      strip.end[side] =
+          wraps() ? breakAt(text[side], begin,
+                            wrapColumns - (begin ? hangingIndent(text[side]) : 0) - 3 * strip.isCut)
+                  : text[side].size();
     }
     laidOut.push_back(strip);
-  } while (strip.end[Left] < std::ssize(text[Left]) || strip.end[Right] < std::ssize(text[Right]));
+  } while (!strip.isCut && (strip.end[Left] < std::ssize(text[Left]) ||
+                            strip.end[Right] < std::ssize(text[Right])));
 }
 
 } // namespace stairwell

@@ -8,6 +8,7 @@
 #include <array>
 #include <map>
 #include <memory>
+#include <set>
 #include <span>
 
 namespace stairwell {
@@ -30,9 +31,11 @@ public:
     int hiddenRows = 0;
     /// The bytes of each side's line that it shows.
     std::array<int, 2> begin{}, end{};
+    /// Whether the rest of a very long line, such as a constant, is left out after it.
+    bool isCut = false;
   };
 
-  /// Either listing may be null; with both there must be a diff.
+  /// Either listing may be null; with both there must be a diff. With one, a diff only marks it.
   Rows(std::shared_ptr<const CodeListing> left, std::shared_ptr<const CodeListing> right,
        std::shared_ptr<const records::Diff> diff);
 
@@ -57,6 +60,8 @@ public:
   bool wraps() const { return wrapColumns > 0; }
   /// The blank columns before the second and later strips of a line.
   int hangingIndent(std::string_view line) const;
+  /// Shows all of a row that was cut.
+  void lengthen(int row);
   void openGap(const Strip &gap);
   /// Takes lines and their neighbours out of gaps, and the first of them out of folded regions.
   void reveal(const std::vector<int> &lines, Side side);
@@ -84,6 +89,7 @@ private:
   std::vector<char> kept;
   /// From the row that opens a region to the last row in it.
   std::map<int, int> foldedRegions;
+  std::set<int> lengthened;
   bool hidesUnchanged = false;
   int wrapColumns = 0;
   std::vector<Strip> laidOut;

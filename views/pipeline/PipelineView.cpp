@@ -124,7 +124,7 @@ void PipelineView::addChangingCommands() {
       [this] { moveStep(currentStep(), currentStep() - 1); });
   add("moveDown", tr("Move Pass Down"), tr("Ctrl+Shift+Down"), "move-down",
       [this] { moveStep(currentStep(), currentStep() + 1); });
-  add("options", tr("Pass &Options…"), tr("Alt+Return"), "options",
+  add("options", tr("Pass &Options…"), tr("Ctrl+I"), "options",
       [this] { library.whenLoaded([this] { editOptions(); }); });
   add("text", tr("Edit Pipeline as &Text…"), tr("Ctrl+Shift+T"), {}, [this] { editAsText(); });
   commands.addSeparator(Menu::Pipeline);

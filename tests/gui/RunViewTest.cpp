@@ -110,6 +110,20 @@ private Q_SLOTS:
     choose("run.side", 0);
   }
 
+  void anInputThatDecidesTheAxesIsCompiledFor() {
+    open(fixture.write("sum.mlir", R"(
+      func.func @main_graph(%axes: tensor<1xi64> {onnx.name = "axes"}, %x: tensor<2x3xf32>) -> tensor<*xf32> {
+        %0 = "onnx.ReduceSum"(%x, %axes) {keepdims = 0 : si64} : (tensor<2x3xf32>, tensor<1xi64>) -> tensor<*xf32>
+        return %0 : tensor<*xf32>
+      })"));
+    for (auto [axis, result] : {std::pair{"0", "float32 3"}, {"1", "float32 2"}}) {
+      giveInput(InputChoice::Typed, axis);
+      fixture.trigger("run.run");
+      QCOMPARE(fault(), "");
+      QCOMPARE(shown().type, result);
+    }
+  }
+
   void settingsShapeRandomInputs() {
     open("resources/samples/attention/attention.onnx");
     choose("run.data", 2);

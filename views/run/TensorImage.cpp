@@ -36,7 +36,8 @@ void TensorImage::setSlice(TensorSlice shown, bool inColour, double lowest, doub
 QRgb TensorImage::heatOf(double value) const {
   if (!std::isfinite(value))
     return notFinite;
-  if (low >= 0 || high <= 0) {
+  // A photograph that overshoots a little below zero should still look like one.
+  if (3 * std::min(-low, high) <= std::max(-low, high)) {
     int grey = level((value - low) / (high - low));
     return qRgb(grey, grey, grey);
   }
@@ -85,6 +86,7 @@ void TensorImage::paintEvent(QPaintEvent *) {
   if (picture().isNull())
     return;
   QRectF area = frame();
+  painter.setRenderHint(QPainter::SmoothPixmapTransform, image.width() > area.width());
   painter.drawImage(area, image);
   painter.setPen(Theme::colors().border);
   painter.drawRect(area);

@@ -8,7 +8,7 @@
 namespace stairwell {
 
 /// A slice as a picture: in colour along an axis of three channels, otherwise as a heat map that is
-/// grey or, where there are both signs, blue below zero and orange above.
+/// grey or, where both signs matter, blue below zero and orange above.
 class TensorImage : public QWidget {
   Q_OBJECT
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-struct Agraph_s;
+struct Agraph_s; // NOLINT(readability-identifier-naming): Graphviz names it.
 
 namespace stairwell {
 

@@ -275,11 +275,11 @@ void IrView::applyOptions() {
   if (pane(Left).listing())
     columns = std::min(columns, pane(Left).columnsInSight());
   for (CodePane *pane : panes) {
-    pane->rows().setHidesUnchanged(hideUnchanged->isChecked());
+
     // In assembly only comments are long.
     bool wraps = wrap->isChecked() &&
                  !(pane->listing() && pane->listing()->kind() == records::Stage::ASSEMBLY);
-    pane->rows().setWrapColumns(wraps ? columns : 0);
+    pane->rows().arrange(hideUnchanged->isChecked(), wraps ? columns : 0);
     pane->setHorizontalScrollBarPolicy(wraps ? Qt::ScrollBarAlwaysOff : Qt::ScrollBarAlwaysOn);
   }
 }

@@ -38,7 +38,6 @@ Rows::Rows(std::shared_ptr<const CodeListing> left, std::shared_ptr<const CodeLi
   for (int row = 0; row < std::ssize(differs); ++row)
     if (differs[row])
       keepAround(row);
-  layOut();
 }
 
 // Lines that were removed share rows with those added in their place, so neither side is blank.
@@ -109,16 +108,14 @@ int Rows::findChange(int row, int direction) const {
   return -1;
 }
 
-void Rows::setHidesUnchanged(bool hides) {
+void Rows::arrange(bool hides, int columns) {
   // With no change at all, the text itself is of more use than one gap.
   hides &= changed[Left] + changed[Right] > 0;
-  if (std::exchange(hidesUnchanged, hides) != hides)
-    layOut();
-}
-
-void Rows::setWrapColumns(int columns) {
-  if (std::exchange(wrapColumns, columns) != columns)
-    layOut();
+  if (hides == hidesUnchanged && columns == wrapColumns && !laidOut.empty())
+    return;
+  hidesUnchanged = hides;
+  wrapColumns = columns;
+  layOut();
 }
 
 int Rows::hangingIndent(std::string_view line) const {

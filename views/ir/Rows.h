@@ -54,9 +54,9 @@ public:
   int findChange(int row, int direction) const;
   int changedLines(Side side) const { return changed[side]; }
 
-  void setHidesUnchanged(bool hides);
-  /// Wraps at that many columns; 0 for never.
-  void setWrapColumns(int columns);
+  /// Whether it `hides` unchanged rows, and at how many `columns` it wraps (0 for never). There are
+  /// no strips until this is called.
+  void arrange(bool hides, int columns);
   bool wraps() const { return wrapColumns > 0; }
   /// The blank columns before the second and later strips of a line.
   int hangingIndent(std::string_view line) const;

@@ -21,7 +21,7 @@ Expected<MemoryPlan> readCsvFile(StringRef file, int64_t alignment) {
   Expected<MemoryPlan> plan = text ? parseBufferCsv(*text) : text.takeError();
   if (!plan)
     return withPlace(file, plan.takeError());
-  findPeak(*plan);
+  findPeak(*plan, alignment);
   if (plan->layout() == MemoryPlan::ONE_POOL)
     addViolations(*plan, to_vector(seq(plan->buffers_size())), plan->pool_bytes(), alignment);
   return plan;
@@ -130,6 +130,7 @@ json::Object toJson(const MemoryPlan &plan) {
   json::Object result{{"layout", StringRef(MemoryPlan::Layout_Name(plan.layout())).lower()},
                       {"pool_bytes", plan.pool_bytes()},
                       {"lower_bound_bytes", plan.lower_bound_bytes()},
+                      {"aligned_bound_bytes", plan.aligned_bound_bytes()},
                       {"peak_step", plan.peak_step()},
                       {"no_reuse_bytes", plan.no_reuse_bytes()},
                       {"buffers", std::move(buffers)},

@@ -68,8 +68,13 @@ double toMs(Timers::Clock::duration time) {
 /// Adds a row for each timed op, with all that its IR tells.
 void addKernels(Profile &result, const OpIds &ids, ArrayRef<records::Tensor> inputs) {
   pooling::SizeChoice choice;
-  for (const records::Tensor &input : inputs)
+  for (const records::Tensor &input : inputs) {
     choice.shapes.emplace_back(input.shape().begin(), input.shape().end());
+    records::TensorSpec &spec = *result.add_inputs();
+    spec.set_name(input.name());
+    spec.set_type(input.type());
+    *spec.mutable_shape() = input.shape();
+  }
   func::FuncOp entry = functionWithBuffers(ids.module());
   pooling::SizeEvaluator sizes(entry, choice);
   SymbolTableCollection symbols;

@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from real_models import prepare
+from runners import CLI
 
-CLI = Path(__file__).resolve().parents[2] / "build" / "bin" / "stairwell-cli"
 MODELS = ["resnet18", "resnet50", "mobilenetv2", "minilm", "vit_base", "gpt2"]
 
 

@@ -124,6 +124,31 @@ def test_views_and_in_place_results_are_one_buffer(tmp_path):
     assert (plan["input_bytes"], plan["output_bytes"], plan["no_reuse_bytes"]) == (128, 128, 256)
 
 
+@pytest.mark.parametrize("level", LEVELS)
+def test_buffers_in_loops_and_branches_are_pooled(tmp_path, level):
+    model = parse(
+        """(float[N,4] x, bool c, int64 n) => (float[N,4] y) {
+        a = Softmax(x)
+        b = If(c) <then_branch = t () => (float[N,4] p) { q = Softmax(a)  p = Add(q, a) },
+                   else_branch = e () => (float[N,4] r) { s = Softmax(x)  r = Softmax(s) }>
+        go = Less(zero, n)
+        l = Loop(n, go, b) <body = f (int64 i, bool k, float[N,4] u) => (bool m, float[N,4] z) {
+            m = Identity(k)  v = Add(u, a)  w = Softmax(v)  z = Softmax(w) }>
+        y = Softmax(l) }""",
+        zero=np.array(0),
+    )
+    file = save(model, tmp_path)
+    plan = plan_of(file, level, "--at", "N=64")
+    assert plan["sizes"] == {"N": 64}
+    assert plan["not_pooled"] == []
+    assert plan["pool_bytes"] < plan["no_reuse_bytes"]
+    stacked = cli("ir", file, level, "--after", "bundle-memory-pools")
+    planned = optimise(stacked, "--optimize-memory-pools=poison", "--check-memory-pools")
+    for condition in (True, False):
+        inputs = [normal(19, 4), np.array(condition), np.array(3)]
+        assert_close(run(planned, inputs, level), onnx_runtime(model, inputs))
+
+
 def test_a_size_from_data_is_not_pooled(tmp_path):
     graph = "(int64[1] n) => (float y) { a = ConstantOfShape(n)  y = ReduceSum<keepdims=0>(a) }"
     plan = plan_of(save(parse(graph), tmp_path), "-O0")
@@ -173,6 +198,7 @@ def test_buffer_files_as_people_save_them(tmp_path, text):
         ("b,0,1,1.000,0", "line 3: size is '1.000'"),
         ("b,0,1,99999999999999999999,0", "line 3: size is"),
         ("b,0,1,1,024,0", "line 3 has 6 values"),
+        ("Total,0,2,8,8", "line 3 adds up the others"),
         ("b,0,1,8", "line 3: offset is missing"),
         ("a,2,3,8,0", "line 3: line 2 already has the id 'a'"),
         ("b,1,3,8,4", "'b' .* overlaps 'a' .* at step 1"),

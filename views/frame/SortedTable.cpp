@@ -33,7 +33,9 @@ public:
     if (orientation == Qt::Vertical)
       return {};
     if (role == Qt::DisplayRole)
-      return columns[section].title;
+      return section == sortColumn
+                 ? (sortOrder == Qt::AscendingOrder ? u"▴ "_qs : u"▾ "_qs) + columns[section].title
+                 : columns[section].title;
     return role == Qt::TextAlignmentRole ? alignmentOf(columns[section]) : QVariant();
   }
 
@@ -82,10 +84,12 @@ SortedTable::SortedTable(std::vector<Column> columns) : rows(new Model(std::move
   header()->setStretchLastSection(false);
   header()->setSortIndicator(-1, Qt::AscendingOrder);
   setSortingEnabled(true);
+  // The style would draw it over a title that is aligned right, so the title carries it.
+  header()->setSortIndicatorShown(false);
   for (int section = 0; section < header()->count(); ++section) {
     if (const int digits = rows->columns[section].width)
       header()->resizeSection(section, std::max(fontMetrics().horizontalAdvance(u'0') * digits + 10,
-                                                header()->sectionSizeHint(section)));
+                                                header()->sectionSizeHint(section) + 12));
     else
       header()->setSectionResizeMode(section, QHeaderView::Stretch);
   }

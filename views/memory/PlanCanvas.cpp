@@ -57,11 +57,16 @@ void PlanCanvas::pickStepAt(double x) {
   Q_EMIT stepPicked(std::min(static_cast<int64_t>(std::floor(step)), shown.endStep() - 1));
 }
 
+bool PlanCanvas::isOverSteps(QPointF point) const {
+  const QRectF plot = chart().plotArea();
+  return point.x() >= plot.left() && (point.y() < plot.top() || point.y() > plot.bottom());
+}
+
 void PlanCanvas::mousePressEvent(QMouseEvent *event) {
   if (event->button() != Qt::LeftButton && event->button() != Qt::MiddleButton)
     return event->ignore();
   lastPoint = event->position();
-  gesture = lastPoint.y() > chart().plotArea().bottom() ? Gesture::Scrub : Gesture::Click;
+  gesture = isOverSteps(lastPoint) ? Gesture::Scrub : Gesture::Click;
   if (gesture == Gesture::Scrub)
     pickStepAt(lastPoint.x());
 }
@@ -81,9 +86,9 @@ void PlanCanvas::mouseMoveEvent(QMouseEvent *event) {
   } else {
     hover(fitted.bufferAt(point));
   }
-  setCursor(gesture == Gesture::Pan                  ? Qt::ClosedHandCursor
-            : point.y() > fitted.plotArea().bottom() ? Qt::SplitHCursor
-                                                     : Qt::ArrowCursor);
+  setCursor(gesture == Gesture::Pan ? Qt::ClosedHandCursor
+            : isOverSteps(point)    ? Qt::SplitHCursor
+                                    : Qt::ArrowCursor);
 }
 
 void PlanCanvas::mouseReleaseEvent(QMouseEvent *event) {

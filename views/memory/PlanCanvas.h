@@ -38,6 +38,8 @@ protected:
 private:
   enum class Gesture { None, Click, Pan, Scrub };
 
+  /// Over the ruler or the curve of live bytes.
+  bool isOverSteps(QPointF point) const;
   void hover(int buffer);
   void pickStepAt(double x);
   void moveCursor(int direction);

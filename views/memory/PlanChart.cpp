@@ -4,6 +4,7 @@
 #include "views/memory/PlanText.h"
 
 #include <QGuiApplication>
+#include <QPainterPath>
 #include <QSaveFile>
 #include <QSvgGenerator>
 
@@ -22,8 +23,8 @@ QColor faded(QColor color, double opacity) {
   return color;
 }
 
-QPen curvePen() { return {faded(Theme::colors().text, 0.8), 1.4}; }
-QPen boundPen() { return {Theme::colors().accent, 1.2, Qt::DashLine}; }
+QPen curvePen() { return {faded(Theme::colors().text, 0.7), 1}; }
+QPen boundPen() { return {Theme::colors().accent, 1, Qt::DashLine}; }
 QPen poolPen() { return {Theme::colors().dimText, 1}; }
 
 void paintPeakMark(QPainter &painter, QPointF tip) {
@@ -32,21 +33,38 @@ void paintPeakMark(QPainter &painter, QPointF tip) {
   painter.drawPolygon(QPolygonF{tip, tip + QPointF(-5, -8), tip + QPointF(5, -8)});
 }
 
-/// A tick's value with as few digits as say it exactly.
-QString addressLabel(double value) {
-  static const QStringList units = {PlanChart::tr("B"), PlanChart::tr("KiB"), PlanChart::tr("MiB"),
-                                    PlanChart::tr("GiB"), PlanChart::tr("TiB")};
+/// The ticks' values, all in the largest unit that says them in a few digits.
+QStringList addressLabels(const std::vector<double> &ticks) {
+  const QStringList units = {PlanChart::tr("B"), PlanChart::tr("KiB"), PlanChart::tr("MiB"),
+                             PlanChart::tr("GiB"), PlanChart::tr("TiB")};
+  auto suits = [&](double unit) {
+    return std::ranges::any_of(ticks, [&](double tick) { return tick >= unit; }) &&
+           std::ranges::all_of(ticks, [&](double tick) { return std::fmod(tick, unit / 8) == 0; });
+  };
   int unit = 0;
-  for (; unit + 1 < units.size() && value >= 1024 && std::fmod(value, 256) == 0; ++unit)
-    value /= 1024;
-  return value == 0 ? u"0"_qs : u"%L1 %2"_qs.arg(value, 0, 'g', 15).arg(units[unit]);
+  while (unit + 1 < units.size() && suits(std::pow(1024, unit + 1)))
+    ++unit;
+  QStringList labels;
+  for (double tick : ticks)
+    labels << (tick == 0
+                   ? u"0"_qs
+                   : u"%L1 %2"_qs.arg(tick / std::pow(1024, unit), 0, 'g', 15).arg(units[unit]));
+  return labels;
+}
+
+/// Names are paths that differ at their ends, so whole parts are dropped from the front.
+QString shortened(QString name, const QFontMetricsF &metrics, double width) {
+  while (metrics.horizontalAdvance(name) > width && name.indexOf(u'/') + 1 < name.size() &&
+         name.contains(u'/'))
+    name.remove(0, name.indexOf(u'/') + 1);
+  return metrics.elidedText(name, Qt::ElideRight, width);
 }
 
 } // namespace
 
 void ChartState::frame(const Plan &plan, int64_t top) {
   time.setLimits(static_cast<double>(plan.firstStep()), static_cast<double>(plan.endStep()), 1);
-  address.setLimits(0, 1.06 * static_cast<double>(top), 8);
+  address.setLimits(0, 1.03 * static_cast<double>(top), 8);
 }
 
 PlanChart::PlanChart(const Plan &plan, ChartState &state, QSizeF size, const QFont &font)
@@ -54,6 +72,10 @@ PlanChart::PlanChart(const Plan &plan, ChartState &state, QSizeF size, const QFo
       whole({}, size) {
   const double line = metrics.height();
   plot = whole.adjusted(metrics.horizontalAdvance("000,000 KiB") + 6, line + 12, -12, -line - 8);
+  strip = plot;
+  strip.setHeight(std::round(std::clamp(0.15 * plot.height(), 1.6 * line, 6 * line)));
+  strip.translate(0, 6);
+  plot.setTop(strip.bottom() + 4);
   state.time.setPixels(plot.left(), plot.right());
   state.address.setPixels(plot.bottom(), plot.top());
 }
@@ -91,15 +113,18 @@ void PlanChart::paint(QPainter &painter) const {
   paintPools(painter);
   for (int buffer = 0; buffer < plan.count(); ++buffer)
     paintBuffer(painter, buffer);
+  painter.setPen(boundPen());
+  const double bound = yOf(plan.record().lower_bound_bytes());
+  painter.drawLine(QLineF(plot.left(), bound, plot.right(), bound));
   painter.setRenderHint(QPainter::Antialiasing);
-  paintLiveBytes(painter);
   paintSelection(painter);
   painter.restore();
+  paintLiveBytes(painter);
   paintCursor(painter);
 }
 
 void PlanChart::paintHeader(QPainter &painter) const {
-  const QRectF header(plot.left(), 2, plot.width(), plot.top() - 4);
+  const QRectF header(plot.left(), 2, plot.width(), strip.top() - 10);
   const QString headline = PlanText(plan).headline();
   QFont bold = font;
   bold.setBold(true);
@@ -132,13 +157,15 @@ void PlanChart::paintHeader(QPainter &painter) const {
 void PlanChart::paintAxes(QPainter &painter) const {
   const Colors &colors = Theme::colors();
   const double line = metrics.height();
-  for (double tick : state.address.ticks(Axis::Ticks::Binary, 2 * line)) {
+  const std::vector<double> addresses = state.address.ticks(Axis::Ticks::Binary, 2 * line);
+  QStringList labels = addressLabels(addresses);
+  for (double tick : addresses) {
     const double y = state.address.toPixel(tick);
     painter.setPen(colors.grid);
     painter.drawLine(QLineF(plot.left(), y, plot.right(), y));
     painter.setPen(colors.dimText);
     painter.drawText(QRectF(0, y - line, plot.left() - 6, 2 * line),
-                     Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip, addressLabel(tick));
+                     Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip, labels.takeFirst());
   }
   const double labelWidth = metrics.horizontalAdvance(QString::number(plan.endStep())) + 30;
   for (double tick : state.time.ticks(Axis::Ticks::Whole, labelWidth)) {
@@ -229,33 +256,41 @@ void PlanChart::paintLabel(QPainter &painter, QRectF box, const QString &name,
   const QRectF first(-room.width() / 2, showsSize ? -line : -line / 2, room.width(), line);
   const int flags = Qt::AlignCenter | Qt::TextSingleLine | Qt::TextDontClip;
   painter.setPen(Theme::colors().text);
-  // Names are paths, which differ at their ends.
-  painter.drawText(first, flags, metrics.elidedText(name, Qt::ElideLeft, room.width()));
+  painter.drawText(first, flags, shortened(name, metrics, room.width()));
   painter.setPen(Theme::colors().dimText);
   if (showsSize)
     painter.drawText(first.translated(0, line), flags, size);
   painter.setTransform(before);
 }
 
+/// In a strip of its own, as a curve over the boxes would cross their labels.
 void PlanChart::paintLiveBytes(QPainter &painter) const {
-  double y = yOf(0);
-  QList<QLineF> lines;
-  double x = xOf(plan.firstStep());
+  const double peak = static_cast<double>(std::max<int64_t>(plan.record().lower_bound_bytes(), 1));
+  QPainterPath curve(strip.bottomLeft());
+  QList<QRectF> area;
   for (const Plan::Point &point : plan.liveBytes()) {
-    const QPointF next(xOf(point.step), yOf(point.bytes));
-    if (next.x() >= plot.left() && x <= plot.right())
-      lines << QLineF(x, y, next.x(), y) << QLineF({next.x(), y}, next);
-    x = next.x();
-    y = next.y();
+    const QPointF last = curve.currentPosition();
+    const double x = std::clamp(xOf(point.step), strip.left(), strip.right());
+    const double y = strip.bottom() - strip.height() * static_cast<double>(point.bytes) / peak;
+    area << QRectF(QPointF(std::round(last.x()), last.y()), QPointF(std::round(x), strip.bottom()));
+    curve.lineTo(x, last.y());
+    if (x > strip.left() && x < strip.right())
+      curve.lineTo(x, y);
+    else
+      curve.moveTo(x, y);
   }
-  painter.setPen(lines.size() > plot.width() ? QPen(faded(Theme::colors().text, 0.35), 1)
-                                             : curvePen());
-  painter.drawLines(lines);
-
-  const double bound = yOf(plan.record().lower_bound_bytes());
+  for (const QRectF &part : area)
+    if (!part.isEmpty())
+      painter.fillRect(part, faded(Theme::colors().dimText, 0.18));
+  painter.strokePath(curve, curvePen());
   painter.setPen(boundPen());
-  painter.drawLine(QLineF(plot.left(), bound, plot.right(), bound));
-  paintPeakMark(painter, {middleOf(plan.record().peak_step()), bound - 1});
+  painter.drawLine(strip.topLeft(), strip.topRight());
+  painter.setPen(Theme::colors().dimText);
+  painter.drawText(QRectF(0, strip.top(), strip.left() - 6, strip.height()),
+                   Qt::AlignRight | Qt::AlignVCenter, tr("alive"));
+  painter.setRenderHint(QPainter::Antialiasing);
+  if (const double x = middleOf(plan.record().peak_step()); x >= strip.left() && x <= strip.right())
+    paintPeakMark(painter, {x, strip.top()});
 }
 
 /// Squares are writes and dots are reads; the ringed one keeps the buffer alive.
@@ -288,7 +323,7 @@ void PlanChart::paintCursor(QPainter &painter) const {
     return;
   const Colors &colors = Theme::colors();
   painter.setPen(QPen(colors.accent, 1));
-  painter.drawLine(QLineF(x, plot.top(), x, plot.bottom() + 3));
+  painter.drawLine(QLineF(x, strip.top(), x, plot.bottom() + 3));
   QString text =
       tr("%1: %2 alive").arg(*state.cursor).arg(PlanText::bytes(plan.liveBytesAt(*state.cursor)));
   if (const QString label = PlanText(plan).stepLabel(*state.cursor); !label.isEmpty())

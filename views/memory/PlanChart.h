@@ -52,7 +52,8 @@ private:
   const ChartState &state;
   QFont font, smallFont;
   QFontMetricsF metrics;
-  QRectF whole, plot;
+  /// The strip, above the plot, has the live bytes.
+  QRectF whole, strip, plot;
 };
 
 /// Writes a picture of the whole plan: SVG if the name ends in `.svg`, and otherwise PNG. Returns

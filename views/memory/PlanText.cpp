@@ -4,6 +4,8 @@
 
 #include <QLocale>
 
+#include <bit>
+
 namespace stairwell {
 namespace {
 
@@ -45,7 +47,10 @@ QString exactly(int64_t count) {
 } // namespace
 
 QString PlanText::bytes(int64_t count) {
-  return count < 1024 ? tr("%L1 B").arg(count) : QLocale().formattedDataSize(count, 2);
+  if (count < 1024)
+    return tr("%L1 B").arg(count);
+  const int64_t unit = int64_t{1} << (std::bit_width(static_cast<uint64_t>(count)) - 1) / 10 * 10;
+  return QLocale().formattedDataSize(count, count % unit == 0 ? 0 : count < 10 * unit ? 2 : 1);
 }
 
 QString PlanText::strategyName(const std::string &strategy) {
@@ -62,6 +67,8 @@ QString PlanText::distanceFromBound() const {
     return tr("at the lower bound");
   if (excess < 0)
     return tr("%1 less than is needed").arg(bytes(-excess));
+  if (record.pool_bytes() == record.aligned_bound_bytes())
+    return tr("at the lower bound but for alignment");
   const double percent = 100.0 * excess / record.lower_bound_bytes();
   return percent < 0.1 ? tr("%1 over the lower bound").arg(bytes(excess))
                        : tr("%L1% over the lower bound").arg(percent, 0, 'f', percent < 100);
@@ -139,6 +146,8 @@ QString PlanText::overviewHtml() const {
   QString rows = row(tr("Pool"), "<b>" + exactly(record.pool_bytes()) + "</b>");
   if (plan.count() > 0) {
     rows += row(tr("Lower bound"), exactly(record.lower_bound_bytes()));
+    if (record.aligned_bound_bytes() != record.lower_bound_bytes())
+      rows += row(tr("With alignment"), exactly(record.aligned_bound_bytes()));
     rows += row(tr("Peak"), stepLink(record.peak_step()));
     rows += row(tr("With no reuse"), exactly(record.no_reuse_bytes()));
   }
@@ -147,7 +156,7 @@ QString PlanText::overviewHtml() const {
                                  .arg(bytes(saved))
                                  .arg(100.0 * saved / record.no_reuse_bytes(), 0, 'f', 1));
   if (!record.stage().empty()) {
-    rows += row(tr("Weights"), exactly(record.weight_bytes()));
+    rows += row(tr("Compiled weights"), exactly(record.weight_bytes()));
     rows += row(tr("Inputs"), exactly(record.input_bytes()));
     rows += row(tr("Outputs"), record.has_output_bytes() ? exactly(record.output_bytes())
                                                          : tr("known only at run time"));

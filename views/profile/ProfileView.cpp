@@ -1,5 +1,6 @@
 #include "views/profile/ProfileView.h"
 
+#include "compiler_core/records/TensorValues.h"
 #include "views/frame/Banner.h"
 #include "views/frame/Controls.h"
 #include "views/frame/SavePath.h"
@@ -7,6 +8,7 @@
 #include "views/frame/Theme.h"
 #include "views/profile/Timeline.h"
 
+#include <QHeaderView>
 #include <QToolButton>
 
 #include <numeric>
@@ -98,6 +100,8 @@ SortedTable *ProfileView::makeTable() {
   };
   auto *list = new SortedTable(
       {{tr("Order"), 4, [](int item) { return figure(true, item, 0); }},
+       column(tr("Kernel"), 0,
+              [](const Kernel &k) { return SortedTable::Cell{QString::fromStdString(k.name())}; }),
        column(tr("Nodes"), 0, [](const Kernel &k) { return SortedTable::Cell{labelOf(k)}; }),
        column(tr("Time (ms)"), 10, [](const Kernel &k) { return figure(true, k.ms(), 3); }),
        column(
@@ -114,7 +118,9 @@ SortedTable *ProfileView::makeTable() {
                 return figure(k.has_bytes() && k.ms() > 0, k.bytes() / k.ms() / 1e6, 1);
               }),
        column(tr("Calls"), 6, [](const Kernel &k) { return figure(true, k.calls(), 0); })});
-  list->sortByColumn(2, Qt::DescendingOrder);
+  list->sortByColumn(3, Qt::DescendingOrder);
+  list->header()->setSectionResizeMode(1, QHeaderView::Interactive);
+  list->setColumnWidth(1, 12 * fontMetrics().height());
   return list;
 }
 
@@ -153,11 +159,18 @@ void ProfileView::setProfile(records::Profile profile) {
     placeholder->showMessage(tr("No profile yet"), tr("Profile compiles the model with a timer "
                                                       "around each kernel, and runs it."));
   } else {
-    summary->setText(tr("%L1 ms a run, the mean of %L2  ·  %L3 kernels  ·  %L4 GFLOP/s")
-                         .arg(result.total_ms(), 0, 'f', 3)
-                         .arg(result.runs())
-                         .arg(result.kernels_size())
-                         .arg(flops / result.total_ms() / 1e6, 0, 'f', 1));
+    QStringList shapes;
+    for (const records::TensorSpec &input : result.inputs())
+      shapes << QString::fromStdString(
+          shapeText({input.shape().data(), input.shape().data() + input.shape_size()}));
+    shapes.removeDuplicates();
+    summary->setText(
+        tr("%L1 ms a run, the mean of %L2  ·  %L3 kernels  ·  %L4 GFLOP/s  ·  inputs %5")
+            .arg(result.total_ms(), 0, 'f', 3)
+            .arg(result.runs())
+            .arg(result.kernels_size())
+            .arg(flops / result.total_ms() / 1e6, 0, 'f', 1)
+            .arg(shapes.mid(0, 4).join(", ")));
     placeholder->hide();
   }
   updateActions();

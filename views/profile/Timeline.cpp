@@ -103,8 +103,11 @@ void Timeline::paintEvent(QPaintEvent *) {
     painter.setPen(Theme::colors().text);
     if (box.width() > 3 * fontMetrics().height())
       painter.drawText(box, Qt::AlignCenter | Qt::TextSingleLine,
-                       fontMetrics().elidedText(labelOf(kernel).section(", ", 0, 0), Qt::ElideLeft,
-                                                static_cast<int>(box.width()) - 8));
+                       fontMetrics().elidedText(
+                           QString::fromStdString(kernel.ops_size() > 1 || kernel.nodes().empty()
+                                                      ? kernel.name()
+                                                      : kernel.nodes(0)),
+                           Qt::ElideRight, static_cast<int>(box.width()) - 8));
   }
   painter.setPen(QPen(Theme::colors().selected, 2));
   painter.drawRects(marked);

@@ -36,6 +36,9 @@ void printPlan(llvm::raw_ostream &out, const MemoryPlan &plan) {
     out << llvm::formatv(", {0:f3} times the lower bound",
                          static_cast<double>(plan.pool_bytes()) /
                              static_cast<double>(plan.lower_bound_bytes()));
+  if (plan.pool_bytes() == plan.aligned_bound_bytes() &&
+      plan.pool_bytes() > plan.lower_bound_bytes())
+    out << "; the rest is alignment";
   out << llvm::formatv("\nlower bound  {0:N} bytes, at step {1}\nno reuse     {2:N} bytes\n",
                        plan.lower_bound_bytes(), plan.peak_step(), plan.no_reuse_bytes());
   if (!plan.stage().empty())
@@ -98,6 +101,7 @@ public:
     options.add("--strategy", *request.mutable_strategy(),
                 "Place the buffers anew (default: keep the offsets, or search if there are none)");
     options.allowOnly({"no-reuse", "first-fit", "greedy-by-size", "search"});
+    options.add("--at", sizes, "NAME=N: show a dynamic plan at this size (--dim compiles it in)");
     options.add("--alignment", alignment, "For a buffer CSV, what offsets are multiples of");
   }
 
@@ -110,6 +114,10 @@ public:
     llvm::Expected<MemoryPlan> plan = memoryPlan(request, invocation.session);
     if (!plan)
       return plan.takeError();
+    for (llvm::StringRef size : sizes)
+      if (const std::string name = size.rsplit('=').first.str();
+          std::ranges::count(plan->sizes(), name, &MemoryPlan::Size::name) == 0)
+        return badInput("--at: the plan has no dynamic size '{0}'", name);
     if (!output.empty())
       if (llvm::Error error = save(*plan))
         return error;
@@ -137,6 +145,12 @@ private:
       return stage.takeError();
     request.set_stage(stage->key());
     *request.mutable_sizes() = invocation.recipe.dims();
+    for (llvm::StringRef size : sizes) {
+      const auto [name, digits] = size.rsplit('=');
+      int64_t &value = (*request.mutable_sizes())[name.str()];
+      if (digits.getAsInteger(10, value) || value < 0)
+        return badInput("--at takes NAME=N, not '{0}'", size);
+    }
     return llvm::Error::success();
   }
 
@@ -148,6 +162,7 @@ private:
   records::MemoryRequest request;
   std::string after;
   std::string output;
+  std::vector<std::string> sizes;
   int alignment = 1;
 };
 

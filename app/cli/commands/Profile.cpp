@@ -1,6 +1,7 @@
 #include "app/cli/Command.h"
 #include "app/cli/Invocation.h"
 #include "compiler_core/pipeline/Profiling.h"
+#include "compiler_core/records/TensorValues.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -58,6 +59,11 @@ public:
     }
     if (order == "time")
       std::ranges::sort(kernels, std::greater{}, &Kernel::ms);
+    for (const records::TensorSpec &input : result->inputs())
+      invocation.out() << "input " << input.name() << ": "
+                       << shapeText(
+                              {input.shape().data(), input.shape().data() + input.shape_size()})
+                       << '\n';
     invocation.out() << "       ms      %  GFLOP/s       MB    GB/s  kernel, nodes\n";
     for (const Kernel &kernel : kernels)
       printRow(invocation.out(), kernel, result->total_ms());

@@ -5,6 +5,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MathExtras.h"
 
 #include <chrono>
 #include <map>
@@ -13,12 +14,16 @@ namespace stairwell {
 
 using records::MemoryPlan;
 
-void findPeak(MemoryPlan &plan) {
+void findPeak(MemoryPlan &plan, int64_t alignment) {
+  std::vector<memory::Buffer> padded;
   std::map<int64_t, int64_t> changes;
   for (const MemoryPlan::Buffer &buffer : plan.buffers()) {
     changes[buffer.lower()] += buffer.size();
     changes[buffer.upper()] -= buffer.size();
+    padded.push_back({buffer.lower(), buffer.upper(),
+                      llvm::divideCeilSigned(buffer.size(), alignment) * alignment});
   }
+  plan.set_aligned_bound_bytes(memory::lowerBound(padded));
   int64_t live = 0;
   for (auto [step, change] : changes) {
     live += change;

@@ -5,8 +5,8 @@
 
 namespace stairwell {
 
-/// Sets the lower bound and the peak from the buffers.
-void findPeak(records::MemoryPlan &plan);
+/// Sets the lower bounds and the peak from the buffers.
+void findPeak(records::MemoryPlan &plan, int64_t alignment);
 
 /// Checks the offsets of some buffers against one pool, and adds what is wrong.
 void addViolations(records::MemoryPlan &plan, std::span<const int> buffers, int64_t poolBytes,

@@ -71,7 +71,7 @@ public:
       if (llvm::Error error = isReturned(*buffer) ? llvm::Error::success() : add(*buffer))
         return error;
     layOutPools();
-    findPeak(plan);
+    findPeak(plan, pooling::poolAlignment);
     addTotals();
     return std::move(plan);
   }
@@ -86,13 +86,21 @@ private:
     return step;
   }
 
+  Type typeAtTheseSizes(Value value) {
+    auto type = dyn_cast<MemRefType>(value.getType());
+    if (!type || !evaluator.bytesOf(value))
+      return value.getType();
+    return type.clone(llvm::map_to_vector(
+        llvm::seq(type.getRank()), [&](int64_t axis) { return *evaluator.sizeOf(value, axis); }));
+  }
+
   MemoryPlan::Tensor tensorOf(Value value, const Lifetime &buffer) {
     MemoryPlan::Tensor tensor;
     for (StringRef node : nodeNames(value.getLoc()))
       tensor.add_nodes(node.str());
     // Of fused nodes, the last gives the result.
     tensor.set_name(tensor.nodes().empty() ? nameOf(value) : *tensor.nodes().rbegin());
-    llvm::raw_string_ostream(*tensor.mutable_type()) << value.getType();
+    llvm::raw_string_ostream(*tensor.mutable_type()) << typeAtTheseSizes(value);
     tensor.set_op(ids.idOf(value.getDefiningOp()));
     for (const pooling::Access &access : buffer.accesses) {
       if (access.operand->get() != value)

@@ -172,6 +172,10 @@ Expected<records::MemoryPlan> readTable(ArrayRef<Row> rows) {
     if (auto [earlier, isNew] = lines.try_emplace(buffer.id(), row.line); !isNew)
       return badInput("line {0}: line {1} already has the id '{2}'", row.line, earlier->second,
                       buffer.id());
+    if (&row == &rows.back() && buffer.size() == plan.no_reuse_bytes() &&
+        is_contained({"total", "sum"}, StringRef(buffer.id()).lower()))
+      return badInput("line {0} adds up the others; remove it, or rename it if it is a buffer",
+                      row.line);
     plan.set_no_reuse_bytes(plan.no_reuse_bytes() + buffer.size());
     plan.set_pool_bytes(std::max(plan.pool_bytes(), buffer.offset() + buffer.size()));
     if (plan.no_reuse_bytes() > largestNumber)

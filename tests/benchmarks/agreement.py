@@ -3,7 +3,9 @@
 Usage: scripts/python benchmarks tests/benchmarks/agreement.py [--only REGEX] [OPTION...]
 
 The architectures are small, have seeded weights, and go through both of PyTorch's exporters. A
-model agrees if no error is over 1e-3 of its largest output. Options go to stairwell-cli.
+model agrees if no error is over 1e-3 of its largest output. In a quantised model one value that
+rounds the other way changes all later ones, so there the bound is how far ONNX Runtime is from
+itself with and without its optimisations. Options go to stairwell-cli.
 """
 
 import argparse
@@ -16,7 +18,19 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from real_models import RECIPES, Inputs, Recipe, export, normal, prepare, seed_batch_norms, tokens
+import onnx
+import onnxruntime
+from real_models import (
+    RECIPES,
+    Inputs,
+    RealModel,
+    Recipe,
+    export,
+    normal,
+    prepare,
+    seed_batch_norms,
+    tokens,
+)
 from runners import stairwell_outputs
 
 TOLERANCE = 1e-3
@@ -34,6 +48,8 @@ def vision(name: str, size: int = 64, **options: Any) -> Architecture:
 
         image = normal(1, 3, size, size)
         module = timm.create_model(name, num_classes=10, **options)
+        # Some classifiers start as zeros, which would hide any error.
+        module.reset_classifier(10)
         seed_batch_norms(module, image)
         return module, {"input": image}
 
@@ -96,7 +112,7 @@ ARCHITECTURES: dict[str, Architecture] = {
     "swin": vision(
         "swin_tiny_patch4_window7_224", 56, img_size=56, depths=(2, 2), num_heads=(3, 6)
     ),
-    "mixer": vision("mixer_s32_224", img_size=64, num_blocks=2),
+    "mixer": vision("mixer_s32_224", img_size=64),
     "mobilevit": vision("mobilevit_xxs"),
     "decoder": decoder,
     "recurrent": recurrent,
@@ -138,22 +154,34 @@ def all_models() -> Iterator[tuple[str, Recipe]]:
     yield from RECIPES.items()
     for name, architecture in ARCHITECTURES.items():
         for exporter in EXPORTERS:
-            yield f"{name}_{exporter}", exported(architecture, exporter)
+            # PyTorch's dynamo exporter fails on this one.
+            if (name, exporter) != ("t5", "dynamo"):
+                yield f"{name}_{exporter}", exported(architecture, exporter)
 
 
-def largest_error(name: str, recipe: Recipe, options: list[str]) -> float:
-    model = prepare(name, recipe)
-    with tempfile.TemporaryDirectory() as folder:
-        try:
-            outputs = stairwell_outputs(model, Path(folder), *options)
-        except subprocess.CalledProcessError:
-            return np.inf
+def largest_error(outputs: list[np.ndarray], model: RealModel) -> float:
     pairs = list(zip(outputs, model.expected.values(), strict=True))
     if any(got.shape != wanted.shape for got, wanted in pairs):
         return np.inf
-    return float(
-        np.max([np.abs(got - wanted).max() / np.abs(wanted).max() for got, wanted in pairs])
-    )
+    return float(np.max([np.abs(a - b).max() / np.abs(b).max() for a, b in pairs]))
+
+
+def stairwell_error(model: RealModel, options: list[str]) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            return largest_error(stairwell_outputs(model, Path(folder), *options), model)
+        except subprocess.CalledProcessError:
+            return np.inf
+
+
+def tolerance(model: RealModel) -> float:
+    nodes = onnx.load(model.path, load_external_data=False).graph.node
+    if not any(node.op_type.endswith("QuantizeLinear") for node in nodes):
+        return TOLERANCE
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    plain = onnxruntime.InferenceSession(model.path, options).run(None, model.inputs)
+    return max(TOLERANCE, largest_error(plain, model))
 
 
 def main() -> int:
@@ -163,9 +191,11 @@ def main() -> int:
     agreed = []
     for name, recipe in all_models():
         if re.search(arguments.only, name):
-            error = largest_error(name, recipe, options)
-            agreed.append(error <= TOLERANCE)
-            print(f"{name:24} {error:8.1e} {'agrees' if agreed[-1] else 'DIFFERS'}", flush=True)
+            model = prepare(name, recipe)
+            error, bound = stairwell_error(model, options), tolerance(model)
+            agreed.append(error <= bound)
+            verdict = "agrees" if agreed[-1] else "DIFFERS"
+            print(f"{name:24} {error:8.1e} of {bound:7.1e}  {verdict}", flush=True)
     return 0 if all(agreed) else 1
 
 

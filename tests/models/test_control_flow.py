@@ -42,7 +42,8 @@ def test_branches_of_different_ranks_follow_the_inputs_shape(rows):
 @pytest.mark.parametrize("count", [0, 5])
 def test_loop_that_swaps_grows_and_collects(count):
     model = parse(
-        """(int64 n, float[2] a, float[2] b) => (float[2] p, float[2] q, float[?] all, float[?,2] s) {
+        """(int64 n, float[2] a, float[2] b)
+              => (float[2] p, float[2] q, float[?] all, float[?,2] s) {
           p, q, all, s = Loop(n, , a, b, a) <body = step (
               int64 i, bool go, float[2] u, float[2] v, float[?] seen
           ) => (bool on, float[2] u2, float[2] v2, float[?] more, float[2] entry) {
@@ -57,9 +58,11 @@ def test_loop_that_swaps_grows_and_collects(count):
 def test_nested_loops_with_a_branch():
     model = parse(
         """(int64 n, float[4,4] x) => (float[4,4] y) {
-          y = Loop(n, , x) <body = outer (int64 i, bool go, float[4,4] a) => (bool on, float[4,4] b) {
+          y = Loop(n, , x) <body = outer (int64 i, bool go, float[4,4] a)
+              => (bool on, float[4,4] b) {
             on = Identity(go)
-            b = Loop(i, , a) <body = inner (int64 j, bool g, float[4,4] c) => (bool o, float[4,4] d) {
+            b = Loop(i, , a) <body = inner (int64 j, bool g, float[4,4] c)
+                => (bool o, float[4,4] d) {
               o = Identity(g)  first = Equal(j, zero)
               d = If(first) <then_branch = t () => (float[4,4] e) { e = MatMul(c, x) },
                              else_branch = f () => (float[4,4] h) { h = LogSoftmax(c) }>

@@ -83,7 +83,8 @@ def test_large_constant_stays_off_the_stack():
 def test_scratch_in_a_long_loop_stays_off_the_stack():
     model = parse(
         """(float[64] x) => (float[64] y) {
-          y = Loop(count, , x) <body = step (int64 i, bool go, float[64] a) => (bool on, float[64] b) {
+          y = Loop(count, , x) <body = step (int64 i, bool go, float[64] a)
+              => (bool on, float[64] b) {
             on = Identity(go)  p = Softmax(a)  b = Max(p, a)
           }>
         }""",

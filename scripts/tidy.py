@@ -1,15 +1,19 @@
 """Runs clang-tidy on the project's sources, or on those below the given paths.
 
 A source is skipped when it has passed before, in any checkout, with the same text, the same
-project headers and the same checks.
+project headers and the same checks. Most of a run goes into reading the precompiled header, so
+sources that have the same flags are checked several at a time, as one file.
 """
 
 import hashlib
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
+import tempfile
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -17,6 +21,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "stairwell" / "tidy"
+BATCH = 12
 
 
 @cache
@@ -36,32 +41,49 @@ def fingerprint(source: Path) -> str:
     return digest.hexdigest()
 
 
-def passes(source: Path) -> bool:
-    marker = PASSED / fingerprint(source)
-    if marker.exists():
-        return True
-    command = ["clang-tidy-22", "--quiet", "-p", str(BUILD), str(source)]
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
+def flags_of(command: str) -> tuple[str, ...]:
+    words = shlex.split(command)
+    return tuple(words[1 : words.index("-o")])
+
+
+def passes(sources: list[Path], flags: tuple[str, ...]) -> bool:
+    with tempfile.NamedTemporaryFile("w", suffix=sources[0].suffix) as whole:
+        whole.writelines(f'#include "{source}"\n' for source in sources)
+        whole.flush()
+        # Far cheaper than finding out from clang-tidy that two sources use the same name.
+        probe = ["clang-22", "-fsyntax-only", *flags, whole.name]
+        if len(sources) > 1 and subprocess.run(probe, capture_output=True).returncode:
+            half = len(sources) // 2
+            return all([passes(sources[:half], flags), passes(sources[half:], flags)])
+        command = ["clang-tidy-22", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", whole.name]
+        result = subprocess.run([*command, "--", *flags], capture_output=True, text=True)
     if result.returncode:
         print(result.stdout or result.stderr, flush=True)
         return False
-    marker.touch()
+    for source in sources:
+        (PASSED / fingerprint(source)).touch()
     return True
 
 
 def main() -> int:
     PASSED.mkdir(parents=True, exist_ok=True)
     wanted = [Path(argument).resolve() for argument in sys.argv[1:]] or [ROOT]
-    entries = json.loads((BUILD / "compile_commands.json").read_text())
-    sources = sorted(
-        source
-        for source in {Path(entry["file"]) for entry in entries}
-        if not source.is_relative_to(BUILD) and any(map(source.is_relative_to, wanted))
-    )
+    by_flags: dict[tuple[str, ...], list[Path]] = defaultdict(list)
+    for entry in json.loads((BUILD / "compile_commands.json").read_text()):
+        source = Path(entry["file"])
+        is_wanted = not source.is_relative_to(BUILD) and any(map(source.is_relative_to, wanted))
+        if is_wanted and not (PASSED / fingerprint(source)).exists():
+            by_flags[flags_of(entry["command"])].append(source)
+    batches = [
+        (sources[first : first + BATCH], flags)
+        for flags, sources in by_flags.items()
+        for first in range(0, len(sources), BATCH)
+    ]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        failures = list(pool.map(passes, sources)).count(False)
-    print(f"clang-tidy: {failures} of {len(sources)} files have findings")
-    return 1 if failures else 0
+        is_clean = all(list(pool.map(lambda batch: passes(*batch), batches)))
+    count = sum(map(len, by_flags.values()))
+    print(f"clang-tidy: checked {count} changed files; {'no' if is_clean else 'some'} findings")
+    return 0 if is_clean else 1
 
 
 if __name__ == "__main__":

@@ -2,7 +2,18 @@
 
 import numpy as np
 import pytest
-from stairwell import assert_close, cli, floats, ints, normal, onnx_runtime, parse, run, save
+from stairwell import (
+    assert_close,
+    cli,
+    floats,
+    ints,
+    normal,
+    onnx_runtime,
+    parse,
+    refusal,
+    run,
+    save,
+)
 
 TARGETS = [("--threads", 1), ("--threads", 3), ("--threads", 2, "--cpu", "haswell")]
 on_each_target = pytest.mark.parametrize("target", TARGETS, ids=["one", "three", "avx2"])
@@ -230,6 +241,12 @@ def test_resizing_keeps_the_channels_last(tmp_path):
         scales=floats(1, 1, 2, 1.5),
     )
     assert stage(model, "onnx-fuse", tmp_path).count("onnx.Transpose") == 2
+
+
+def test_an_image_smaller_than_the_window_is_refused():
+    image = "(float[1,2,H,W] x) => (float[1,3,?,?] y) { y = Conv(x, w) }"
+    message = refusal(parse(image, w=normal(3, 2, 5, 5)), [normal(1, 2, 4, 4)])
+    assert "node 'Conv_0': the window is larger than the padded input" in message
 
 
 def test_a_size_of_one_broadcasts_in_vector_code():

@@ -10,8 +10,10 @@ LogicalResult setSlidShape(Operation *op, Shapes &shapes, Size channels) {
   if (failed(window))
     return failure();
   Shape shape{shapes.shapeOf(op->getOperand(0)).front()};
-  for (const WindowAxis &axis : *window)
+  for (const WindowAxis &axis : *window) {
+    shapes.require(isLessEqual(1, axis.output), "the window is larger than the padded input");
     shape.push_back(axis.output);
+  }
   shape.push_back(channels);
   return shapes.set(op->getResult(0), shape);
 }
@@ -118,7 +120,7 @@ LogicalResult WinogradInputOp::inferShapes(Shapes &shapes) {
   auto tilesAlong = [&](unsigned axis) {
     Size outputs = image[axis + 1] + pads[axis] + pads[axis + 2] - 2;
     shapes.require(both(isLessEqual(1, outputs), isLessEqual(1, image[axis + 1])),
-                   "the input is smaller than the window");
+                   "the window is larger than the padded input");
     return ceilDiv(outputs, getTile());
   };
   int64_t points = (getTile() + 2) * (getTile() + 2);

@@ -15,12 +15,39 @@ using Row = records::Graph::Row;
 
 bool isFused(mlir::Operation *op) { return op->getName().getStringRef() == "onnx.Fused"; }
 
-std::string titleOfBody(mlir::Operation *op) {
+/// The ops that were fused into `op`, as its body, its label or its kernel's name tells them.
+std::vector<std::string> fusedOpsOf(mlir::Operation *op, mlir::Operation *callee) {
   std::vector<std::string> titles;
-  for (mlir::Operation &inner : op->getRegion(0).getOps())
-    if (!isConstant(&inner) && !inner.hasTrait<mlir::OpTrait::IsTerminator>())
-      titles.push_back(opTitle(&inner));
-  return joinedTitle(titles);
+  if (isFused(op)) {
+    for (mlir::Operation &inner : op->getRegion(0).getOps())
+      if (!isConstant(&inner) && !inner.hasTrait<mlir::OpTrait::IsTerminator>())
+        titles.push_back(opTitle(&inner));
+    return titles;
+  }
+  llvm::StringRef label;
+  if (auto own = op->getAttrOfType<mlir::StringAttr>("krnl.label"))
+    label = own;
+  else if (callee)
+    if (auto [stem, number] = mlir::SymbolTable::getSymbolName(callee).getValue().rsplit('_');
+        !number.empty() && llvm::all_of(number, llvm::isDigit) && !stem.contains('.'))
+      label = stem;
+  for (llvm::StringRef part : llvm::split(label, '_'))
+    if (!part.empty())
+      titles.push_back(validText(part));
+  return titles;
+}
+
+/// Each kind once, without those that only move data if any does more.
+std::vector<std::string> essenceOf(llvm::ArrayRef<std::string> titles) {
+  auto moves = [](llvm::StringRef title) { return categoryOf(title) == Node::MOVEMENT; };
+  bool onlyMoves = llvm::all_of(titles, moves);
+  std::vector<std::string> kinds;
+  for (llvm::StringRef title : titles) {
+    title.consume_front("Packed");
+    if ((onlyMoves || !moves(title)) && !llvm::is_contained(kinds, title))
+      kinds.push_back(title.str());
+  }
+  return kinds;
 }
 
 } // namespace
@@ -89,11 +116,15 @@ int NodeBuilder::addOpNode(mlir::Operation *op, int parent) {
   std::vector<std::string> kinds, ranges;
   if (parent == 0 || op->getName().getDialectNamespace() == "onnx")
     kinds = kindsIn(op);
+  // A product or a convolution becomes several steps, of which only one deserves its name.
+  std::vector<std::string> fused = fusedOpsOf(op, callee);
+  if (!fused.empty() && !kinds.empty() && categoryOf(kinds.front()) == Node::CONTRACTION)
+    kinds = essenceOf(fused);
   std::string title = kinds.empty() ? opTitle(op) : joinedTitle(kinds);
   int index = addNode(parent, hasBody ? Node::REGION : Node::OP, title, op);
   (*this)[index].set_category(categoryOf(title));
 
-  std::string detail = isFused(op) ? titleOfBody(op) : opTitle(op);
+  std::string detail = isFused(op) ? joinedTitle(fused) : opTitle(op);
   if (detail == title)
     detail.clear();
   if (auto call = mlir::dyn_cast<mlir::CallOpInterface>(op))

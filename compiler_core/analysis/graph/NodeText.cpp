@@ -138,7 +138,7 @@ Node::Category categoryOf(llvm::StringRef title) {
   // Parts of names, so that linalg, tosa and other dialects are coloured too. The first row wins.
   static const std::pair<Node::Category, llvm::StringRef> table[] = {
       {Node::OTHER, "convert conversion"},
-      {Node::CONTRACTION, "conv gemm matmul contract einsum attention lstm gru rnn dot"},
+      {Node::CONTRACTION, "conv winograd gemm matmul contract einsum attention lstm gru rnn dot"},
       {Node::NORMALIZATION, "norm softmax lrn"},
       {Node::REDUCTION, "pool reduce argmax argmin topk"},
       {Node::ACTIVATION, "elu sigmoid tanh erf clip clamp swish mish softplus"},

@@ -11,6 +11,11 @@
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
+#include <google/protobuf/util/delimited_message_util.h>
+
+#include <sstream>
+
 using namespace mlir;
 
 namespace stairwell {
@@ -49,7 +54,26 @@ const records::StoredStage *Store::find(StringRef key) {
   if (auto known = stages.find(key); known != stages.end())
     return &known->second;
   records::StoredStage stage;
-  return read(key, stage) ? &(stages[key] = std::move(stage)) : nullptr;
+  if (read(key, stage))
+    return &(stages[key] = std::move(stage));
+  if (auto series = llvm::MemoryBuffer::getFile(pathOf(key.rsplit('-').first, "series"))) {
+    google::protobuf::io::ArrayInputStream bytes((*series)->getBufferStart(),
+                                                 (*series)->getBufferSize());
+    for (; google::protobuf::util::ParseDelimitedFromZeroCopyStream(&stage, &bytes, nullptr);
+         stage.Clear())
+      stages.try_emplace(stage.stage().key(), stage);
+  }
+  auto found = stages.find(key);
+  return found == stages.end() ? nullptr : &found->second;
+}
+
+llvm::Error Store::addSeries(StringRef prefix, ArrayRef<records::StoredStage> series) {
+  std::ostringstream bytes;
+  for (const records::StoredStage &stage : series) {
+    stages[stage.stage().key()] = stage;
+    google::protobuf::util::SerializeDelimitedToOstream(stage, &bytes);
+  }
+  return writeFile(pathOf(prefix, "series"), [&](raw_ostream &stream) { stream << bytes.str(); });
 }
 
 llvm::Expected<const records::StoredStage &> Store::get(StringRef key) {

@@ -27,6 +27,8 @@ public:
   const records::StoredStage *find(llvm::StringRef key);
   llvm::Expected<const records::StoredStage &> get(llvm::StringRef key);
   llvm::Error add(const records::StoredStage &stage);
+  /// Adds stages with the keys `prefix-N` as one file, since a log has tens of thousands.
+  llvm::Error addSeries(llvm::StringRef prefix, llvm::ArrayRef<records::StoredStage> series);
 
   /// The stages from the input to `key`.
   llvm::Expected<std::vector<const records::StoredStage *>> chainTo(llvm::StringRef key);

@@ -40,6 +40,7 @@ Expected<std::vector<records::Stage>> addDumpStages(const records::Recipe &recip
     return log.takeError();
   std::string prefix = inputKeyOf(recipe);
   std::vector<records::Stage> stages;
+  std::vector<records::StoredStage> series;
   for (auto [index, dump] : enumerate(log->stages())) {
     records::StoredStage stored = textStage(prefix + "-" + std::to_string(index));
     stored.set_log(recipe.file());
@@ -54,10 +55,11 @@ Expected<std::vector<records::Stage>> addDumpStages(const records::Recipe &recip
       if (!dump.changed)
         stage.set_content(stages.back().content());
     }
-    if (Error error = store.add(stored))
-      return error;
     stages.push_back(stage);
+    series.push_back(std::move(stored));
   }
+  if (Error error = store.addSeries(prefix, series))
+    return error;
   return stages;
 }
 

@@ -17,7 +17,9 @@ public:
       return failure;
 
     llvm::json::Array rows;
-    if (!invocation.json)
+    // A log tells neither counts nor times.
+    bool isLog = opened.format() == records::Opened::DUMPS;
+    if (!invocation.json && !isLog)
       invocation.out() << llvm::formatv("{0,5}  {1,-34} {2,8} {3,9}\n", "stage", "pass", "ops",
                                         "ms");
     for (const records::Stage &stage : stages) {
@@ -27,6 +29,10 @@ public:
                                           {"changed", stage.changed()},
                                           {"ops", stage.ops()},
                                           {"seconds", stage.seconds()}});
+      else if (isLog)
+        invocation.out() << llvm::formatv("{0,5}  {1,-50} {2,-9}  {3}\n", stage.index(),
+                                          stage.pass(), stage.changed() ? "" : "no change",
+                                          stage.summary());
       else
         invocation.out() << llvm::formatv("{0,5}  {1,-34} {2,8} {3,9:f1}{4}\n", stage.index(),
                                           stage.pass(), stage.ops(), 1000 * stage.seconds(),

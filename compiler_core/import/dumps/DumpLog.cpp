@@ -93,14 +93,23 @@ void DumpLog::listStages() {
   const DumpHeader *previous = nullptr;
   const DumpHeader *previousOfModule = nullptr;
   StringMap<const DumpHeader *> previousOfOp;
+  Dump dump;
+  std::string dumpedOp;
+  DumpedProgram::Update update{};
   for (const auto &[header, text] : found) {
-    std::optional<PrintedOp> op = PrintedOp::parse(text, inlineAliases, saver);
-    if (!op)
+    // Most passes change nothing, and their dumps need not be read again.
+    if (previous && text == dump.text) {
+      update.changed = false;
+    } else if (std::optional<PrintedOp> op = PrintedOp::parse(text, inlineAliases, saver)) {
+      dump = {text, op->key()};
+      dumpedOp = (op->name + (op->symbol.empty() ? "" : " @") + op->symbol).str();
+      update = program.update(std::move(*op));
+    } else {
       continue;
-    Dump dump{text, op->key()};
-    std::string scope = (op->name + (op->symbol.empty() ? "" : " @") + op->symbol).str();
-    auto [effect, changed] = program.update(std::move(*op));
-    dump.adds = effect == DumpedProgram::Effect::Added;
+    }
+    auto [effect, changed] = update;
+    std::string scope = dumpedOp;
+    dump.adds = changed && effect == DumpedProgram::Effect::Added;
 
     const DumpHeader *cause = previous;
     if (effect == DumpedProgram::Effect::ReplacedAll) {
@@ -124,7 +133,7 @@ void DumpLog::listStages() {
     else if (cause)
       stage.pass = "before-" + header.pass;
     allStages.push_back(std::move(stage));
-    dumps.push_back(std::move(dump));
+    dumps.push_back(dump);
   }
   if (previous && previous->before)
     lastPassBefore = previous->pass;

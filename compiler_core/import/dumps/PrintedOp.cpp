@@ -76,17 +76,15 @@ struct DumpLines {
   void inlineAliases(StringSaver &saver) {
     StringMap<StringRef> values;
     auto expand = [&](StringRef line) {
-      if (values.empty() || !(line.contains('#') || line.contains('!')))
-        return line;
       std::string expanded;
       const char *copied = line.begin();
-      Tokens tokens(line);
-      for (StringRef token; !(token = tokens.next()).empty();) {
-        auto value = token[0] == '#' || token[0] == '!' ? values.find(token) : values.end();
-        if (value == values.end())
-          continue;
-        expanded.append(copied, token.begin()).append(value->second);
-        copied = token.end();
+      for (size_t at = 0; (at = line.find_first_of("#!\"", at)) != StringRef::npos;) {
+        StringRef token = Tokens(line.drop_front(at)).next();
+        at += token.size();
+        if (auto value = values.find(token); value != values.end()) {
+          expanded.append(copied, token.begin()).append(value->second);
+          copied = token.end();
+        }
       }
       return expanded.empty() ? line : saver.save(expanded.append(copied, line.end()));
     };
@@ -99,8 +97,9 @@ struct DumpLines {
           value.consume_back(")");
         return value.size() <= longestInlinedAlias && values.try_emplace(name, value).second;
       });
-    for (StringRef &line : op)
-      line = expand(line);
+    if (!values.empty())
+      for (StringRef &line : op)
+        line = expand(line);
   }
 
   std::vector<StringRef> aliasesAhead;

@@ -137,6 +137,8 @@ Expected<MlirFile> MlirFile::fromContents(StringRef contents, StringRef name) {
   Expected<StringRef> text = asText(contents);
   if (!text)
     return withPlace(name + ": not MLIR", text.takeError());
+  if (text->rtrim().contains('\r') && !text->contains('\n'))
+    return badInput("{0}: its lines end in CR alone; save it with LF or CRLF", name);
   file.allParts = splitParts(*text);
   if (file.allParts.empty())
     return badInput("{0}: there is nothing in it but comments and blank lines", name);

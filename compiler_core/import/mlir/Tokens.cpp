@@ -34,7 +34,8 @@ StringRef Tokens::next() {
   else if (rest.starts_with("->") || rest.starts_with("<=") || rest.starts_with(">="))
     length = 2;
   else if (!rest.empty() && (continuesName(rest[0]) || StringRef("%@^#!").contains(rest[0])))
-    length += rest.drop_front().take_while(continuesName).size();
+    while (length < rest.size() && continuesName(rest[length]))
+      ++length;
   StringRef token = rest.take_front(length);
   rest = rest.drop_front(token.size());
   return token;

@@ -3,6 +3,8 @@
 #include "compiler_core/import/Files.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;
@@ -29,7 +31,7 @@ Linker::~Linker() {
     (void)sys::fs::remove_directories(folder);
 }
 
-Expected<std::string> Linker::save(const MemoryBuffer &object) {
+Expected<std::string> Linker::save(Writer object) {
   if (folder.empty()) {
     SmallString<128> created;
     if (std::error_code code = sys::fs::createUniqueDirectory("stairwell-link", created))
@@ -37,14 +39,14 @@ Expected<std::string> Linker::save(const MemoryBuffer &object) {
     folder = created.str();
   }
   std::string path = folder + "/" + std::to_string(saved++) + ".o";
-  if (Error error = writeFile(path, [&](raw_ostream &stream) { stream << object.getBuffer(); }))
+  if (Error error = writeFile(path, object))
     return error;
   return path;
 }
 
-Error Linker::add(const MemoryBuffer &object) { return save(object).moveInto(inputs.emplace_back()); }
+Error Linker::add(Writer object) { return save(object).moveInto(inputs.emplace_back()); }
 
-Error Linker::need(StringRef library, const MemoryBuffer &emptyObject) {
+Error Linker::need(StringRef library, Writer emptyObject) {
   Expected<std::string> empty = save(emptyObject);
   if (!empty)
     return empty.takeError();
@@ -53,17 +55,27 @@ Error Linker::need(StringRef library, const MemoryBuffer &emptyObject) {
 }
 
 Error Linker::link(StringRef path, bool shared) {
-  std::string output = folder + "/linked";
-  std::vector<StringRef> arguments{"-o", output};
-  llvm::append_range(arguments, shared ? std::vector<StringRef>{"-shared", "--eh-frame-hdr", "-znow"}
-                                       : std::vector<StringRef>{"--relocatable"});
+  auto unwritable = [&](std::error_code code) {
+    return withPlace(path + ": cannot be written", errorCodeToError(code));
+  };
+  if (sys::fs::file_status status; !sys::fs::status(path, status) && !is_regular_file(status))
+    return badInput("{0}: is not a regular file", path);
+  // Linked beside its place and renamed, which spares copying the weights once more.
+  SmallString<128> pattern = sys::path::parent_path(path), output;
+  sys::path::append(pattern, ".stairwell-%%%%%%%%");
+  if (std::error_code code = sys::fs::createUniqueFile(pattern, output))
+    return unwritable(code);
+  FileRemover unlessRenamed(output);
+
+  std::vector<StringRef> arguments{"--mmap-output-file", "-o", output};
+  if (shared)
+    llvm::append_values(arguments, "-shared", "--eh-frame-hdr", "-znow");
+  else
+    arguments.push_back("--relocatable");
   llvm::append_range(arguments, inputs);
   if (Error error = runLld(arguments, folder))
     return error;
-  auto linked = readFile(output);
-  if (!linked)
-    return linked.takeError();
-  return writeFile(path, [&](raw_ostream &stream) { stream << (*linked)->getBuffer(); });
+  return unwritable(sys::fs::rename(output, path));
 }
 
 } // namespace stairwell

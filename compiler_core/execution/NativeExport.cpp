@@ -3,9 +3,9 @@
 #include "compiler_core/execution/CInterface.h"
 #include "compiler_core/execution/Linker.h"
 #include "compiler_core/execution/MachineCode.h"
+#include "compiler_core/execution/WeightsObject.h"
 #include "compiler_core/import/Files.h"
 
-#include "llvm/IR/Constants.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -13,63 +13,26 @@ using namespace llvm;
 namespace stairwell {
 namespace {
 
-/// LLVM holds a few copies of the data that it emits, so weights go through it in batches.
-constexpr size_t weightBatchBytes = size_t(16) << 20;
-
-/// Past this, x86-64's weights go where they cannot push other data out of a 32-bit offset's reach.
-constexpr size_t mostNearWeightBytes = size_t(1) << 30;
-
-/// An object file that defines the weights' symbols as raw bytes.
-Expected<std::unique_ptr<MemoryBuffer>> weightsObject(ArrayRef<Weight> weights, bool far,
-                                                      TargetMachine &machine) {
-  LLVMContext context;
-  Module module("weights", context);
-  module.setTargetTriple(machine.getTargetTriple());
-  module.setDataLayout(machine.createDataLayout());
-  for (const Weight &weight : weights) {
-    Constant *bytes = ConstantDataArray::get(context, weight.bytes->as<uint8_t>());
-    auto *global = new GlobalVariable(module, bytes->getType(), /*isConstant=*/true,
-                                      GlobalValue::ExternalLinkage, bytes, weight.symbol);
-    global->setVisibility(GlobalValue::HiddenVisibility);
-    global->setAlignment(Align(64));
-    if (far)
-      global->setCodeModel(CodeModel::Large);
-  }
-  return emitMachineCode(module, machine, CodeGenFileType::ObjectFile);
-}
-
-Error addObject(Linker &linker, Expected<std::unique_ptr<MemoryBuffer>> object) {
-  return object ? linker.add(**object) : object.takeError();
-}
-
-Error addWeights(Linker &linker, ArrayRef<Weight> weights, TargetMachine &machine) {
-  size_t total = 0;
-  while (!weights.empty()) {
-    size_t count = 0, batchEnd = total + weightBatchBytes;
-    while (count < weights.size() && total < batchEnd)
-      total += weights[count++].bytes->as().size();
-    bool far = total > mostNearWeightBytes;
-    if (Error error = addObject(linker, weightsObject(weights.take_front(count), far, machine)))
+Error addCode(Linker &linker, LlvmProgram &program, CInterface &interface) {
+  auto runtime = emitMachineCode(*interface.attachRuntime(), *createTargetMachine(program.target()),
+                                 CodeGenFileType::ObjectFile);
+  if (!runtime)
+    return runtime.takeError();
+  Expected<ObjectFiles> objects =
+      compileInParts(program.module(), program.target(), interface.internalPrefix());
+  if (!objects)
+    return objects.takeError();
+  objects->push_back(std::move(*runtime));
+  for (const std::unique_ptr<MemoryBuffer> &object : *objects)
+    if (Error error = linker.add([&](raw_ostream &stream) { stream << object->getBuffer(); }))
       return error;
-    weights = weights.drop_front(count);
-  }
-  return Error::success();
-}
-
-Error addLibraries(Linker &linker, bool usesThreads, TargetMachine &machine) {
-  auto empty = weightsObject({}, /*far=*/false, machine);
-  if (!empty)
-    return empty.takeError();
-  for (StringRef library : {"libomp.so.5", "libm.so.6", "libc.so.6"})
-    if (usesThreads || !library.contains("omp"))
-      if (Error error = linker.need(library, **empty))
-        return error;
   return Error::success();
 }
 
 Error linkModel(LlvmProgram &program, CInterface &interface, StringRef path, bool shared) {
-  bool usesThreads = program.usesThreads();
-  std::unique_ptr<TargetMachine> machine = createTargetMachine(program.target());
+  SmallVector<StringRef> libraries{"libm.so.6", "libc.so.6"};
+  if (program.usesThreads())
+    libraries.push_back("libomp.so.5");
   for (Weight &weight : program.weights()) {
     GlobalVariable *declared = program.module().getNamedGlobal(weight.symbol);
     declared->setName(interface.internalPrefix() + weight.symbol);
@@ -77,20 +40,16 @@ Error linkModel(LlvmProgram &program, CInterface &interface, StringRef path, boo
   }
 
   Linker linker;
-  if (Error error = addObject(linker, emitMachineCode(*interface.attachRuntime(), *machine,
-                                                      CodeGenFileType::ObjectFile)))
+  if (Error error = addCode(linker, program, interface))
     return error;
-  Expected<ObjectFiles> parts =
-      compileInParts(program.module(), program.target(), interface.internalPrefix());
-  if (!parts)
-    return parts.takeError();
-  for (const std::unique_ptr<MemoryBuffer> &part : *parts)
-    if (Error error = linker.add(*part))
+  if (Error error = linker.add([&](raw_ostream &stream) {
+        writeWeightsObject(stream, program.weights(), program.target());
+      }))
+    return error;
+  auto writeEmpty = [&](raw_ostream &stream) { writeWeightsObject(stream, {}, program.target()); };
+  for (StringRef library : libraries)
+    if (Error error = shared ? linker.need(library, writeEmpty) : Error::success())
       return error;
-  if (Error error = addWeights(linker, program.weights(), *machine))
-    return error;
-  if (Error error = shared ? addLibraries(linker, usesThreads, *machine) : Error::success())
-    return error;
   return linker.link(path, shared);
 }
 

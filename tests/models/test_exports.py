@@ -6,6 +6,7 @@ import platform
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -109,6 +110,23 @@ def test_two_models_in_one_program_from_many_threads(threads, tmp_path):
     call("./a.out")
 
 
+def test_the_same_input_gives_the_same_bytes_from_any_thread():
+    library = ctypes.CDLL(export_digits("shared", "--threads", 2))
+    library.run_main_graph_into.argtypes = [ctypes.c_void_p] * 3
+    size = int(re.findall(r"WORKSPACE_BYTES (\d+)", Path("digits.h").read_text())[0])
+    image = normal(1, 1, 28, 28)
+
+    def classify(seed):
+        workspace = np.random.default_rng(seed).integers(256, size=size, dtype=np.uint8)
+        output = np.empty(10, np.float32)
+        pointers = (array.ctypes.data for array in (image, output, workspace))
+        assert library.run_main_graph_into(*pointers) == 0
+        return output.tobytes()
+
+    with ThreadPoolExecutor(3) as threads:
+        assert len(set(threads.map(classify, range(60)))) == 1
+
+
 def test_names_stay_text_in_signatures_and_the_header(tmp_path):
     model = parse("(uint8[N,2] x) => (uint8[N,2] y) { y = Add(x, x) }")
     name = 'é "*/\n#error \\'
@@ -138,6 +156,7 @@ def test_names_stay_text_in_signatures_and_the_header(tmp_path):
         (["-o", "m.o", "--target", "riscv64-linux-gnu"], "is not supported"),
         (["-o", "m.o", "--cpu", "abacus"], "not a known CPU"),
         (["-o", "m.h"], "where the header goes"),
+        (["-o", "missing/m.o"], "cannot be written"),
     ],
 )
 def test_refusals_write_nothing(options, message, tmp_path):

@@ -125,4 +125,22 @@ TEST(EntryPoint, EndsAFailedRunWithItsMessageAndLeaksNothing) {
   EXPECT_EQ(compiled.failure({integer(2), integer(9)}), "");
 }
 
+uintptr_t caller = 0;
+void noteCaller() { caller = reinterpret_cast<uintptr_t>(__builtin_return_address(0)); }
+
+TEST(Executable, BindsDeclaredFunctionsAndNamesItsOwn) {
+  CompiledText text(R"(
+    func.func private @note()
+    func.func @model() {
+      call @note() : () -> ()
+      return
+    })");
+  EXPECT_THAT(llvm::toString(Executable::compile(text.lowered()).takeError()), HasSubstr("note"));
+  auto executable = CompiledText::orThrow(
+      Executable::compile(text.lowered(), {{"note", reinterpret_cast<void *>(noteCaller)}}));
+  CompiledText::orThrow(executable->run({}));
+  EXPECT_EQ(executable->functionAt(caller), "model");
+  EXPECT_EQ(executable->functionAt(0), "");
+}
+
 } // namespace

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import onnx
 import onnx.compose
-
 from stairwell import check, one_node, onnx_runtime, parse
 
 # How a case's inputs arrive: with fixed sizes, with run-time sizes, or as constants to be folded.

@@ -5,9 +5,8 @@ import math
 import ml_dtypes
 import numpy as np
 import pytest
-from onnx import TensorProto, helper
-
 from batches import FORMS, Case, check_cases
+from onnx import TensorProto, helper
 from stairwell import check, floats, normal, parse, refusal
 
 RUN_AND_FOLDED = pytest.mark.parametrize("form", ["dynamic", "folded"])
@@ -18,8 +17,8 @@ NAN, INF = math.nan, math.inf
 def test_unary_ops_and_activations(form):
     x = normal(3, 23) * 2
     anywhere = """Abs Asinh Atan Ceil Cos Cosh Erf Exp Floor Gelu HardSigmoid HardSwish Mish Neg
-        Reciprocal Relu Selu Sigmoid Sign Sin Sinh Softplus Softsign Tan Tanh""".split()
-    cases = [Case(op, [x]) for op in anywhere]
+        Reciprocal Relu Selu Sigmoid Sign Sin Sinh Softplus Softsign Tan Tanh"""
+    cases = [Case(op, [x]) for op in anywhere.split()]
     cases += [Case(op, [np.tanh(x / 3)]) for op in ("Acos", "Asin", "Atanh")]
     cases += [Case(op, [abs(x) + 1]) for op in ("Acosh", "Log", "Sqrt")]
     cases += [
@@ -42,8 +41,8 @@ def test_unary_ops_and_activations(form):
 @pytest.mark.parametrize("form", FORMS)
 def test_ops_of_several_operands_broadcast(form):
     a, b, c = normal(2, 1, 17), normal(3, 1), normal(17)
-    binary = "Add Sub Mul Div Equal Less LessOrEqual Greater GreaterOrEqual".split()
-    cases = [Case(op, [a.round(), b.round() + 4]) for op in binary]
+    binary = "Add Sub Mul Div Equal Less LessOrEqual Greater GreaterOrEqual"
+    cases = [Case(op, [a.round(), b.round() + 4]) for op in binary.split()]
     cases += [Case(op, [a, b, c]) for op in ("Sum", "Mean", "Max", "Min")]
     cases += [Case(op, [a > 0, b > 0]) for op in ("And", "Or", "Xor", "Equal")]
     low, high = np.float32(-0.5), np.float32(0.25)
@@ -150,10 +149,8 @@ def test_formulas_neither_overflow_nor_cancel(form):
 @RUN_AND_FOLDED
 def test_nan_propagates(form):
     nans, ones = np.full(19, NAN, np.float32), np.ones(19, np.float32)
-    unary = (
-        "Relu LeakyRelu Elu Selu HardSigmoid HardSwish Sigmoid Softplus Sign Gelu Tanh Erf".split()
-    )
-    cases = [Case(op, [nans], expected=nans) for op in unary]
+    unary = "Relu LeakyRelu Elu Selu HardSigmoid HardSwish Sigmoid Softplus Sign Gelu Tanh Erf"
+    cases = [Case(op, [nans], expected=nans) for op in unary.split()]
     cases += [
         Case(op, pair, expected=nans)
         for op in ("Max", "Min")

@@ -2,9 +2,8 @@
 
 import numpy as np
 import pytest
-from onnx import numpy_helper
-
 from batches import FORMS, Case, check_cases
+from onnx import numpy_helper
 from stairwell import LEVELS, check, floats, ints, normal, one_node, parse, refusal
 
 LOWEST, HIGHEST = -(2**63), 2**63 - 1
@@ -148,7 +147,9 @@ def test_a_computed_zero_in_a_shape_is_never_misread():
 
 def test_outputs_that_are_inputs_constants_or_repeated():
     model = parse(
-        """(float[N,2] x) => (float[N,2] same, float[2,2] square, float[?] flat, float[N,2] y, float[N,2] y) {
+        """(float[N,2] x) => (
+            float[N,2] same, float[2,2] square, float[?] flat, float[N,2] y, float[N,2] y
+        ) {
             same = Identity(x)
             square = Reshape(weights, shape)
             y = Neg(x)

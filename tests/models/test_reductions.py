@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-
 from batches import FORMS, Case, check_cases
 from stairwell import floats, ints, normal
 

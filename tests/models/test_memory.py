@@ -38,7 +38,7 @@ def tangle(seed: int, rows: str) -> onnx.ModelProto:
             f"{name} = Tanh({a})",
             f"{name} = Sub({a}, {b})",
             f"{name} = Softmax({a})",
-            f"{name}u = Unsqueeze({a}, one)\n{name}n = Neg({name}u)\n{name} = Squeeze({name}n, one)",
+            f"u{name} = Unsqueeze({a}, one) n{name} = Neg(u{name}) {name} = Squeeze(n{name}, one)",
             f"{name}p = MatMul({choose.choice(square)}, {b})\n{name} = Sin({name}p)",
         ]
         lines.append(choose.choice(forms))

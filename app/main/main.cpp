@@ -1,4 +1,5 @@
 #include "app/window/Document.h"
+#include "app/window/Languages.h"
 #include "app/window/MainWindow.h"
 #include "app/worker/Worker.h"
 #include "views/memory/PlanChart.h"
@@ -63,6 +64,7 @@ int main(int argc, char **argv) {
   QApplication::setApplicationName("stairwell");
   QApplication::setApplicationVersion(STAIRWELL_VERSION);
   QApplication::setDesktopFileName("stairwell");
+  Languages::install();
 
   QCommandLineParser parser;
   parser.setApplicationDescription(

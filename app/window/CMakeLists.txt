@@ -1,1 +1,4 @@
 stairwell_library(window PCH qt LINK stairwell_views)
+
+file(GLOB catalogues ${PROJECT_SOURCE_DIR}/translations/*.ts)
+qt_add_translations(stairwell_window TS_FILES ${catalogues} LRELEASE_OPTIONS -silent)

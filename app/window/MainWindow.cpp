@@ -3,6 +3,7 @@
 #include "app/window/CompileStatus.h"
 #include "app/window/Docks.h"
 #include "app/window/Document.h"
+#include "app/window/Languages.h"
 #include "app/window/Menus.h"
 #include "views/export/ExportDialog.h"
 #include "views/frame/Banner.h"
@@ -146,6 +147,8 @@ void MainWindow::addApplicationCommands() {
   dark->setIcon(Theme::icon("theme"));
   dark->setCheckable(true);
   dark->setChecked(Theme::instance().isDark());
+  commands.add(Menu::View, "view.language", tr("&Language…"), tr("Ctrl+Shift+F1"), this,
+               [this] { Languages::choose(this); });
 
   commands.add(Menu::Help, "help.commands", tr("&Commands…"), tr("Ctrl+Shift+P"), this,
                [this] { showCommandPalette(*this, shared.commands); });

@@ -1,4 +1,4 @@
-"""What only -O3 does: register tiles, layouts, fusion, vectors and threads, against plain answers."""
+"""What only -O3 does: tiles, layouts, fusion, vectors and threads, against plain answers."""
 
 import numpy as np
 import pytest
@@ -127,7 +127,7 @@ def test_convolutions_of_one_and_three_dimensions(shape):
 )
 def test_winograd(height, width, channels, tile, target, tmp_path):
     model = agree(
-        "a = Conv<pads=[1,1,1,1]>(x, w)  b = Add(a, x)  c = Relu(b)  y = Conv<pads=[0,1,2,0]>(c, w)",
+        "a = Conv<pads=[1,1,1,1]>(x, w) b = Add(a, x) c = Relu(b) y = Conv<pads=[0,1,2,0]>(c, w)",
         {"x": normal(1, channels, height, width)},
         "y",
         *target,

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <QCoreApplication>
+
+class QWidget;
+
+namespace stairwell {
+
+/// The language of the window: the one that was chosen, or else the system's.
+class Languages {
+  Q_DECLARE_TR_FUNCTIONS(stairwell::Languages)
+
+public:
+  /// To be called before any text is made.
+  static void install();
+  /// Asks for the language of the next start.
+  static void choose(QWidget *parent);
+};
+
+} // namespace stairwell

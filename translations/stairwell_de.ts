@@ -1,0 +1,2899 @@
+<?xml version="1.0" encoding="utf-8"?>
+<!DOCTYPE TS>
+<TS version="2.1" language="de" sourcelanguage="en">
+<context>
+    <name>PlanChart</name>
+    <message>
+        <source>B</source>
+        <translation>B</translation>
+    </message>
+    <message>
+        <source>KiB</source>
+        <translation>KiB</translation>
+    </message>
+    <message>
+        <source>MiB</source>
+        <translation>MiB</translation>
+    </message>
+    <message>
+        <source>GiB</source>
+        <translation>GiB</translation>
+    </message>
+    <message>
+        <source>TiB</source>
+        <translation>TiB</translation>
+    </message>
+    <message>
+        <source>peak</source>
+        <translation>Spitze</translation>
+    </message>
+    <message>
+        <source>lower bound</source>
+        <translation>untere Schranke</translation>
+    </message>
+    <message>
+        <source>live bytes</source>
+        <translation>belegte Bytes</translation>
+    </message>
+    <message>
+        <source>step</source>
+        <translation>Schritt</translation>
+    </message>
+    <message>
+        <source>alive</source>
+        <translation>belegt</translation>
+    </message>
+    <message>
+        <source>%1: %2 alive</source>
+        <translation>%1: %2 belegt</translation>
+    </message>
+    <message>
+        <source>Memory pool</source>
+        <translation>Speicherpool</translation>
+    </message>
+    <message>
+        <source>Address against lifetime</source>
+        <translation>Adresse über Lebensdauer</translation>
+    </message>
+</context>
+<context>
+    <name>PlanText</name>
+    <message>
+        <source>%L1 B</source>
+        <translation>%L1 B</translation>
+    </message>
+    <message>
+        <source>No reuse</source>
+        <translation>Keine Wiederverwendung</translation>
+    </message>
+    <message>
+        <source>First fit</source>
+        <translation>Erste Lücke</translation>
+    </message>
+    <message>
+        <source>Greedy by size</source>
+        <translation>Gierig nach Größe</translation>
+    </message>
+    <message>
+        <source>Search</source>
+        <translation>Suche</translation>
+    </message>
+    <message>
+        <source>One pool</source>
+        <translation>Ein Pool</translation>
+    </message>
+    <message>
+        <source>at the lower bound</source>
+        <translation>an der unteren Schranke</translation>
+    </message>
+    <message>
+        <source>%1 less than is needed</source>
+        <translation>%1 weniger als nötig</translation>
+    </message>
+    <message>
+        <source>at the lower bound but for alignment</source>
+        <translation>bis auf die Ausrichtung an der unteren Schranke</translation>
+    </message>
+    <message>
+        <source>%1 over the lower bound</source>
+        <translation>%1 über der unteren Schranke</translation>
+    </message>
+    <message>
+        <source>%L1% over the lower bound</source>
+        <translation>%L1 % über der unteren Schranke</translation>
+    </message>
+    <message>
+        <source>Separate allocations (%L1)</source>
+        <translation>Einzelne Allokationen (%L1)</translation>
+    </message>
+    <message>
+        <source>Separate pools (%L1)</source>
+        <translation>Einzelne Pools (%L1)</translation>
+    </message>
+    <message>
+        <source>%1: %2, %3</source>
+        <translation>%1: %2, %3</translation>
+    </message>
+    <message>
+        <source>  ·  faults: %L1</source>
+        <translation>  ·  Fehler: %L1</translation>
+    </message>
+    <message>
+        <source>  ·  not pooled: %L1</source>
+        <translation>  ·  nicht im Pool: %L1</translation>
+    </message>
+    <message>
+        <source>step %1</source>
+        <translation>Schritt %1</translation>
+    </message>
+    <message>
+        <source>and %L1 more</source>
+        <translation>und %L1 weitere</translation>
+    </message>
+    <message>
+        <source>its size depends on data</source>
+        <translation>seine Größe hängt von Daten ab</translation>
+    </message>
+    <message>
+        <source>it is passed out of its block</source>
+        <translation>er wird aus seinem Block herausgegeben</translation>
+    </message>
+    <message>
+        <source>it is allocated inside a loop nest</source>
+        <translation>er wird in einer Schleife angelegt</translation>
+    </message>
+    <message>
+        <source>its type, layout or alignment does not suit a pool</source>
+        <translation>Typ, Layout oder Ausrichtung passen nicht in einen Pool</translation>
+    </message>
+    <message>
+        <source>no pass has put it in the pool</source>
+        <translation>kein Pass hat ihn in den Pool gelegt</translation>
+    </message>
+    <message>
+        <source>%1 overlaps %2</source>
+        <translation>%1 überlappt %2</translation>
+    </message>
+    <message>
+        <source>%1 is misaligned</source>
+        <translation>%1 ist falsch ausgerichtet</translation>
+    </message>
+    <message>
+        <source>%1 does not fit in its pool</source>
+        <translation>%1 passt nicht in seinen Pool</translation>
+    </message>
+    <message>
+        <source>Pool</source>
+        <translation>Pool</translation>
+    </message>
+    <message>
+        <source>Lower bound</source>
+        <translation>Untere Schranke</translation>
+    </message>
+    <message>
+        <source>With alignment</source>
+        <translation>Mit Ausrichtung</translation>
+    </message>
+    <message>
+        <source>Peak</source>
+        <translation>Spitze</translation>
+    </message>
+    <message>
+        <source>With no reuse</source>
+        <translation>Ohne Wiederverwendung</translation>
+    </message>
+    <message>
+        <source>Saved</source>
+        <translation>Gespart</translation>
+    </message>
+    <message>
+        <source>%1, or %L2%</source>
+        <translation>%1 oder %L2 %</translation>
+    </message>
+    <message>
+        <source>Compiled weights</source>
+        <translation>Kompilierte Gewichte</translation>
+    </message>
+    <message>
+        <source>Inputs</source>
+        <translation>Eingaben</translation>
+    </message>
+    <message>
+        <source>Outputs</source>
+        <translation>Ausgaben</translation>
+    </message>
+    <message>
+        <source>known only at run time</source>
+        <translation>erst zur Laufzeit bekannt</translation>
+    </message>
+    <message>
+        <source>Planned in</source>
+        <translation>Geplant in</translation>
+    </message>
+    <message>
+        <source>%L1 ms</source>
+        <translation>%L1 ms</translation>
+    </message>
+    <message>
+        <source>Allocated apart, on every run</source>
+        <translation>Bei jedem Lauf einzeln angelegt</translation>
+    </message>
+    <message>
+        <source>the next iteration of %1</source>
+        <translation>die nächste Iteration von %1</translation>
+    </message>
+    <message>
+        <source>nothing</source>
+        <translation>nichts</translation>
+    </message>
+    <message>
+        <source>Size</source>
+        <translation>Größe</translation>
+    </message>
+    <message>
+        <source>Offset</source>
+        <translation>Offset</translation>
+    </message>
+    <message>
+        <source>Alive</source>
+        <translation>Belegt</translation>
+    </message>
+    <message>
+        <source>steps [%1, %2)</source>
+        <translation>Schritte [%1, %2)</translation>
+    </message>
+    <message>
+        <source>Kept alive by</source>
+        <translation>Gehalten von</translation>
+    </message>
+    <message>
+        <source>Viewed as</source>
+        <translation>Gesehen als</translation>
+    </message>
+    <message>
+        <source>Taken over by</source>
+        <translation>Übernommen von</translation>
+    </message>
+    <message>
+        <source>Holds</source>
+        <translation>Enthält</translation>
+    </message>
+    <message>
+        <source>Written by</source>
+        <translation>Geschrieben von</translation>
+    </message>
+    <message>
+        <source>Read by</source>
+        <translation>Gelesen von</translation>
+    </message>
+    <message>
+        <source>Alive at the same time (%L1)</source>
+        <translation>Gleichzeitig belegt (%L1)</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::Banner</name>
+    <message>
+        <source>Dismiss</source>
+        <translation>Ausblenden</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::CodePane</name>
+    <message>
+        <source>%L1 unchanged lines</source>
+        <translation>%L1 unveränderte Zeilen</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::Commands</name>
+    <message>
+        <source>%1 (%2)</source>
+        <translation>%1 (%2)</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::ComparisonBar</name>
+    <message>
+        <source>Output</source>
+        <translation>Ausgabe</translation>
+    </message>
+    <message>
+        <source>Expected</source>
+        <translation>Erwartet</translation>
+    </message>
+    <message>
+        <source>Difference</source>
+        <translation>Differenz</translation>
+    </message>
+    <message>
+        <source>%1 at %2</source>
+        <translation>%1 bei %2</translation>
+    </message>
+    <message>
+        <source>Largest error %1, relative %2</source>
+        <translation>Größter Fehler %1, relativ %2</translation>
+    </message>
+    <message>
+        <source>%L1 of %L2 differ.</source>
+        <translation>%L1 von %L2 weichen ab.</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::ComparisonView</name>
+    <message>
+        <source>the same</source>
+        <translation>gleich</translation>
+    </message>
+    <message>
+        <source>in another order</source>
+        <translation>in anderer Reihenfolge</translation>
+    </message>
+    <message>
+        <source>Compare</source>
+        <translation>Vergleich</translation>
+    </message>
+    <message>
+        <source>Compare IR with Pinned</source>
+        <translation>IR mit der angehefteten vergleichen</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+I</source>
+        <translation>Ctrl+Shift+I</translation>
+    </message>
+    <message>
+        <source>Run Pinned and Current</source>
+        <translation>Angeheftete und aktuelle ausführen</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+B</source>
+        <translation>Ctrl+Shift+B</translation>
+    </message>
+    <message>
+        <source>Stop</source>
+        <translation>Anhalten</translation>
+    </message>
+    <message>
+        <source>Pinned</source>
+        <translation>Angeheftet</translation>
+    </message>
+    <message>
+        <source>Current</source>
+        <translation>Aktuell</translation>
+    </message>
+    <message>
+        <source>Difference</source>
+        <translation>Differenz</translation>
+    </message>
+    <message>
+        <source>No pipeline is pinned</source>
+        <translation>Keine Pipeline ist angeheftet</translation>
+    </message>
+    <message>
+        <source>Pin the pipeline (%1), then change it, to compare their IR, pool, speed and outputs.</source>
+        <translation>Heften Sie die Pipeline an (%1) und ändern Sie sie dann, um IR, Pool, Tempo und Ausgaben zu vergleichen.</translation>
+    </message>
+    <message>
+        <source>Compiling…</source>
+        <translation>Kompiliert …</translation>
+    </message>
+    <message>
+        <source>The current pipeline did not finish</source>
+        <translation>Die aktuelle Pipeline wurde nicht beendet</translation>
+    </message>
+    <message>
+        <source>Passes</source>
+        <translation>Passes</translation>
+    </message>
+    <message>
+        <source>Compile time</source>
+        <translation>Kompilierzeit</translation>
+    </message>
+    <message>
+        <source>Instructions</source>
+        <translation>Befehle</translation>
+    </message>
+    <message>
+        <source>Memory pool</source>
+        <translation>Speicherpool</translation>
+    </message>
+    <message>
+        <source>Run time (median of %1)</source>
+        <translation>Laufzeit (Median aus %1)</translation>
+    </message>
+    <message>
+        <source>running…</source>
+        <translation>läuft …</translation>
+    </message>
+    <message>
+        <source>failed</source>
+        <translation>fehlgeschlagen</translation>
+    </message>
+    <message>
+        <source>%L1 times</source>
+        <translation>%L1-fach</translation>
+    </message>
+    <message>
+        <source>Outputs</source>
+        <translation>Ausgaben</translation>
+    </message>
+    <message>
+        <source>agrees; the largest difference is %L1</source>
+        <translation>stimmt überein; die größte Differenz ist %L1</translation>
+    </message>
+    <message>
+        <source>Output %1</source>
+        <translation>Ausgabe %1</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::CompileStatus</name>
+    <message>
+        <source>Cancel Compile</source>
+        <translation>Kompilieren abbrechen</translation>
+    </message>
+    <message>
+        <source>Ctrl+.</source>
+        <translation>Ctrl+.</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>Abbrechen</translation>
+    </message>
+    <message>
+        <source>Resume Compile</source>
+        <translation>Kompilieren fortsetzen</translation>
+    </message>
+    <message>
+        <source>Ctrl+B</source>
+        <translation>Ctrl+B</translation>
+    </message>
+    <message>
+        <source>Stages: %L1</source>
+        <translation>Stufen: %L1</translation>
+    </message>
+    <message>
+        <source>Compiled in %1</source>
+        <translation>Kompiliert in %1</translation>
+    </message>
+    <message>
+        <source>Weights: %1</source>
+        <translation>Gewichte: %1</translation>
+    </message>
+    <message>
+        <source>Line %1, column %2: %3</source>
+        <translation>Zeile %1, Spalte %2: %3</translation>
+    </message>
+    <message>
+        <source>Try Again</source>
+        <translation>Erneut versuchen</translation>
+    </message>
+    <message>
+        <source>You cancelled the compile. The finished stages are kept.</source>
+        <translation>Sie haben das Kompilieren abgebrochen. Die fertigen Stufen bleiben erhalten.</translation>
+    </message>
+    <message>
+        <source>Resume</source>
+        <translation>Fortsetzen</translation>
+    </message>
+    <message>
+        <source>This file has a RUN line: %1</source>
+        <translation>Diese Datei hat eine RUN-Zeile: %1</translation>
+    </message>
+    <message>
+        <source>Use It as the Pipeline</source>
+        <translation>Als Pipeline verwenden</translation>
+    </message>
+    <message>
+        <source>From %1 and %2 more</source>
+        <translation>Aus %1 und %2 weiteren</translation>
+    </message>
+    <message>
+        <source>From %1</source>
+        <translation>Aus %1</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::DiagnosticsView</name>
+    <message>
+        <source>Diagnostics</source>
+        <translation>Meldungen</translation>
+    </message>
+    <message>
+        <source>Diagnostics (%L1)</source>
+        <translation>Meldungen (%L1)</translation>
+    </message>
+    <message>
+        <source>%L1 more are not shown.</source>
+        <translation>%L1 weitere werden nicht gezeigt.</translation>
+    </message>
+    <message>
+        <source>No errors or warnings</source>
+        <translation>Keine Fehler oder Warnungen</translation>
+    </message>
+    <message>
+        <source>error</source>
+        <translation>Fehler</translation>
+    </message>
+    <message>
+        <source>warning</source>
+        <translation>Warnung</translation>
+    </message>
+    <message>
+        <source>note</source>
+        <translation>Hinweis</translation>
+    </message>
+    <message>
+        <source>in %1</source>
+        <translation>in %1</translation>
+    </message>
+    <message>
+        <source>show the op</source>
+        <translation>Operation zeigen</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::Docks</name>
+    <message>
+        <source>Find in &amp;All Stages…</source>
+        <translation>In &amp;allen Stufen suchen …</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+F</source>
+        <translation>Ctrl+Shift+F</translation>
+    </message>
+    <message>
+        <source>Show IR</source>
+        <translation>IR anzeigen</translation>
+    </message>
+    <message>
+        <source>Alt+`</source>
+        <translation>Alt+`</translation>
+    </message>
+    <message>
+        <source>Show %1</source>
+        <translation>%1 anzeigen</translation>
+    </message>
+    <message>
+        <source>Lock Layout</source>
+        <translation>Anordnung sperren</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+L</source>
+        <translation>Ctrl+Shift+L</translation>
+    </message>
+    <message>
+        <source>Reset Layout</source>
+        <translation>Anordnung zurücksetzen</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+R</source>
+        <translation>Ctrl+Shift+R</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::Document</name>
+    <message>
+        <source>&amp;Open…</source>
+        <translation>Ö&amp;ffnen …</translation>
+    </message>
+    <message>
+        <source>Ctrl+O</source>
+        <translation>Ctrl+O</translation>
+    </message>
+    <message>
+        <source>Open Folder of &amp;Dumps…</source>
+        <translation>Ordner mit &amp;Dumps öffnen …</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+D</source>
+        <translation>Ctrl+Shift+D</translation>
+    </message>
+    <message>
+        <source>Open Folder of Dumps</source>
+        <translation>Ordner mit Dumps öffnen</translation>
+    </message>
+    <message>
+        <source>Re&amp;load</source>
+        <translation>Neu &amp;laden</translation>
+    </message>
+    <message>
+        <source>Ctrl+R</source>
+        <translation>Ctrl+R</translation>
+    </message>
+    <message>
+        <source>&amp;Save Workspace</source>
+        <translation>Arbeitsbereich &amp;speichern</translation>
+    </message>
+    <message>
+        <source>Ctrl+S</source>
+        <translation>Ctrl+S</translation>
+    </message>
+    <message>
+        <source>Save Workspace &amp;As…</source>
+        <translation>Arbeitsbereich speichern &amp;unter …</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+S</source>
+        <translation>Ctrl+Shift+S</translation>
+    </message>
+    <message>
+        <source>&amp;Close</source>
+        <translation>S&amp;chließen</translation>
+    </message>
+    <message>
+        <source>Ctrl+W</source>
+        <translation>Ctrl+W</translation>
+    </message>
+    <message>
+        <source>Open</source>
+        <translation>Öffnen</translation>
+    </message>
+    <message>
+        <source>Models, MLIR, dumps, buffers and workspaces (*.onnx *.mlir *.mlirbc *.log *.txt *.csv *.stairwell);;All files (*)</source>
+        <translation>Modelle, MLIR, Dumps, Puffer und Arbeitsbereiche (*.onnx *.mlir *.mlirbc *.log *.txt *.csv *.stairwell);;Alle Dateien (*)</translation>
+    </message>
+    <message>
+        <source>Cannot open %1: %2.</source>
+        <translation>%1 lässt sich nicht öffnen: %2.</translation>
+    </message>
+    <message>
+        <source>%1 has changed on disk.</source>
+        <translation>%1 wurde auf dem Datenträger geändert.</translation>
+    </message>
+    <message>
+        <source>Reload</source>
+        <translation>Neu laden</translation>
+    </message>
+    <message>
+        <source>Stairwell was stopped with unsaved work on %1.</source>
+        <translation>Stairwell wurde mit ungespeicherter Arbeit an %1 beendet.</translation>
+    </message>
+    <message>
+        <source>Restore</source>
+        <translation>Wiederherstellen</translation>
+    </message>
+    <message>
+        <source>Unsaved Work</source>
+        <translation>Ungespeicherte Arbeit</translation>
+    </message>
+    <message>
+        <source>Save your changes to the pipeline and the IR as a workspace?</source>
+        <translation>Änderungen an Pipeline und IR als Arbeitsbereich speichern?</translation>
+    </message>
+    <message>
+        <source>Save Workspace</source>
+        <translation>Arbeitsbereich speichern</translation>
+    </message>
+    <message>
+        <source>Workspaces (*.stairwell)</source>
+        <translation>Arbeitsbereiche (*.stairwell)</translation>
+    </message>
+    <message>
+        <source>the name of a workspace ends in .stairwell</source>
+        <translation>der Name eines Arbeitsbereichs endet auf .stairwell</translation>
+    </message>
+    <message>
+        <source>Cannot save %1: %2.</source>
+        <translation>%1 lässt sich nicht speichern: %2.</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::EditPage</name>
+    <message>
+        <source>Apply Edit and Continue</source>
+        <translation>Änderung übernehmen und fortfahren</translation>
+    </message>
+    <message>
+        <source>Ctrl+Return</source>
+        <translation>Ctrl+Return</translation>
+    </message>
+    <message>
+        <source>Discard Edit</source>
+        <translation>Änderung verwerfen</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+Backspace</source>
+        <translation>Ctrl+Shift+Backspace</translation>
+    </message>
+    <message>
+        <source>Apply and Continue</source>
+        <translation>Übernehmen und fortfahren</translation>
+    </message>
+    <message>
+        <source>Discard</source>
+        <translation>Verwerfen</translation>
+    </message>
+    <message>
+        <source>Editing %1</source>
+        <translation>%1 wird bearbeitet</translation>
+    </message>
+    <message>
+        <source>Line %1: %2</source>
+        <translation>Zeile %1: %2</translation>
+    </message>
+    <message>
+        <source>Go There</source>
+        <translation>Dorthin</translation>
+    </message>
+    <message>
+        <source>Parses and verifies</source>
+        <translation>Syntax und Prüfung in Ordnung</translation>
+    </message>
+    <message>
+        <source>Edit IR</source>
+        <translation>IR bearbeiten</translation>
+    </message>
+    <message>
+        <source>Discard what you have typed?</source>
+        <translation>Ihre Eingabe verwerfen?</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::ExportDialog</name>
+    <message>
+        <source>MLIR text</source>
+        <translation>MLIR-Text</translation>
+    </message>
+    <message>
+        <source>With its weights, so that it can be opened again and run.</source>
+        <translation>Mit Gewichten, sodass er sich wieder öffnen und ausführen lässt.</translation>
+    </message>
+    <message>
+        <source>MLIR bytecode</source>
+        <translation>MLIR-Bytecode</translation>
+    </message>
+    <message>
+        <source>With its weights; smaller and quicker to read than text.</source>
+        <translation>Mit Gewichten; kleiner und schneller gelesen als Text.</translation>
+    </message>
+    <message>
+        <source>LLVM IR</source>
+        <translation>LLVM-IR</translation>
+    </message>
+    <message>
+        <source>The model as LLVM receives it.</source>
+        <translation>Das Modell, wie LLVM es erhält.</translation>
+    </message>
+    <message>
+        <source>Assembly</source>
+        <translation>Assembler</translation>
+    </message>
+    <message>
+        <source>The machine code for the target, as text.</source>
+        <translation>Der Maschinencode für das Ziel, als Text.</translation>
+    </message>
+    <message>
+        <source>Object file</source>
+        <translation>Objektdatei</translation>
+    </message>
+    <message>
+        <source>With its weights and a C header, to link into your program.</source>
+        <translation>Mit Gewichten und C-Header, zum Linken in Ihr Programm.</translation>
+    </message>
+    <message>
+        <source>Shared library</source>
+        <translation>Dynamische Bibliothek</translation>
+    </message>
+    <message>
+        <source>With its weights and a C header. It needs neither LLVM nor Stairwell.</source>
+        <translation>Mit Gewichten und C-Header. Sie braucht weder LLVM noch Stairwell.</translation>
+    </message>
+    <message>
+        <source>Bug report</source>
+        <translation>Fehlerbericht</translation>
+    </message>
+    <message>
+        <source>A folder with every stage and the pipeline, which Stairwell opens again.</source>
+        <translation>Ein Ordner mit allen Stufen und der Pipeline, den Stairwell wieder öffnet.</translation>
+    </message>
+    <message>
+        <source>Export</source>
+        <translation>Exportieren</translation>
+    </message>
+    <message>
+        <source>none; needed to link two models into one program</source>
+        <translation>keines; nötig, um zwei Modelle in ein Programm zu linken</translation>
+    </message>
+    <message>
+        <source>&amp;Browse…</source>
+        <translation>&amp;Durchsuchen …</translation>
+    </message>
+    <message>
+        <source>&amp;Format</source>
+        <translation>&amp;Format</translation>
+    </message>
+    <message>
+        <source>&amp;Stage</source>
+        <translation>&amp;Stufe</translation>
+    </message>
+    <message>
+        <source>&amp;Target</source>
+        <translation>&amp;Ziel</translation>
+    </message>
+    <message>
+        <source>Symbol &amp;prefix</source>
+        <translation>Symbol&amp;präfix</translation>
+    </message>
+    <message>
+        <source>Write to</source>
+        <translation>Schreiben nach</translation>
+    </message>
+    <message>
+        <source>&amp;Export</source>
+        <translation>&amp;Exportieren</translation>
+    </message>
+    <message>
+        <source>This machine</source>
+        <translation>Dieser Rechner</translation>
+    </message>
+    <message>
+        <source>Waiting for the pipeline to finish…</source>
+        <translation>Wartet auf das Ende der Pipeline …</translation>
+    </message>
+    <message>
+        <source>Export To</source>
+        <translation>Exportieren nach</translation>
+    </message>
+    <message>
+        <source>Replace %1?</source>
+        <translation>%1 ersetzen?</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::FindBar</name>
+    <message>
+        <source>Find in this stage</source>
+        <translation>In dieser Stufe suchen</translation>
+    </message>
+    <message>
+        <source>Previous match</source>
+        <translation>Voriger Treffer</translation>
+    </message>
+    <message>
+        <source>Next match</source>
+        <translation>Nächster Treffer</translation>
+    </message>
+    <message>
+        <source>In all stages</source>
+        <translation>In allen Stufen</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>Schließen</translation>
+    </message>
+    <message>
+        <source>No matches</source>
+        <translation>Keine Treffer</translation>
+    </message>
+    <message>
+        <source>Matches: %L1</source>
+        <translation>Treffer: %L1</translation>
+    </message>
+    <message>
+        <source>%L1 of %L2</source>
+        <translation>%L1 von %L2</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::GraphScene</name>
+    <message>
+        <source>Too far to draw. Click to go there.</source>
+        <translation>Zu weit zum Zeichnen. Ein Klick führt dorthin.</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n node(s)</source>
+        <translation>
+            <numerusform>%n Knoten</numerusform>
+            <numerusform>%n Knoten</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>%L1 ms</source>
+        <translation>%L1 ms</translation>
+    </message>
+    <message>
+        <source>Made or altered by this pass</source>
+        <translation>Von diesem Pass erzeugt oder geändert</translation>
+    </message>
+    <message>
+        <source>Changed inside by this pass</source>
+        <translation>Von diesem Pass im Inneren geändert</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::GraphView</name>
+    <message>
+        <source>Find a node</source>
+        <translation>Knoten suchen</translation>
+    </message>
+    <message>
+        <source>Find Node…</source>
+        <translation>Knoten suchen …</translation>
+    </message>
+    <message>
+        <source>Zoom In</source>
+        <translation>Vergrößern</translation>
+    </message>
+    <message>
+        <source>Zoom Out</source>
+        <translation>Verkleinern</translation>
+    </message>
+    <message>
+        <source>Fit the Graph</source>
+        <translation>Graph einpassen</translation>
+    </message>
+    <message>
+        <source>Open All Groups</source>
+        <translation>Alle Gruppen öffnen</translation>
+    </message>
+    <message>
+        <source>Close All Groups</source>
+        <translation>Alle Gruppen schließen</translation>
+    </message>
+    <message>
+        <source>Only the Neighbourhood</source>
+        <translation>Nur die Nachbarschaft</translation>
+    </message>
+    <message>
+        <source>How many edges away from the selected node</source>
+        <translation>Wie viele Kanten vom gewählten Knoten entfernt</translation>
+    </message>
+    <message>
+        <source>Inspector</source>
+        <translation>Inspektor</translation>
+    </message>
+    <message>
+        <source>Export the Graph…</source>
+        <translation>Graph exportieren …</translation>
+    </message>
+    <message>
+        <source>Export the Graph</source>
+        <translation>Graph exportieren</translation>
+    </message>
+    <message>
+        <source>SVG picture (*.svg)</source>
+        <translation>SVG-Bild (*.svg)</translation>
+    </message>
+    <message>
+        <source>PNG picture (*.png)</source>
+        <translation>PNG-Bild (*.png)</translation>
+    </message>
+    <message>
+        <source>Graphviz (*.dot)</source>
+        <translation>Graphviz (*.dot)</translation>
+    </message>
+    <message>
+        <source>Graph</source>
+        <translation>Graph</translation>
+    </message>
+    <message>
+        <source>No graph of this stage</source>
+        <translation>Kein Graph dieser Stufe</translation>
+    </message>
+    <message>
+        <source>No stage yet</source>
+        <translation>Noch keine Stufe</translation>
+    </message>
+    <message>
+        <source>Nothing to draw</source>
+        <translation>Nichts zu zeichnen</translation>
+    </message>
+    <message>
+        <source>This function computes nothing.</source>
+        <translation>Diese Funktion berechnet nichts.</translation>
+    </message>
+    <message>
+        <source>The last MLIR stage, in order of execution.</source>
+        <translation>Die letzte MLIR-Stufe, in Ausführungsreihenfolge.</translation>
+    </message>
+    <message>
+        <source>In order of execution.</source>
+        <translation>In Ausführungsreihenfolge.</translation>
+    </message>
+    <message>
+        <source>none</source>
+        <translation>keine</translation>
+    </message>
+    <message>
+        <source>%L1 of %L2</source>
+        <translation>%L1 von %L2</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::Histogram</name>
+    <message>
+        <source>%L1 to %L2: %L3</source>
+        <translation>%L1 bis %L2: %L3</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::HistoryView</name>
+    <message>
+        <source>History</source>
+        <translation>Verlauf</translation>
+    </message>
+    <message>
+        <source>No history</source>
+        <translation>Kein Verlauf</translation>
+    </message>
+    <message>
+        <source>Nothing is selected</source>
+        <translation>Nichts ist ausgewählt</translation>
+    </message>
+    <message>
+        <source>Click a line, a node or a buffer to list the passes that touched it.</source>
+        <translation>Klicken Sie auf eine Zeile, einen Knoten oder einen Puffer, um die Passes zu sehen, die ihn berührt haben.</translation>
+    </message>
+    <message>
+        <source>Following it through the stages…</source>
+        <translation>Wird durch die Stufen verfolgt …</translation>
+    </message>
+    <message>
+        <source>The selected ops</source>
+        <translation>Die gewählten Operationen</translation>
+    </message>
+    <message>
+        <source>ops: %L1</source>
+        <translation>Ops: %L1</translation>
+    </message>
+    <message>
+        <source>lines: %L1</source>
+        <translation>Zeilen: %L1</translation>
+    </message>
+    <message>
+        <source>gone</source>
+        <translation>entfernt</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::InputEditor</name>
+    <message>
+        <source>File</source>
+        <translation>Datei</translation>
+    </message>
+    <message>
+        <source>Typed values</source>
+        <translation>Eingetippte Werte</translation>
+    </message>
+    <message>
+        <source>Values from</source>
+        <translation>Werte aus</translation>
+    </message>
+    <message>
+        <source>Choose a File…</source>
+        <translation>Datei wählen …</translation>
+    </message>
+    <message>
+        <source>.npy, .npz, .pb, .csv, .png or .jpg</source>
+        <translation>.npy, .npz, .pb, .csv, .png oder .jpg</translation>
+    </message>
+    <message>
+        <source>[[1, 2], [3, 4]], or one value for all</source>
+        <translation>[[1, 2], [3, 4]] oder ein Wert für alle</translation>
+    </message>
+    <message>
+        <source>Choose an Input</source>
+        <translation>Eingabe wählen</translation>
+    </message>
+    <message>
+        <source>Tensors and images (*.npy *.npz *.pb *.csv *.tsv *.txt *.png *.jpg *.jpeg);;All files (*)</source>
+        <translation>Tensoren und Bilder (*.npy *.npz *.pb *.csv *.tsv *.txt *.png *.jpg *.jpeg);;Alle Dateien (*)</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::Inspector</name>
+    <message>
+        <source>Nodes</source>
+        <translation>Knoten</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translation>Name</translation>
+    </message>
+    <message>
+        <source>From</source>
+        <translation>Von</translation>
+    </message>
+    <message>
+        <source>Gives</source>
+        <translation>Liefert</translation>
+    </message>
+    <message>
+        <source>To</source>
+        <translation>Nach</translation>
+    </message>
+    <message>
+        <source>Attributes</source>
+        <translation>Attribute</translation>
+    </message>
+    <message>
+        <source>Type</source>
+        <translation>Typ</translation>
+    </message>
+    <message>
+        <source>Values</source>
+        <translation>Werte</translation>
+    </message>
+    <message>
+        <source>not available</source>
+        <translation>nicht verfügbar</translation>
+    </message>
+    <message>
+        <source>NaN or infinite</source>
+        <translation>NaN oder unendlich</translation>
+    </message>
+    <message>
+        <source>Value</source>
+        <translation>Wert</translation>
+    </message>
+    <message>
+        <source>Range</source>
+        <translation>Bereich</translation>
+    </message>
+    <message>
+        <source>%1 to %2</source>
+        <translation>%1 bis %2</translation>
+    </message>
+    <message>
+        <source>Mean</source>
+        <translation>Mittel</translation>
+    </message>
+    <message>
+        <source>Zeros</source>
+        <translation>Nullen</translation>
+    </message>
+    <message>
+        <source>%L1 of %L2</source>
+        <translation>%L1 von %L2</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::IrView</name>
+    <message>
+        <source>&amp;Edit IR</source>
+        <translation>IR b&amp;earbeiten</translation>
+    </message>
+    <message>
+        <source>Ctrl+E</source>
+        <translation>Ctrl+E</translation>
+    </message>
+    <message>
+        <source>IR Side by Side</source>
+        <translation>IR nebeneinander</translation>
+    </message>
+    <message>
+        <source>Ctrl+\</source>
+        <translation>Ctrl+\</translation>
+    </message>
+    <message>
+        <source>Compare With…</source>
+        <translation>Vergleichen mit …</translation>
+    </message>
+    <message>
+        <source>Ctrl+D</source>
+        <translation>Ctrl+D</translation>
+    </message>
+    <message>
+        <source>Hide Unchanged Lines</source>
+        <translation>Unveränderte Zeilen ausblenden</translation>
+    </message>
+    <message>
+        <source>Ctrl+U</source>
+        <translation>Ctrl+U</translation>
+    </message>
+    <message>
+        <source>Wrap Long Lines</source>
+        <translation>Lange Zeilen umbrechen</translation>
+    </message>
+    <message>
+        <source>Alt+Z</source>
+        <translation>Alt+Z</translation>
+    </message>
+    <message>
+        <source>Larger Text</source>
+        <translation>Größere Schrift</translation>
+    </message>
+    <message>
+        <source>Ctrl+=</source>
+        <translation>Ctrl+=</translation>
+    </message>
+    <message>
+        <source>Smaller Text</source>
+        <translation>Kleinere Schrift</translation>
+    </message>
+    <message>
+        <source>Ctrl+-</source>
+        <translation>Ctrl+-</translation>
+    </message>
+    <message>
+        <source>Normal Text Size</source>
+        <translation>Normale Schriftgröße</translation>
+    </message>
+    <message>
+        <source>Ctrl+0</source>
+        <translation>Ctrl+0</translation>
+    </message>
+    <message>
+        <source>The stage before</source>
+        <translation>Die Stufe davor</translation>
+    </message>
+    <message>
+        <source>follows as you step</source>
+        <translation>folgt beim Weiterschalten</translation>
+    </message>
+    <message>
+        <source>pinned</source>
+        <translation>angeheftet</translation>
+    </message>
+    <message>
+        <source>Compare with</source>
+        <translation>Vergleichen mit</translation>
+    </message>
+    <message>
+        <source>IR</source>
+        <translation>IR</translation>
+    </message>
+    <message>
+        <source>Reading %1…</source>
+        <translation>%1 wird gelesen …</translation>
+    </message>
+    <message>
+        <source>There is no IR to show</source>
+        <translation>Es gibt keine IR zu zeigen</translation>
+    </message>
+    <message>
+        <source>This stage could not be printed</source>
+        <translation>Diese Stufe ließ sich nicht ausgeben</translation>
+    </message>
+    <message>
+        <source>Printing %1…</source>
+        <translation>%1 wird ausgegeben …</translation>
+    </message>
+    <message>
+        <source>Pinned: %1</source>
+        <translation>Angeheftet: %1</translation>
+    </message>
+    <message>
+        <source>Before</source>
+        <translation>Vorher</translation>
+    </message>
+    <message>
+        <source>After %1</source>
+        <translation>Nach %1</translation>
+    </message>
+    <message>
+        <source>+%L1</source>
+        <translation>+%L1</translation>
+    </message>
+    <message>
+        <source>no change</source>
+        <translation>unverändert</translation>
+    </message>
+    <message>
+        <source>not compared</source>
+        <translation>nicht verglichen</translation>
+    </message>
+    <message>
+        <source>comparing…</source>
+        <translation>vergleicht …</translation>
+    </message>
+    <message>
+        <source>−%L1</source>
+        <translation>−%L1</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::Languages</name>
+    <message>
+        <source>machine-translated</source>
+        <translation>maschinell übersetzt</translation>
+    </message>
+    <message>
+        <source>Language from the next start on</source>
+        <translation>Sprache ab dem nächsten Start</translation>
+    </message>
+    <message>
+        <source>The system&apos;s</source>
+        <translation>Die des Systems</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::MainWindow</name>
+    <message>
+        <source>Cannot write %1.</source>
+        <translation>%1 lässt sich nicht schreiben.</translation>
+    </message>
+    <message>
+        <source>the plan cannot be read</source>
+        <translation>der Plan lässt sich nicht lesen</translation>
+    </message>
+    <message>
+        <source>Follow a model down to machine code, one pass at a time.</source>
+        <translation>Verfolgen Sie ein Modell bis zum Maschinencode, Pass für Pass.</translation>
+    </message>
+    <message>
+        <source>An ONNX model, MLIR, a log or folder of dumps, or a workspace.</source>
+        <translation>Ein ONNX-Modell, MLIR, ein Protokoll oder Ordner mit Dumps oder ein Arbeitsbereich.</translation>
+    </message>
+    <message>
+        <source>Show this stage. PASS#2 is a pass&apos;s second run.</source>
+        <translation>Diese Stufe zeigen. PASS#2 ist der zweite Lauf eines Passes.</translation>
+    </message>
+    <message>
+        <source>Select this ONNX node.</source>
+        <translation>Diesen ONNX-Knoten auswählen.</translation>
+    </message>
+    <message>
+        <source>Save the window once it is filled, and exit.</source>
+        <translation>Das Fenster speichern, sobald es gefüllt ist, und beenden.</translation>
+    </message>
+    <message>
+        <source>Load an MLIR pass plugin.</source>
+        <translation>Ein MLIR-Pass-Plugin laden.</translation>
+    </message>
+    <message>
+        <source>Load an MLIR dialect plugin.</source>
+        <translation>Ein MLIR-Dialekt-Plugin laden.</translation>
+    </message>
+    <message>
+        <source>Give at most one file.</source>
+        <translation>Geben Sie höchstens eine Datei an.</translation>
+    </message>
+    <message>
+        <source>--stage and --node need a file.</source>
+        <translation>--stage und --node brauchen eine Datei.</translation>
+    </message>
+    <message>
+        <source>&amp;Undo</source>
+        <translation>&amp;Rückgängig</translation>
+    </message>
+    <message>
+        <source>Ctrl+Z</source>
+        <translation>Ctrl+Z</translation>
+    </message>
+    <message>
+        <source>&amp;Redo</source>
+        <translation>&amp;Wiederholen</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+Z</source>
+        <translation>Ctrl+Shift+Z</translation>
+    </message>
+    <message>
+        <source>&amp;Back</source>
+        <translation>&amp;Zurück</translation>
+    </message>
+    <message>
+        <source>Alt+Left</source>
+        <translation>Alt+Left</translation>
+    </message>
+    <message>
+        <source>&amp;Forward</source>
+        <translation>&amp;Vorwärts</translation>
+    </message>
+    <message>
+        <source>Alt+Right</source>
+        <translation>Alt+Right</translation>
+    </message>
+    <message>
+        <source>Select Nothing</source>
+        <translation>Auswahl aufheben</translation>
+    </message>
+    <message>
+        <source>Shift+Esc</source>
+        <translation>Shift+Esc</translation>
+    </message>
+    <message>
+        <source>&amp;Undo %1</source>
+        <translation>&amp;Rückgängig: %1</translation>
+    </message>
+    <message>
+        <source>&amp;Redo %1</source>
+        <translation>&amp;Wiederholen: %1</translation>
+    </message>
+    <message>
+        <source>&amp;Export…</source>
+        <translation>&amp;Exportieren …</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+E</source>
+        <translation>Ctrl+Shift+E</translation>
+    </message>
+    <message>
+        <source>Wrote %1</source>
+        <translation>%1 geschrieben</translation>
+    </message>
+    <message>
+        <source>&amp;Quit</source>
+        <translation>&amp;Beenden</translation>
+    </message>
+    <message>
+        <source>Ctrl+Q</source>
+        <translation>Ctrl+Q</translation>
+    </message>
+    <message>
+        <source>&amp;Dark Theme</source>
+        <translation>&amp;Dunkles Design</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+N</source>
+        <translation>Ctrl+Shift+N</translation>
+    </message>
+    <message>
+        <source>&amp;Language…</source>
+        <translation>&amp;Sprache …</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+F1</source>
+        <translation>Ctrl+Shift+F1</translation>
+    </message>
+    <message>
+        <source>&amp;Commands…</source>
+        <translation>&amp;Befehle …</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+P</source>
+        <translation>Ctrl+Shift+P</translation>
+    </message>
+    <message>
+        <source>&amp;About Stairwell</source>
+        <translation>Ü&amp;ber Stairwell</translation>
+    </message>
+    <message>
+        <source>Shift+F1</source>
+        <translation>Shift+F1</translation>
+    </message>
+    <message>
+        <source>About Stairwell</source>
+        <translation>Über Stairwell</translation>
+    </message>
+    <message>
+        <source>Stairwell %1
+
+A workbench for an MLIR compiler of ONNX models.
+Licensed under Apache-2.0.</source>
+        <translation>Stairwell %1
+
+Eine Werkbank für einen MLIR-Compiler für ONNX-Modelle.
+Lizenziert unter Apache-2.0.
+
+Die deutsche Fassung ist maschinell übersetzt.</translation>
+    </message>
+    <message>
+        <source>Stairwell</source>
+        <translation>Stairwell</translation>
+    </message>
+    <message>
+        <source>%1[*] — Stairwell</source>
+        <translation>%1[*] — Stairwell</translation>
+    </message>
+    <message>
+        <source>There is no stage %1.</source>
+        <translation>Es gibt keine Stufe %1.</translation>
+    </message>
+    <message>
+        <source>&amp;File</source>
+        <translation>&amp;Datei</translation>
+    </message>
+    <message>
+        <source>&amp;Edit</source>
+        <translation>&amp;Bearbeiten</translation>
+    </message>
+    <message>
+        <source>&amp;View</source>
+        <translation>&amp;Ansicht</translation>
+    </message>
+    <message>
+        <source>&amp;Go</source>
+        <translation>&amp;Gehe zu</translation>
+    </message>
+    <message>
+        <source>&amp;Pipeline</source>
+        <translation>&amp;Pipeline</translation>
+    </message>
+    <message>
+        <source>Gr&amp;aph</source>
+        <translation>G&amp;raph</translation>
+    </message>
+    <message>
+        <source>&amp;Memory</source>
+        <translation>&amp;Speicher</translation>
+    </message>
+    <message>
+        <source>&amp;Run</source>
+        <translation>A&amp;usführen</translation>
+    </message>
+    <message>
+        <source>&amp;Help</source>
+        <translation>&amp;Hilfe</translation>
+    </message>
+    <message>
+        <source>Open &amp;Recent</source>
+        <translation>&amp;Zuletzt geöffnet</translation>
+    </message>
+    <message>
+        <source>None yet</source>
+        <translation>Noch keine</translation>
+    </message>
+    <message>
+        <source>Tools</source>
+        <translation>Werkzeuge</translation>
+    </message>
+    <message>
+        <source>%1: %2</source>
+        <translation>%1: %2</translation>
+    </message>
+    <message>
+        <source>Type a command</source>
+        <translation>Befehl eingeben</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::MemoryView</name>
+    <message>
+        <source>Memory</source>
+        <translation>Speicher</translation>
+    </message>
+    <message>
+        <source>Offsets as given</source>
+        <translation>Offsets wie gegeben</translation>
+    </message>
+    <message>
+        <source>Shows how a strategy would place these buffers. To compile with it, set the option of optimize-memory-pools.</source>
+        <translation>Zeigt, wie eine Strategie diese Puffer legen würde. Um damit zu kompilieren, setzen Sie die Option von optimize-memory-pools.</translation>
+    </message>
+    <message>
+        <source>nothing</source>
+        <translation>nichts</translation>
+    </message>
+    <message>
+        <source>Strategy to compare with</source>
+        <translation>Strategie zum Vergleich</translation>
+    </message>
+    <message>
+        <source>beside</source>
+        <translation>neben</translation>
+    </message>
+    <message>
+        <source>Go to the &amp;Peak</source>
+        <translation>Zur S&amp;pitze</translation>
+    </message>
+    <message>
+        <source>Ctrl+M</source>
+        <translation>Ctrl+M</translation>
+    </message>
+    <message>
+        <source>Show the &amp;Whole Pool</source>
+        <translation>&amp;Ganzen Pool zeigen</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+M</source>
+        <translation>Ctrl+Shift+M</translation>
+    </message>
+    <message>
+        <source>&amp;Export Memory Plan…</source>
+        <translation>Speicherplan &amp;exportieren …</translation>
+    </message>
+    <message>
+        <source>Ctrl+Alt+M</source>
+        <translation>Ctrl+Alt+M</translation>
+    </message>
+    <message>
+        <source>Working out the plan…</source>
+        <translation>Der Plan wird berechnet …</translation>
+    </message>
+    <message>
+        <source>No intermediate buffers at this stage</source>
+        <translation>Keine Zwischenpuffer in dieser Stufe</translation>
+    </message>
+    <message>
+        <source>They appear once tensors have been lowered to loops.</source>
+        <translation>Sie erscheinen, sobald Tensoren zu Schleifen geworden sind.</translation>
+    </message>
+    <message>
+        <source>There is no plan to show</source>
+        <translation>Es gibt keinen Plan zu zeigen</translation>
+    </message>
+    <message>
+        <source>The pool after %1</source>
+        <translation>Der Pool nach %1</translation>
+    </message>
+    <message>
+        <source>Export Memory Plan</source>
+        <translation>Speicherplan exportieren</translation>
+    </message>
+    <message>
+        <source>SVG picture (*.svg)</source>
+        <translation>SVG-Bild (*.svg)</translation>
+    </message>
+    <message>
+        <source>PNG picture (*.png)</source>
+        <translation>PNG-Bild (*.png)</translation>
+    </message>
+    <message>
+        <source>Table of buffers (*.csv)</source>
+        <translation>Puffertabelle (*.csv)</translation>
+    </message>
+    <message>
+        <source>JSON (*.json)</source>
+        <translation>JSON (*.json)</translation>
+    </message>
+    <message>
+        <source>its name should end in .svg, .png, .csv or .json</source>
+        <translation>der Name sollte auf .svg, .png, .csv oder .json enden</translation>
+    </message>
+    <message>
+        <source>Cannot write %1: %2</source>
+        <translation>%1 lässt sich nicht schreiben: %2</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::PassView</name>
+    <message>
+        <source>Pass</source>
+        <translation>Pass</translation>
+    </message>
+    <message>
+        <source>It changed nothing here.</source>
+        <translation>Er hat hier nichts geändert.</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::PatternBar</name>
+    <message>
+        <source>Match case</source>
+        <translation>Groß- und Kleinschreibung</translation>
+    </message>
+    <message>
+        <source>Regular expression</source>
+        <translation>Regulärer Ausdruck</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::PipelineModel</name>
+    <message>
+        <source>failed</source>
+        <translation>fehlgeschlagen</translation>
+    </message>
+    <message>
+        <source>%L1 s</source>
+        <translation>%L1 s</translation>
+    </message>
+    <message>
+        <source>%L1 ms</source>
+        <translation>%L1 ms</translation>
+    </message>
+    <message>
+        <source>Pass</source>
+        <translation>Pass</translation>
+    </message>
+    <message>
+        <source>Ops</source>
+        <translation>Ops</translation>
+    </message>
+    <message>
+        <source>Time</source>
+        <translation>Zeit</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::PipelineTextDialog</name>
+    <message>
+        <source>Options of %1</source>
+        <translation>Optionen von %1</translation>
+    </message>
+    <message>
+        <source>Pipeline</source>
+        <translation>Pipeline</translation>
+    </message>
+    <message>
+        <source>In MLIR&apos;s pipeline syntax:</source>
+        <translation>In der Pipeline-Syntax von MLIR:</translation>
+    </message>
+    <message>
+        <source>This pass has no options.</source>
+        <translation>Dieser Pass hat keine Optionen.</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::PipelineView</name>
+    <message>
+        <source>Pipeline</source>
+        <translation>Pipeline</translation>
+    </message>
+    <message>
+        <source>&amp;Previous Stage</source>
+        <translation>&amp;Vorige Stufe</translation>
+    </message>
+    <message>
+        <source>Alt+Up</source>
+        <translation>Alt+Up</translation>
+    </message>
+    <message>
+        <source>&amp;Next Stage</source>
+        <translation>&amp;Nächste Stufe</translation>
+    </message>
+    <message>
+        <source>Alt+Down</source>
+        <translation>Alt+Down</translation>
+    </message>
+    <message>
+        <source>Previous Stage That Changed</source>
+        <translation>Vorige geänderte Stufe</translation>
+    </message>
+    <message>
+        <source>Alt+PgUp</source>
+        <translation>Alt+PgUp</translation>
+    </message>
+    <message>
+        <source>Next Stage That Changed</source>
+        <translation>Nächste geänderte Stufe</translation>
+    </message>
+    <message>
+        <source>Alt+PgDown</source>
+        <translation>Alt+PgDown</translation>
+    </message>
+    <message>
+        <source>First Stage</source>
+        <translation>Erste Stufe</translation>
+    </message>
+    <message>
+        <source>Alt+Home</source>
+        <translation>Alt+Home</translation>
+    </message>
+    <message>
+        <source>Last Stage</source>
+        <translation>Letzte Stufe</translation>
+    </message>
+    <message>
+        <source>Alt+End</source>
+        <translation>Alt+End</translation>
+    </message>
+    <message>
+        <source>Go to &amp;Stage…</source>
+        <translation>Gehe zu &amp;Stufe …</translation>
+    </message>
+    <message>
+        <source>Ctrl+P</source>
+        <translation>Ctrl+P</translation>
+    </message>
+    <message>
+        <source>Switch Pass Off or On</source>
+        <translation>Pass aus- oder einschalten</translation>
+    </message>
+    <message>
+        <source>Ctrl+/</source>
+        <translation>Ctrl+/</translation>
+    </message>
+    <message>
+        <source>&amp;Add Pass…</source>
+        <translation>Pass &amp;hinzufügen …</translation>
+    </message>
+    <message>
+        <source>Ctrl+N</source>
+        <translation>Ctrl+N</translation>
+    </message>
+    <message>
+        <source>&amp;Remove Pass</source>
+        <translation>Pass &amp;entfernen</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+K</source>
+        <translation>Ctrl+Shift+K</translation>
+    </message>
+    <message>
+        <source>Move Pass Up</source>
+        <translation>Pass nach oben</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+Up</source>
+        <translation>Ctrl+Shift+Up</translation>
+    </message>
+    <message>
+        <source>Move Pass Down</source>
+        <translation>Pass nach unten</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+Down</source>
+        <translation>Ctrl+Shift+Down</translation>
+    </message>
+    <message>
+        <source>Pass &amp;Options…</source>
+        <translation>Pass-&amp;Optionen …</translation>
+    </message>
+    <message>
+        <source>Ctrl+I</source>
+        <translation>Ctrl+I</translation>
+    </message>
+    <message>
+        <source>Edit Pipeline as &amp;Text…</source>
+        <translation>Pipeline als &amp;Text bearbeiten …</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+T</source>
+        <translation>Ctrl+Shift+T</translation>
+    </message>
+    <message>
+        <source>&amp;Pin Pipeline</source>
+        <translation>&amp;Pipeline anheften</translation>
+    </message>
+    <message>
+        <source>Ctrl+K</source>
+        <translation>Ctrl+K</translation>
+    </message>
+    <message>
+        <source>Go to stage</source>
+        <translation>Gehe zu Stufe</translation>
+    </message>
+    <message>
+        <source>Switch Pass</source>
+        <translation>Pass umschalten</translation>
+    </message>
+    <message>
+        <source>Move Pass</source>
+        <translation>Pass verschieben</translation>
+    </message>
+    <message>
+        <source>Remove Pass</source>
+        <translation>Pass entfernen</translation>
+    </message>
+    <message>
+        <source>Add a pass after the current one</source>
+        <translation>Einen Pass nach dem aktuellen einfügen</translation>
+    </message>
+    <message>
+        <source>Add Pass</source>
+        <translation>Pass hinzufügen</translation>
+    </message>
+    <message>
+        <source>Set Options</source>
+        <translation>Optionen setzen</translation>
+    </message>
+    <message>
+        <source>Edit Pipeline</source>
+        <translation>Pipeline bearbeiten</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::PlanCanvas</name>
+    <message>
+        <source>Buffers by address and lifetime</source>
+        <translation>Puffer nach Adresse und Lebensdauer</translation>
+    </message>
+    <message>
+        <source>The wheel zooms time; with Ctrl, or over the addresses, it zooms those.
+Drag the chart to pan, and drag along the steps to move the cursor.
+Double-click a buffer to zoom to it, or elsewhere to see all.</source>
+        <translation>Das Mausrad zoomt die Zeit; mit Strg oder über den Adressen zoomt es diese.
+Ziehen verschiebt das Diagramm, Ziehen entlang der Schritte den Cursor.
+Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::PlanPanel</name>
+    <message>
+        <source>Buffer</source>
+        <translation>Puffer</translation>
+    </message>
+    <message>
+        <source>Bytes</source>
+        <translation>Bytes</translation>
+    </message>
+    <message>
+        <source>Offset</source>
+        <translation>Offset</translation>
+    </message>
+    <message>
+        <source>From</source>
+        <translation>Von</translation>
+    </message>
+    <message>
+        <source>To</source>
+        <translation>Nach</translation>
+    </message>
+    <message>
+        <source>Buffers (%L1)</source>
+        <translation>Puffer (%L1)</translation>
+    </message>
+    <message>
+        <source>Totals</source>
+        <translation>Summen</translation>
+    </message>
+    <message>
+        <source>Selected</source>
+        <translation>Auswahl</translation>
+    </message>
+    <message>
+        <source>Alive at step %1 (%L2)</source>
+        <translation>Belegt in Schritt %1 (%L2)</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::ProfileView</name>
+    <message>
+        <source>Profile</source>
+        <translation>Profil</translation>
+    </message>
+    <message>
+        <source>The profile failed</source>
+        <translation>Das Profil ist fehlgeschlagen</translation>
+    </message>
+    <message>
+        <source>Pro&amp;file</source>
+        <translation>Pro&amp;filieren</translation>
+    </message>
+    <message>
+        <source>F9</source>
+        <translation>F9</translation>
+    </message>
+    <message>
+        <source>Time each kernel, on the inputs that Run has</source>
+        <translation>Jeden Kernel mit den Eingaben von „Ausführen“ messen</translation>
+    </message>
+    <message>
+        <source>Stop Profiling</source>
+        <translation>Profilieren anhalten</translation>
+    </message>
+    <message>
+        <source>Shift+F9</source>
+        <translation>Shift+F9</translation>
+    </message>
+    <message>
+        <source>Export Chrome Trace…</source>
+        <translation>Chrome-Trace exportieren …</translation>
+    </message>
+    <message>
+        <source>Ctrl+F9</source>
+        <translation>Ctrl+F9</translation>
+    </message>
+    <message>
+        <source>Export Chrome Trace</source>
+        <translation>Chrome-Trace exportieren</translation>
+    </message>
+    <message>
+        <source>Trace (*.json)</source>
+        <translation>Trace (*.json)</translation>
+    </message>
+    <message>
+        <source>Order</source>
+        <translation>Folge</translation>
+    </message>
+    <message>
+        <source>Kernel</source>
+        <translation>Kernel</translation>
+    </message>
+    <message>
+        <source>Nodes</source>
+        <translation>Knoten</translation>
+    </message>
+    <message>
+        <source>Time (ms)</source>
+        <translation>Zeit (ms)</translation>
+    </message>
+    <message>
+        <source>Share (%)</source>
+        <translation>Anteil (%)</translation>
+    </message>
+    <message>
+        <source>GFLOP/s</source>
+        <translation>GFLOP/s</translation>
+    </message>
+    <message>
+        <source>Moved (MB)</source>
+        <translation>Bewegt (MB)</translation>
+    </message>
+    <message>
+        <source>GB/s</source>
+        <translation>GB/s</translation>
+    </message>
+    <message>
+        <source>Calls</source>
+        <translation>Aufrufe</translation>
+    </message>
+    <message>
+        <source>Profiling…</source>
+        <translation>Profiliert …</translation>
+    </message>
+    <message>
+        <source>No profile yet</source>
+        <translation>Noch kein Profil</translation>
+    </message>
+    <message>
+        <source>Profile compiles the model with a timer around each kernel, and runs it.</source>
+        <translation>Das Profil kompiliert das Modell mit einer Uhr um jeden Kernel und führt es aus.</translation>
+    </message>
+    <message>
+        <source>%L1 ms a run, the mean of %L2  ·  %L3 kernels  ·  %L4 GFLOP/s  ·  inputs %5</source>
+        <translation>%L1 ms je Lauf, Mittel aus %L2  ·  %L3 Kernel  ·  %L4 GFLOP/s  ·  Eingaben %5</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::ReadingAids</name>
+    <message>
+        <source>&amp;Copy</source>
+        <translation>&amp;Kopieren</translation>
+    </message>
+    <message>
+        <source>Copy Whole Stage</source>
+        <translation>Ganze Stufe kopieren</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+A</source>
+        <translation>Ctrl+Shift+A</translation>
+    </message>
+    <message>
+        <source>&amp;Find…</source>
+        <translation>&amp;Suchen …</translation>
+    </message>
+    <message>
+        <source>Find Next</source>
+        <translation>Weitersuchen</translation>
+    </message>
+    <message>
+        <source>F3</source>
+        <translation>F3</translation>
+    </message>
+    <message>
+        <source>Find Previous</source>
+        <translation>Rückwärts suchen</translation>
+    </message>
+    <message>
+        <source>Shift+F3</source>
+        <translation>Shift+F3</translation>
+    </message>
+    <message>
+        <source>Previous Change</source>
+        <translation>Vorige Änderung</translation>
+    </message>
+    <message>
+        <source>Shift+F8</source>
+        <translation>Shift+F8</translation>
+    </message>
+    <message>
+        <source>Next Change</source>
+        <translation>Nächste Änderung</translation>
+    </message>
+    <message>
+        <source>F8</source>
+        <translation>F8</translation>
+    </message>
+    <message>
+        <source>Go to &amp;Definition</source>
+        <translation>Gehe zur &amp;Definition</translation>
+    </message>
+    <message>
+        <source>F12</source>
+        <translation>F12</translation>
+    </message>
+    <message>
+        <source>Go to Next &amp;Use</source>
+        <translation>Gehe zur nächsten Verwend&amp;ung</translation>
+    </message>
+    <message>
+        <source>Shift+F12</source>
+        <translation>Shift+F12</translation>
+    </message>
+    <message>
+        <source>Go to F&amp;unction…</source>
+        <translation>Gehe zu &amp;Funktion …</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+O</source>
+        <translation>Ctrl+Shift+O</translation>
+    </message>
+    <message>
+        <source>Go to &amp;Line…</source>
+        <translation>Gehe zu Zei&amp;le …</translation>
+    </message>
+    <message>
+        <source>Ctrl+L</source>
+        <translation>Ctrl+L</translation>
+    </message>
+    <message>
+        <source>Fold or Unfold Region</source>
+        <translation>Region ein- oder ausklappen</translation>
+    </message>
+    <message>
+        <source>Ctrl+[</source>
+        <translation>Ctrl+[</translation>
+    </message>
+    <message>
+        <source>Unfold All Regions</source>
+        <translation>Alle Regionen ausklappen</translation>
+    </message>
+    <message>
+        <source>Ctrl+]</source>
+        <translation>Ctrl+]</translation>
+    </message>
+    <message>
+        <source>Defined on line %1. Uses: %2</source>
+        <translation>Definiert in Zeile %1. Verwendungen: %2</translation>
+    </message>
+    <message>
+        <source>lines %1–%2</source>
+        <translation>Zeilen %1–%2</translation>
+    </message>
+    <message>
+        <source>Go to function</source>
+        <translation>Gehe zu Funktion</translation>
+    </message>
+    <message>
+        <source>Go to Line</source>
+        <translation>Gehe zu Zeile</translation>
+    </message>
+    <message>
+        <source>Line:</source>
+        <translation>Zeile:</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::RecipeControls</name>
+    <message>
+        <source>Use -O3, the Tuned Pipeline</source>
+        <translation>-O3 verwenden, die optimierte Pipeline</translation>
+    </message>
+    <message>
+        <source>Ctrl+Alt+3</source>
+        <translation>Ctrl+Alt+3</translation>
+    </message>
+    <message>
+        <source>Use -O0, Plain Loops</source>
+        <translation>-O0 verwenden, einfache Schleifen</translation>
+    </message>
+    <message>
+        <source>Ctrl+Alt+0</source>
+        <translation>Ctrl+Alt+0</translation>
+    </message>
+    <message>
+        <source>Use the File&apos;s RUN Line</source>
+        <translation>RUN-Zeile der Datei verwenden</translation>
+    </message>
+    <message>
+        <source>Ctrl+Alt+1</source>
+        <translation>Ctrl+Alt+1</translation>
+    </message>
+    <message>
+        <source>&amp;Sizes and Target…</source>
+        <translation>&amp;Größen und Ziel …</translation>
+    </message>
+    <message>
+        <source>Ctrl+T</source>
+        <translation>Ctrl+T</translation>
+    </message>
+    <message>
+        <source>Copy &amp;Command Line</source>
+        <translation>&amp;Befehlszeile kopieren</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+C</source>
+        <translation>Ctrl+Shift+C</translation>
+    </message>
+    <message>
+        <source>The pipeline</source>
+        <translation>Die Pipeline</translation>
+    </message>
+    <message>
+        <source>The function to compile</source>
+        <translation>Die zu kompilierende Funktion</translation>
+    </message>
+    <message>
+        <source>Choose Pipeline</source>
+        <translation>Pipeline wählen</translation>
+    </message>
+    <message>
+        <source>Choose Function</source>
+        <translation>Funktion wählen</translation>
+    </message>
+    <message>
+        <source>Copied the command line. It leaves out your edits of the IR.</source>
+        <translation>Befehlszeile kopiert. Ihre Änderungen an der IR fehlen darin.</translation>
+    </message>
+    <message>
+        <source>Copied the command line.</source>
+        <translation>Befehlszeile kopiert.</translation>
+    </message>
+    <message>
+        <source>Sizes and target</source>
+        <translation>Größen und Ziel</translation>
+    </message>
+    <message>
+        <source>-O3  tuned</source>
+        <translation>-O3  optimiert</translation>
+    </message>
+    <message>
+        <source>-O0  plain loops</source>
+        <translation>-O0  einfache Schleifen</translation>
+    </message>
+    <message>
+        <source>RUN line</source>
+        <translation>RUN-Zeile</translation>
+    </message>
+    <message>
+        <source>Your pipeline</source>
+        <translation>Ihre Pipeline</translation>
+    </message>
+    <message>
+        <source>part %1</source>
+        <translation>Teil %1</translation>
+    </message>
+    <message>
+        <source>@%1 in part %2</source>
+        <translation>@%1 in Teil %2</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::RunSettingsDialog</name>
+    <message>
+        <source>Run Settings</source>
+        <translation>Einstellungen zum Ausführen</translation>
+    </message>
+    <message>
+        <source>Timing and comparison</source>
+        <translation>Zeitmessung und Vergleich</translation>
+    </message>
+    <message>
+        <source>Timed runs</source>
+        <translation>Gemessene Läufe</translation>
+    </message>
+    <message>
+        <source>Relative tolerance</source>
+        <translation>Relative Toleranz</translation>
+    </message>
+    <message>
+        <source>Absolute tolerance</source>
+        <translation>Absolute Toleranz</translation>
+    </message>
+    <message>
+        <source>Random values</source>
+        <translation>Zufallswerte</translation>
+    </message>
+    <message>
+        <source>Seed</source>
+        <translation>Startwert</translation>
+    </message>
+    <message>
+        <source>Range</source>
+        <translation>Bereich</translation>
+    </message>
+    <message>
+        <source>-1 1, or 0 1 for integers</source>
+        <translation>-1 1, für Ganzzahlen 0 1</translation>
+    </message>
+    <message>
+        <source>Images</source>
+        <translation>Bilder</translation>
+    </message>
+    <message>
+        <source>Size</source>
+        <translation>Größe</translation>
+    </message>
+    <message>
+        <source>Scale and crop</source>
+        <translation>Skalieren und zuschneiden</translation>
+    </message>
+    <message>
+        <source>Stretch</source>
+        <translation>Strecken</translation>
+    </message>
+    <message>
+        <source>Keep</source>
+        <translation>Beibehalten</translation>
+    </message>
+    <message>
+        <source>Layout</source>
+        <translation>Layout</translation>
+    </message>
+    <message>
+        <source>From the input&apos;s shape</source>
+        <translation>Nach der Form der Eingabe</translation>
+    </message>
+    <message>
+        <source>Channels</source>
+        <translation>Kanäle</translation>
+    </message>
+    <message>
+        <source>Multiply by</source>
+        <translation>Multiplizieren mit</translation>
+    </message>
+    <message>
+        <source>1/255, or 1 for integers</source>
+        <translation>1/255, für Ganzzahlen 1</translation>
+    </message>
+    <message>
+        <source>Subtract</source>
+        <translation>Subtrahieren</translation>
+    </message>
+    <message>
+        <source>ImageNet: 0.485 0.456 0.406</source>
+        <translation>ImageNet: 0.485 0.456 0.406</translation>
+    </message>
+    <message>
+        <source>Divide by</source>
+        <translation>Dividieren durch</translation>
+    </message>
+    <message>
+        <source>ImageNet: 0.229 0.224 0.225</source>
+        <translation>ImageNet: 0.229 0.224 0.225</translation>
+    </message>
+    <message>
+        <source>%1: “%2” is not a number. Write decimals with a point, and part numbers with spaces.</source>
+        <translation>%1: „%2“ ist keine Zahl. Schreiben Sie Dezimalzahlen mit Punkt und trennen Sie Zahlen mit Leerzeichen.</translation>
+    </message>
+    <message numerus="yes">
+        <source>%1 cannot take %n number(s).</source>
+        <translation>
+            <numerusform>%1 kann nicht %n Zahl annehmen.</numerusform>
+            <numerusform>%1 kann nicht %n Zahlen annehmen.</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::RunView</name>
+    <message>
+        <source>Run</source>
+        <translation>Ausführen</translation>
+    </message>
+    <message>
+        <source>Run This Stage</source>
+        <translation>Diese Stufe ausführen</translation>
+    </message>
+    <message>
+        <source>Stop the Run</source>
+        <translation>Lauf anhalten</translation>
+    </message>
+    <message>
+        <source>Where inputs come from, unless one is given its own values</source>
+        <translation>Woher Eingaben kommen, die keine eigenen Werte haben</translation>
+    </message>
+    <message>
+        <source>Run Settings…</source>
+        <translation>Einstellungen zum Ausführen …</translation>
+    </message>
+    <message>
+        <source>Compare Outputs with Files…</source>
+        <translation>Ausgaben mit Dateien vergleichen …</translation>
+    </message>
+    <message>
+        <source>Choose the Expected Outputs</source>
+        <translation>Erwartete Ausgaben wählen</translation>
+    </message>
+    <message>
+        <source>Tensors (*.npy *.npz *.pb *.csv)</source>
+        <translation>Tensoren (*.npy *.npz *.pb *.csv)</translation>
+    </message>
+    <message>
+        <source>Load Labels…</source>
+        <translation>Bezeichnungen laden …</translation>
+    </message>
+    <message>
+        <source>Choose a File with One Label on Each Line</source>
+        <translation>Datei mit einer Bezeichnung je Zeile wählen</translation>
+    </message>
+    <message>
+        <source>Save the Tensor…</source>
+        <translation>Tensor speichern …</translation>
+    </message>
+    <message>
+        <source>Save the Tensor</source>
+        <translation>Tensor speichern</translation>
+    </message>
+    <message>
+        <source>NumPy (*.npy)</source>
+        <translation>NumPy (*.npy)</translation>
+    </message>
+    <message>
+        <source>ONNX tensor (*.pb)</source>
+        <translation>ONNX-Tensor (*.pb)</translation>
+    </message>
+    <message>
+        <source>CSV (*.csv)</source>
+        <translation>CSV (*.csv)</translation>
+    </message>
+    <message>
+        <source>Probe the Selected Tensor</source>
+        <translation>Gewählten Tensor abgreifen</translation>
+    </message>
+    <message>
+        <source>Probe</source>
+        <translation>Abgreifen</translation>
+    </message>
+    <message>
+        <source>Find the First NaN or Infinity</source>
+        <translation>Erstes NaN oder Unendlich finden</translation>
+    </message>
+    <message>
+        <source>First NaN</source>
+        <translation>Erstes NaN</translation>
+    </message>
+    <message>
+        <source>Compare Nodes with Reference Values…</source>
+        <translation>Knoten mit Referenzwerten vergleichen …</translation>
+    </message>
+    <message>
+        <source>Choose the Reference Values</source>
+        <translation>Referenzwerte wählen</translation>
+    </message>
+    <message>
+        <source>Tensors by name (*.npz)</source>
+        <translation>Tensoren nach Namen (*.npz)</translation>
+    </message>
+    <message>
+        <source>Find the Pass to Blame</source>
+        <translation>Den schuldigen Pass finden</translation>
+    </message>
+    <message>
+        <source>Blame</source>
+        <translation>Ursache</translation>
+    </message>
+    <message>
+        <source>Reduce to a Small Reproducer…</source>
+        <translation>Auf ein kleines Beispiel reduzieren …</translation>
+    </message>
+    <message>
+        <source>Choose a Folder for the Reproducer</source>
+        <translation>Ordner für das Beispiel wählen</translation>
+    </message>
+    <message>
+        <source>Select a node, an op or a buffer to probe.</source>
+        <translation>Wählen Sie einen Knoten, eine Operation oder einen Puffer zum Abgreifen.</translation>
+    </message>
+    <message>
+        <source>The probe prevented a fusion: %1 would otherwise have no tensor of its own.</source>
+        <translation>Der Abgriff hat eine Fusion verhindert: %1 hätte sonst keinen eigenen Tensor.</translation>
+    </message>
+    <message>
+        <source>Compiling with the probe…</source>
+        <translation>Kompiliert mit dem Abgriff …</translation>
+    </message>
+    <message>
+        <source>No node yields NaN or infinity.</source>
+        <translation>Kein Knoten liefert NaN oder Unendlich.</translation>
+    </message>
+    <message>
+        <source>Every node agrees with its reference values.</source>
+        <translation>Jeder Knoten stimmt mit seinen Referenzwerten überein.</translation>
+    </message>
+    <message>
+        <source>first bad node</source>
+        <translation>erster falscher Knoten</translation>
+    </message>
+    <message>
+        <source>The first bad node is %1: %2</source>
+        <translation>Der erste falsche Knoten ist %1: %2</translation>
+    </message>
+    <message>
+        <source>Checking every node…</source>
+        <translation>Jeder Knoten wird geprüft …</translation>
+    </message>
+    <message>
+        <source>error %L1</source>
+        <translation>Fehler %L1</translation>
+    </message>
+    <message>
+        <source>fails</source>
+        <translation>schlägt fehl</translation>
+    </message>
+    <message>
+        <source>No pass is to blame: the outputs agree with those of -O0.</source>
+        <translation>Kein Pass ist schuld: Die Ausgaben stimmen mit denen von -O0 überein.</translation>
+    </message>
+    <message>
+        <source>%1 (stage %2) is to blame: %3</source>
+        <translation>%1 (Stufe %2) ist schuld: %3</translation>
+    </message>
+    <message>
+        <source>The first node that differs: %1</source>
+        <translation>Der erste abweichende Knoten: %1</translation>
+    </message>
+    <message>
+        <source>Reduce…</source>
+        <translation>Reduzieren …</translation>
+    </message>
+    <message>
+        <source>Bisecting the pipeline…</source>
+        <translation>Die Pipeline wird halbiert …</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n ONNX op(s) still show the fault:</source>
+        <translation>
+            <numerusform>%n ONNX-Operation zeigt den Fehler noch:</numerusform>
+            <numerusform>%n ONNX-Operationen zeigen den Fehler noch:</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Copy the Command</source>
+        <translation>Befehl kopieren</translation>
+    </message>
+    <message>
+        <source>Reducing…</source>
+        <translation>Reduziert …</translation>
+    </message>
+    <message>
+        <source>The pipeline has changed since this run.</source>
+        <translation>Die Pipeline wurde seit diesem Lauf geändert.</translation>
+    </message>
+    <message>
+        <source>Nothing to run</source>
+        <translation>Nichts auszuführen</translation>
+    </message>
+    <message>
+        <source>Another compiler&apos;s dumps and buffers can only be read.</source>
+        <translation>Dumps und Puffer eines anderen Compilers lassen sich nur lesen.</translation>
+    </message>
+    <message>
+        <source>Random values</source>
+        <translation>Zufallswerte</translation>
+    </message>
+    <message>
+        <source>Test-data folder…</source>
+        <translation>Testdatenordner …</translation>
+    </message>
+    <message>
+        <source>Choose an ONNX Test-Data Folder</source>
+        <translation>ONNX-Testdatenordner wählen</translation>
+    </message>
+    <message>
+        <source>typed</source>
+        <translation>eingetippt</translation>
+    </message>
+    <message>
+        <source>Compile for the Inputs</source>
+        <translation>Für die Eingaben kompilieren</translation>
+    </message>
+    <message>
+        <source>Waiting for the pipeline…</source>
+        <translation>Wartet auf die Pipeline …</translation>
+    </message>
+    <message>
+        <source>The pipeline did not finish, so there is nothing to run.</source>
+        <translation>Die Pipeline wurde nicht beendet, daher gibt es nichts auszuführen.</translation>
+    </message>
+    <message>
+        <source>Running…</source>
+        <translation>Läuft …</translation>
+    </message>
+    <message>
+        <source>Cancelled.</source>
+        <translation>Abgebrochen.</translation>
+    </message>
+    <message>
+        <source>%1 ms, median of %L2</source>
+        <translation>%1 ms, Median aus %L2</translation>
+    </message>
+    <message>
+        <source>%1 ms</source>
+        <translation>%1 ms</translation>
+    </message>
+    <message>
+        <source>finished as at -O0</source>
+        <translation>wie bei -O0 beendet</translation>
+    </message>
+    <message>
+        <source>No values yet</source>
+        <translation>Noch keine Werte</translation>
+    </message>
+    <message>
+        <source>Press F5 to run the model.</source>
+        <translation>F5 führt das Modell aus.</translation>
+    </message>
+    <message>
+        <source>%1: %2</source>
+        <translation>%1: %2</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::SearchView</name>
+    <message>
+        <source>Find in all stages</source>
+        <translation>In allen Stufen suchen</translation>
+    </message>
+    <message>
+        <source>Search</source>
+        <translation>Suche</translation>
+    </message>
+    <message>
+        <source>Stage</source>
+        <translation>Stufe</translation>
+    </message>
+    <message>
+        <source>Matches</source>
+        <translation>Treffer</translation>
+    </message>
+    <message>
+        <source>First match</source>
+        <translation>Erster Treffer</translation>
+    </message>
+    <message>
+        <source>The search failed</source>
+        <translation>Die Suche ist fehlgeschlagen</translation>
+    </message>
+    <message>
+        <source>No stage has it</source>
+        <translation>In keiner Stufe enthalten</translation>
+    </message>
+    <message>
+        <source>Where does it first appear?</source>
+        <translation>Wo taucht es zuerst auf?</translation>
+    </message>
+    <message>
+        <source>Type an op, a type or a name, and press Enter.</source>
+        <translation>Geben Sie eine Operation, einen Typ oder einen Namen ein und drücken Sie die Eingabetaste.</translation>
+    </message>
+    <message>
+        <source>Searching…</source>
+        <translation>Sucht …</translation>
+    </message>
+    <message>
+        <source>First in %1, last in %2</source>
+        <translation>Zuerst in %1, zuletzt in %2</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::SliceControls</name>
+    <message>
+        <source>Axis %1</source>
+        <translation>Achse %1</translation>
+    </message>
+    <message>
+        <source>Rows</source>
+        <translation>Zeilen</translation>
+    </message>
+    <message>
+        <source>Columns</source>
+        <translation>Spalten</translation>
+    </message>
+    <message>
+        <source>The axis that runs along them</source>
+        <translation>Die Achse, die an ihnen entlangläuft</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::StartPage</name>
+    <message>
+        <source>Open a File…</source>
+        <translation>Datei öffnen …</translation>
+    </message>
+    <message>
+        <source>Stairwell</source>
+        <translation>Stairwell</translation>
+    </message>
+    <message>
+        <source>Follow a model down to machine code, one pass at a time.</source>
+        <translation>Verfolgen Sie ein Modell bis zum Maschinencode, Pass für Pass.</translation>
+    </message>
+    <message>
+        <source>Digit classifier</source>
+        <translation>Ziffernerkennung</translation>
+    </message>
+    <message>
+        <source>A small trained network with inputs to run it on. A good place to start.</source>
+        <translation>Ein kleines trainiertes Netz mit passenden Eingaben. Ein guter Anfang.</translation>
+    </message>
+    <message>
+        <source>Residual network</source>
+        <translation>Residualnetz</translation>
+    </message>
+    <message>
+        <source>Three residual blocks, whose memory pool shows how buffers are reused.</source>
+        <translation>Drei Residualblöcke, deren Speicherpool zeigt, wie Puffer wiederverwendet werden.</translation>
+    </message>
+    <message>
+        <source>Attention layer</source>
+        <translation>Attention-Schicht</translation>
+    </message>
+    <message>
+        <source>A transformer encoder layer with a dynamic batch and length.</source>
+        <translation>Eine Transformer-Encoder-Schicht mit dynamischer Batchgröße und Länge.</translation>
+    </message>
+    <message>
+        <source>Recent</source>
+        <translation>Zuletzt geöffnet</translation>
+    </message>
+    <message>
+        <source>Samples</source>
+        <translation>Beispiele</translation>
+    </message>
+    <message>
+        <source>You can also drop an ONNX model, an MLIR file, a log of pass dumps or a workspace here.</source>
+        <translation>Sie können auch ein ONNX-Modell, eine MLIR-Datei, ein Protokoll mit Pass-Dumps oder einen Arbeitsbereich hierher ziehen.</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::TargetDialog</name>
+    <message>
+        <source>this machine&apos;s</source>
+        <translation>wie dieser Rechner</translation>
+    </message>
+    <message>
+        <source>threads: %1</source>
+        <translation>Threads: %1</translation>
+    </message>
+    <message>
+        <source>Sizes and Target</source>
+        <translation>Größen und Ziel</translation>
+    </message>
+    <message>
+        <source>Sizes</source>
+        <translation>Größen</translation>
+    </message>
+    <message>
+        <source>Target</source>
+        <translation>Ziel</translation>
+    </message>
+    <message>
+        <source>&amp;Threads</source>
+        <translation>&amp;Threads</translation>
+    </message>
+    <message>
+        <source>all cores</source>
+        <translation>alle Kerne</translation>
+    </message>
+    <message>
+        <source>&amp;CPU</source>
+        <translation>&amp;CPU</translation>
+    </message>
+    <message>
+        <source>T&amp;riple</source>
+        <translation>T&amp;ripel</translation>
+    </message>
+    <message>
+        <source>dynamic</source>
+        <translation>dynamisch</translation>
+    </message>
+    <message>
+        <source>Shape of %1</source>
+        <translation>Form von %1</translation>
+    </message>
+    <message>
+        <source>Every size of this model&apos;s inputs is fixed.</source>
+        <translation>Alle Größen der Eingaben dieses Modells sind fest.</translation>
+    </message>
+    <message>
+        <source>Write a shape as whole numbers, such as 1x3x224x224.</source>
+        <translation>Schreiben Sie eine Form als ganze Zahlen, etwa 1x3x224x224.</translation>
+    </message>
+    <message>
+        <source>Set Sizes and Target</source>
+        <translation>Größen und Ziel setzen</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::TensorList</name>
+    <message>
+        <source>Tensor</source>
+        <translation>Tensor</translation>
+    </message>
+    <message>
+        <source>Type</source>
+        <translation>Typ</translation>
+    </message>
+    <message>
+        <source>✓ agrees</source>
+        <translation>✓ stimmt</translation>
+    </message>
+    <message>
+        <source>✗ differs</source>
+        <translation>✗ weicht ab</translation>
+    </message>
+    <message>
+        <source>in</source>
+        <translation>ein</translation>
+    </message>
+    <message>
+        <source>out</source>
+        <translation>aus</translation>
+    </message>
+    <message>
+        <source>probe</source>
+        <translation>Abgriff</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::TensorPane</name>
+    <message>
+        <source>RGB</source>
+        <translation>RGB</translation>
+    </message>
+    <message>
+        <source>Values</source>
+        <translation>Werte</translation>
+    </message>
+    <message>
+        <source>Image</source>
+        <translation>Bild</translation>
+    </message>
+    <message>
+        <source>Histogram</source>
+        <translation>Histogramm</translation>
+    </message>
+    <message>
+        <source>Largest</source>
+        <translation>Größte</translation>
+    </message>
+    <message>
+        <source>Position</source>
+        <translation>Position</translation>
+    </message>
+    <message>
+        <source>Label</source>
+        <translation>Bezeichnung</translation>
+    </message>
+    <message>
+        <source>Value</source>
+        <translation>Wert</translation>
+    </message>
+    <message>
+        <source>%L1 values</source>
+        <translation>%L1 Werte</translation>
+    </message>
+    <message>
+        <source>%L1 NaN</source>
+        <translation>%L1 NaN</translation>
+    </message>
+    <message>
+        <source>%L1 infinite</source>
+        <translation>%L1 unendlich</translation>
+    </message>
+    <message>
+        <source>%1 to %2</source>
+        <translation>%1 bis %2</translation>
+    </message>
+    <message>
+        <source>mean %1 ± %2</source>
+        <translation>Mittel %1 ± %2</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::Timeline</name>
+    <message>
+        <source>Timeline of the last run</source>
+        <translation>Zeitleiste des letzten Laufs</translation>
+    </message>
+    <message>
+        <source>%L1 ms, from %L2 ms</source>
+        <translation>%L1 ms, ab %L2 ms</translation>
+    </message>
+    <message>
+        <source>%L1 ms</source>
+        <translation>%L1 ms</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::WorkerPool</name>
+    <message>
+        <source>The compiler&apos;s process ended unexpectedly (%1).</source>
+        <translation>Der Prozess des Compilers wurde unerwartet beendet (%1).</translation>
+    </message>
+    <message>
+        <source>The compiler&apos;s process ended unexpectedly in %1 (%2).</source>
+        <translation>Der Prozess des Compilers wurde in %1 unerwartet beendet (%2).</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::WorkerProcess</name>
+    <message>
+        <source>exit status %1</source>
+        <translation>Exit-Status %1</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::WorkspaceFile</name>
+    <message>
+        <source>it is not JSON: %1 at byte %2</source>
+        <translation>es ist kein JSON: %1 bei Byte %2</translation>
+    </message>
+    <message>
+        <source>it has version %1, from a newer Stairwell</source>
+        <translation>er hat Version %1, von einem neueren Stairwell</translation>
+    </message>
+    <message>
+        <source>it has no version, so it is not a workspace</source>
+        <translation>er hat keine Version und ist daher kein Arbeitsbereich</translation>
+    </message>
+    <message>
+        <source>it names no model</source>
+        <translation>er nennt kein Modell</translation>
+    </message>
+</context>
+</TS>

@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="utf-8"?>
+<!DOCTYPE TS>
+<TS version="2.1" language="en" sourcelanguage="en">
+<context>
+    <name>stairwell::GraphScene</name>
+    <message numerus="yes">
+        <source>%n node(s)</source>
+        <translation>
+            <numerusform>%n node</numerusform>
+            <numerusform>%n nodes</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::RunSettingsDialog</name>
+    <message numerus="yes">
+        <source>%1 cannot take %n number(s).</source>
+        <translation>
+            <numerusform>%1 cannot take %n number.</numerusform>
+            <numerusform>%1 cannot take %n numbers.</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::RunView</name>
+    <message numerus="yes">
+        <source>%n ONNX op(s) still show the fault:</source>
+        <translation>
+            <numerusform>%n ONNX op still shows the fault:</numerusform>
+            <numerusform>%n ONNX ops still show the fault:</numerusform>
+        </translation>
+    </message>
+</context>
+</TS>

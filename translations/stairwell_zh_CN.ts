@@ -1,0 +1,2896 @@
+<?xml version="1.0" encoding="utf-8"?>
+<!DOCTYPE TS>
+<TS version="2.1" language="zh_CN" sourcelanguage="en">
+<context>
+    <name>PlanChart</name>
+    <message>
+        <source>B</source>
+        <translation>B</translation>
+    </message>
+    <message>
+        <source>KiB</source>
+        <translation>KiB</translation>
+    </message>
+    <message>
+        <source>MiB</source>
+        <translation>MiB</translation>
+    </message>
+    <message>
+        <source>GiB</source>
+        <translation>GiB</translation>
+    </message>
+    <message>
+        <source>TiB</source>
+        <translation>TiB</translation>
+    </message>
+    <message>
+        <source>peak</source>
+        <translation>峰值</translation>
+    </message>
+    <message>
+        <source>lower bound</source>
+        <translation>下界</translation>
+    </message>
+    <message>
+        <source>live bytes</source>
+        <translation>存活字节</translation>
+    </message>
+    <message>
+        <source>step</source>
+        <translation>步骤</translation>
+    </message>
+    <message>
+        <source>alive</source>
+        <translation>存活</translation>
+    </message>
+    <message>
+        <source>%1: %2 alive</source>
+        <translation>%1：存活 %2</translation>
+    </message>
+    <message>
+        <source>Memory pool</source>
+        <translation>内存池</translation>
+    </message>
+    <message>
+        <source>Address against lifetime</source>
+        <translation>地址与生命周期</translation>
+    </message>
+</context>
+<context>
+    <name>PlanText</name>
+    <message>
+        <source>%L1 B</source>
+        <translation>%L1 B</translation>
+    </message>
+    <message>
+        <source>No reuse</source>
+        <translation>不复用</translation>
+    </message>
+    <message>
+        <source>First fit</source>
+        <translation>首次适配</translation>
+    </message>
+    <message>
+        <source>Greedy by size</source>
+        <translation>按大小贪心</translation>
+    </message>
+    <message>
+        <source>Search</source>
+        <translation>搜索</translation>
+    </message>
+    <message>
+        <source>One pool</source>
+        <translation>单个内存池</translation>
+    </message>
+    <message>
+        <source>at the lower bound</source>
+        <translation>达到下界</translation>
+    </message>
+    <message>
+        <source>%1 less than is needed</source>
+        <translation>比所需少 %1</translation>
+    </message>
+    <message>
+        <source>at the lower bound but for alignment</source>
+        <translation>除对齐外达到下界</translation>
+    </message>
+    <message>
+        <source>%1 over the lower bound</source>
+        <translation>高于下界 %1</translation>
+    </message>
+    <message>
+        <source>%L1% over the lower bound</source>
+        <translation>高于下界 %L1%</translation>
+    </message>
+    <message>
+        <source>Separate allocations (%L1)</source>
+        <translation>单独分配（%L1）</translation>
+    </message>
+    <message>
+        <source>Separate pools (%L1)</source>
+        <translation>单独的内存池（%L1）</translation>
+    </message>
+    <message>
+        <source>%1: %2, %3</source>
+        <translation>%1：%2，%3</translation>
+    </message>
+    <message>
+        <source>  ·  faults: %L1</source>
+        <translation>  ·  错误：%L1</translation>
+    </message>
+    <message>
+        <source>  ·  not pooled: %L1</source>
+        <translation>  ·  未入池：%L1</translation>
+    </message>
+    <message>
+        <source>step %1</source>
+        <translation>步骤 %1</translation>
+    </message>
+    <message>
+        <source>and %L1 more</source>
+        <translation>及另外 %L1 个</translation>
+    </message>
+    <message>
+        <source>its size depends on data</source>
+        <translation>其大小取决于数据</translation>
+    </message>
+    <message>
+        <source>it is passed out of its block</source>
+        <translation>它被传出所在的块</translation>
+    </message>
+    <message>
+        <source>it is allocated inside a loop nest</source>
+        <translation>它在循环嵌套内分配</translation>
+    </message>
+    <message>
+        <source>its type, layout or alignment does not suit a pool</source>
+        <translation>其类型、布局或对齐不适合内存池</translation>
+    </message>
+    <message>
+        <source>no pass has put it in the pool</source>
+        <translation>尚无 Pass 将其放入内存池</translation>
+    </message>
+    <message>
+        <source>%1 overlaps %2</source>
+        <translation>%1 与 %2 重叠</translation>
+    </message>
+    <message>
+        <source>%1 is misaligned</source>
+        <translation>%1 未对齐</translation>
+    </message>
+    <message>
+        <source>%1 does not fit in its pool</source>
+        <translation>%1 超出其内存池</translation>
+    </message>
+    <message>
+        <source>Pool</source>
+        <translation>内存池</translation>
+    </message>
+    <message>
+        <source>Lower bound</source>
+        <translation>下界</translation>
+    </message>
+    <message>
+        <source>With alignment</source>
+        <translation>含对齐</translation>
+    </message>
+    <message>
+        <source>Peak</source>
+        <translation>峰值</translation>
+    </message>
+    <message>
+        <source>With no reuse</source>
+        <translation>不复用时</translation>
+    </message>
+    <message>
+        <source>Saved</source>
+        <translation>节省</translation>
+    </message>
+    <message>
+        <source>%1, or %L2%</source>
+        <translation>%1，即 %L2%</translation>
+    </message>
+    <message>
+        <source>Compiled weights</source>
+        <translation>编译后的权重</translation>
+    </message>
+    <message>
+        <source>Inputs</source>
+        <translation>输入</translation>
+    </message>
+    <message>
+        <source>Outputs</source>
+        <translation>输出</translation>
+    </message>
+    <message>
+        <source>known only at run time</source>
+        <translation>运行时才可知</translation>
+    </message>
+    <message>
+        <source>Planned in</source>
+        <translation>规划耗时</translation>
+    </message>
+    <message>
+        <source>%L1 ms</source>
+        <translation>%L1 ms</translation>
+    </message>
+    <message>
+        <source>Allocated apart, on every run</source>
+        <translation>每次运行时单独分配</translation>
+    </message>
+    <message>
+        <source>the next iteration of %1</source>
+        <translation>%1 的下一次迭代</translation>
+    </message>
+    <message>
+        <source>nothing</source>
+        <translation>无</translation>
+    </message>
+    <message>
+        <source>Size</source>
+        <translation>大小</translation>
+    </message>
+    <message>
+        <source>Offset</source>
+        <translation>偏移</translation>
+    </message>
+    <message>
+        <source>Alive</source>
+        <translation>存活</translation>
+    </message>
+    <message>
+        <source>steps [%1, %2)</source>
+        <translation>步骤 [%1, %2)</translation>
+    </message>
+    <message>
+        <source>Kept alive by</source>
+        <translation>使其存活的是</translation>
+    </message>
+    <message>
+        <source>Viewed as</source>
+        <translation>视图</translation>
+    </message>
+    <message>
+        <source>Taken over by</source>
+        <translation>接管者</translation>
+    </message>
+    <message>
+        <source>Holds</source>
+        <translation>存放</translation>
+    </message>
+    <message>
+        <source>Written by</source>
+        <translation>写入者</translation>
+    </message>
+    <message>
+        <source>Read by</source>
+        <translation>读取者</translation>
+    </message>
+    <message>
+        <source>Alive at the same time (%L1)</source>
+        <translation>同时存活（%L1）</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::Banner</name>
+    <message>
+        <source>Dismiss</source>
+        <translation>忽略</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::CodePane</name>
+    <message>
+        <source>%L1 unchanged lines</source>
+        <translation>%L1 行未更改</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::Commands</name>
+    <message>
+        <source>%1 (%2)</source>
+        <translation>%1（%2）</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::ComparisonBar</name>
+    <message>
+        <source>Output</source>
+        <translation>输出</translation>
+    </message>
+    <message>
+        <source>Expected</source>
+        <translation>期望值</translation>
+    </message>
+    <message>
+        <source>Difference</source>
+        <translation>差值</translation>
+    </message>
+    <message>
+        <source>%1 at %2</source>
+        <translation>%1，位于 %2</translation>
+    </message>
+    <message>
+        <source>Largest error %1, relative %2</source>
+        <translation>最大误差 %1，相对误差 %2</translation>
+    </message>
+    <message>
+        <source>%L1 of %L2 differ.</source>
+        <translation>%L2 个中有 %L1 个不同。</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::ComparisonView</name>
+    <message>
+        <source>the same</source>
+        <translation>相同</translation>
+    </message>
+    <message>
+        <source>in another order</source>
+        <translation>顺序不同</translation>
+    </message>
+    <message>
+        <source>Compare</source>
+        <translation>比较</translation>
+    </message>
+    <message>
+        <source>Compare IR with Pinned</source>
+        <translation>与固定的流水线比较 IR</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+I</source>
+        <translation>Ctrl+Shift+I</translation>
+    </message>
+    <message>
+        <source>Run Pinned and Current</source>
+        <translation>运行固定的和当前的流水线</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+B</source>
+        <translation>Ctrl+Shift+B</translation>
+    </message>
+    <message>
+        <source>Stop</source>
+        <translation>停止</translation>
+    </message>
+    <message>
+        <source>Pinned</source>
+        <translation>已固定</translation>
+    </message>
+    <message>
+        <source>Current</source>
+        <translation>当前</translation>
+    </message>
+    <message>
+        <source>Difference</source>
+        <translation>差值</translation>
+    </message>
+    <message>
+        <source>No pipeline is pinned</source>
+        <translation>没有固定的流水线</translation>
+    </message>
+    <message>
+        <source>Pin the pipeline (%1), then change it, to compare their IR, pool, speed and outputs.</source>
+        <translation>先固定流水线（%1）再修改它，即可比较两者的 IR、内存池、速度和输出。</translation>
+    </message>
+    <message>
+        <source>Compiling…</source>
+        <translation>正在编译…</translation>
+    </message>
+    <message>
+        <source>The current pipeline did not finish</source>
+        <translation>当前流水线未完成</translation>
+    </message>
+    <message>
+        <source>Passes</source>
+        <translation>Pass</translation>
+    </message>
+    <message>
+        <source>Compile time</source>
+        <translation>编译时间</translation>
+    </message>
+    <message>
+        <source>Instructions</source>
+        <translation>指令数</translation>
+    </message>
+    <message>
+        <source>Memory pool</source>
+        <translation>内存池</translation>
+    </message>
+    <message>
+        <source>Run time (median of %1)</source>
+        <translation>运行时间（%1 次的中位数）</translation>
+    </message>
+    <message>
+        <source>running…</source>
+        <translation>正在运行…</translation>
+    </message>
+    <message>
+        <source>failed</source>
+        <translation>失败</translation>
+    </message>
+    <message>
+        <source>%L1 times</source>
+        <translation>%L1 倍</translation>
+    </message>
+    <message>
+        <source>Outputs</source>
+        <translation>输出</translation>
+    </message>
+    <message>
+        <source>agrees; the largest difference is %L1</source>
+        <translation>一致；最大差值为 %L1</translation>
+    </message>
+    <message>
+        <source>Output %1</source>
+        <translation>输出 %1</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::CompileStatus</name>
+    <message>
+        <source>Cancel Compile</source>
+        <translation>取消编译</translation>
+    </message>
+    <message>
+        <source>Ctrl+.</source>
+        <translation>Ctrl+.</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+    <message>
+        <source>Resume Compile</source>
+        <translation>继续编译</translation>
+    </message>
+    <message>
+        <source>Ctrl+B</source>
+        <translation>Ctrl+B</translation>
+    </message>
+    <message>
+        <source>Stages: %L1</source>
+        <translation>阶段：%L1</translation>
+    </message>
+    <message>
+        <source>Compiled in %1</source>
+        <translation>编译耗时 %1</translation>
+    </message>
+    <message>
+        <source>Weights: %1</source>
+        <translation>权重：%1</translation>
+    </message>
+    <message>
+        <source>Line %1, column %2: %3</source>
+        <translation>第 %1 行，第 %2 列：%3</translation>
+    </message>
+    <message>
+        <source>Try Again</source>
+        <translation>重试</translation>
+    </message>
+    <message>
+        <source>You cancelled the compile. The finished stages are kept.</source>
+        <translation>编译已取消。已完成的阶段会保留。</translation>
+    </message>
+    <message>
+        <source>Resume</source>
+        <translation>继续</translation>
+    </message>
+    <message>
+        <source>This file has a RUN line: %1</source>
+        <translation>此文件含有 RUN 行：%1</translation>
+    </message>
+    <message>
+        <source>Use It as the Pipeline</source>
+        <translation>将其用作流水线</translation>
+    </message>
+    <message>
+        <source>From %1 and %2 more</source>
+        <translation>来自 %1 及另外 %2 个</translation>
+    </message>
+    <message>
+        <source>From %1</source>
+        <translation>来自 %1</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::DiagnosticsView</name>
+    <message>
+        <source>Diagnostics</source>
+        <translation>诊断</translation>
+    </message>
+    <message>
+        <source>Diagnostics (%L1)</source>
+        <translation>诊断（%L1）</translation>
+    </message>
+    <message>
+        <source>%L1 more are not shown.</source>
+        <translation>另有 %L1 条未显示。</translation>
+    </message>
+    <message>
+        <source>No errors or warnings</source>
+        <translation>没有错误或警告</translation>
+    </message>
+    <message>
+        <source>error</source>
+        <translation>错误</translation>
+    </message>
+    <message>
+        <source>warning</source>
+        <translation>警告</translation>
+    </message>
+    <message>
+        <source>note</source>
+        <translation>提示</translation>
+    </message>
+    <message>
+        <source>in %1</source>
+        <translation>位于 %1</translation>
+    </message>
+    <message>
+        <source>show the op</source>
+        <translation>显示该算子</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::Docks</name>
+    <message>
+        <source>Find in &amp;All Stages…</source>
+        <translation>在所有阶段中查找(&amp;A)…</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+F</source>
+        <translation>Ctrl+Shift+F</translation>
+    </message>
+    <message>
+        <source>Show IR</source>
+        <translation>显示 IR</translation>
+    </message>
+    <message>
+        <source>Alt+`</source>
+        <translation>Alt+`</translation>
+    </message>
+    <message>
+        <source>Show %1</source>
+        <translation>显示%1</translation>
+    </message>
+    <message>
+        <source>Lock Layout</source>
+        <translation>锁定布局</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+L</source>
+        <translation>Ctrl+Shift+L</translation>
+    </message>
+    <message>
+        <source>Reset Layout</source>
+        <translation>重置布局</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+R</source>
+        <translation>Ctrl+Shift+R</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::Document</name>
+    <message>
+        <source>&amp;Open…</source>
+        <translation>打开(&amp;O)…</translation>
+    </message>
+    <message>
+        <source>Ctrl+O</source>
+        <translation>Ctrl+O</translation>
+    </message>
+    <message>
+        <source>Open Folder of &amp;Dumps…</source>
+        <translation>打开转储文件夹(&amp;D)…</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+D</source>
+        <translation>Ctrl+Shift+D</translation>
+    </message>
+    <message>
+        <source>Open Folder of Dumps</source>
+        <translation>打开转储文件夹</translation>
+    </message>
+    <message>
+        <source>Re&amp;load</source>
+        <translation>重新加载(&amp;L)</translation>
+    </message>
+    <message>
+        <source>Ctrl+R</source>
+        <translation>Ctrl+R</translation>
+    </message>
+    <message>
+        <source>&amp;Save Workspace</source>
+        <translation>保存工作区(&amp;S)</translation>
+    </message>
+    <message>
+        <source>Ctrl+S</source>
+        <translation>Ctrl+S</translation>
+    </message>
+    <message>
+        <source>Save Workspace &amp;As…</source>
+        <translation>工作区另存为(&amp;A)…</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+S</source>
+        <translation>Ctrl+Shift+S</translation>
+    </message>
+    <message>
+        <source>&amp;Close</source>
+        <translation>关闭(&amp;C)</translation>
+    </message>
+    <message>
+        <source>Ctrl+W</source>
+        <translation>Ctrl+W</translation>
+    </message>
+    <message>
+        <source>Open</source>
+        <translation>打开</translation>
+    </message>
+    <message>
+        <source>Models, MLIR, dumps, buffers and workspaces (*.onnx *.mlir *.mlirbc *.log *.txt *.csv *.stairwell);;All files (*)</source>
+        <translation>模型、MLIR、转储、缓冲区和工作区 (*.onnx *.mlir *.mlirbc *.log *.txt *.csv *.stairwell);;所有文件 (*)</translation>
+    </message>
+    <message>
+        <source>Cannot open %1: %2.</source>
+        <translation>无法打开 %1：%2。</translation>
+    </message>
+    <message>
+        <source>%1 has changed on disk.</source>
+        <translation>磁盘上的 %1 已更改。</translation>
+    </message>
+    <message>
+        <source>Reload</source>
+        <translation>重新加载</translation>
+    </message>
+    <message>
+        <source>Stairwell was stopped with unsaved work on %1.</source>
+        <translation>Stairwell 退出时，%1 有未保存的工作。</translation>
+    </message>
+    <message>
+        <source>Restore</source>
+        <translation>恢复</translation>
+    </message>
+    <message>
+        <source>Unsaved Work</source>
+        <translation>未保存的工作</translation>
+    </message>
+    <message>
+        <source>Save your changes to the pipeline and the IR as a workspace?</source>
+        <translation>是否将对流水线和 IR 的更改保存为工作区？</translation>
+    </message>
+    <message>
+        <source>Save Workspace</source>
+        <translation>保存工作区</translation>
+    </message>
+    <message>
+        <source>Workspaces (*.stairwell)</source>
+        <translation>工作区 (*.stairwell)</translation>
+    </message>
+    <message>
+        <source>the name of a workspace ends in .stairwell</source>
+        <translation>工作区的名称应以 .stairwell 结尾</translation>
+    </message>
+    <message>
+        <source>Cannot save %1: %2.</source>
+        <translation>无法保存 %1：%2。</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::EditPage</name>
+    <message>
+        <source>Apply Edit and Continue</source>
+        <translation>应用编辑并继续</translation>
+    </message>
+    <message>
+        <source>Ctrl+Return</source>
+        <translation>Ctrl+Return</translation>
+    </message>
+    <message>
+        <source>Discard Edit</source>
+        <translation>放弃编辑</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+Backspace</source>
+        <translation>Ctrl+Shift+Backspace</translation>
+    </message>
+    <message>
+        <source>Apply and Continue</source>
+        <translation>应用并继续</translation>
+    </message>
+    <message>
+        <source>Discard</source>
+        <translation>放弃</translation>
+    </message>
+    <message>
+        <source>Editing %1</source>
+        <translation>正在编辑 %1</translation>
+    </message>
+    <message>
+        <source>Line %1: %2</source>
+        <translation>第 %1 行：%2</translation>
+    </message>
+    <message>
+        <source>Go There</source>
+        <translation>转到该处</translation>
+    </message>
+    <message>
+        <source>Parses and verifies</source>
+        <translation>解析和验证通过</translation>
+    </message>
+    <message>
+        <source>Edit IR</source>
+        <translation>编辑 IR</translation>
+    </message>
+    <message>
+        <source>Discard what you have typed?</source>
+        <translation>是否放弃已输入的内容？</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::ExportDialog</name>
+    <message>
+        <source>MLIR text</source>
+        <translation>MLIR 文本</translation>
+    </message>
+    <message>
+        <source>With its weights, so that it can be opened again and run.</source>
+        <translation>包含权重，可再次打开并运行。</translation>
+    </message>
+    <message>
+        <source>MLIR bytecode</source>
+        <translation>MLIR 字节码</translation>
+    </message>
+    <message>
+        <source>With its weights; smaller and quicker to read than text.</source>
+        <translation>包含权重；比文本更小，读取更快。</translation>
+    </message>
+    <message>
+        <source>LLVM IR</source>
+        <translation>LLVM IR</translation>
+    </message>
+    <message>
+        <source>The model as LLVM receives it.</source>
+        <translation>LLVM 接收到的模型。</translation>
+    </message>
+    <message>
+        <source>Assembly</source>
+        <translation>汇编</translation>
+    </message>
+    <message>
+        <source>The machine code for the target, as text.</source>
+        <translation>目标平台的机器码，以文本表示。</translation>
+    </message>
+    <message>
+        <source>Object file</source>
+        <translation>目标文件</translation>
+    </message>
+    <message>
+        <source>With its weights and a C header, to link into your program.</source>
+        <translation>包含权重和 C 头文件，可链接到您的程序。</translation>
+    </message>
+    <message>
+        <source>Shared library</source>
+        <translation>共享库</translation>
+    </message>
+    <message>
+        <source>With its weights and a C header. It needs neither LLVM nor Stairwell.</source>
+        <translation>包含权重和 C 头文件，无需 LLVM 或 Stairwell。</translation>
+    </message>
+    <message>
+        <source>Bug report</source>
+        <translation>缺陷报告</translation>
+    </message>
+    <message>
+        <source>A folder with every stage and the pipeline, which Stairwell opens again.</source>
+        <translation>包含所有阶段和流水线的文件夹，Stairwell 可再次打开。</translation>
+    </message>
+    <message>
+        <source>Export</source>
+        <translation>导出</translation>
+    </message>
+    <message>
+        <source>none; needed to link two models into one program</source>
+        <translation>无；将两个模型链接到同一程序时需要</translation>
+    </message>
+    <message>
+        <source>&amp;Browse…</source>
+        <translation>浏览(&amp;B)…</translation>
+    </message>
+    <message>
+        <source>&amp;Format</source>
+        <translation>格式(&amp;F)</translation>
+    </message>
+    <message>
+        <source>&amp;Stage</source>
+        <translation>阶段(&amp;S)</translation>
+    </message>
+    <message>
+        <source>&amp;Target</source>
+        <translation>目标(&amp;T)</translation>
+    </message>
+    <message>
+        <source>Symbol &amp;prefix</source>
+        <translation>符号前缀(&amp;P)</translation>
+    </message>
+    <message>
+        <source>Write to</source>
+        <translation>写入到</translation>
+    </message>
+    <message>
+        <source>&amp;Export</source>
+        <translation>导出(&amp;E)</translation>
+    </message>
+    <message>
+        <source>This machine</source>
+        <translation>本机</translation>
+    </message>
+    <message>
+        <source>Waiting for the pipeline to finish…</source>
+        <translation>正在等待流水线完成…</translation>
+    </message>
+    <message>
+        <source>Export To</source>
+        <translation>导出到</translation>
+    </message>
+    <message>
+        <source>Replace %1?</source>
+        <translation>是否替换 %1？</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::FindBar</name>
+    <message>
+        <source>Find in this stage</source>
+        <translation>在此阶段中查找</translation>
+    </message>
+    <message>
+        <source>Previous match</source>
+        <translation>上一个匹配</translation>
+    </message>
+    <message>
+        <source>Next match</source>
+        <translation>下一个匹配</translation>
+    </message>
+    <message>
+        <source>In all stages</source>
+        <translation>在所有阶段中</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>No matches</source>
+        <translation>无匹配</translation>
+    </message>
+    <message>
+        <source>Matches: %L1</source>
+        <translation>匹配：%L1</translation>
+    </message>
+    <message>
+        <source>%L1 of %L2</source>
+        <translation>%L1 / %L2</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::GraphScene</name>
+    <message>
+        <source>Too far to draw. Click to go there.</source>
+        <translation>距离太远，未绘制。单击可转到该处。</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n node(s)</source>
+        <translation>
+            <numerusform>%n 个节点</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>%L1 ms</source>
+        <translation>%L1 ms</translation>
+    </message>
+    <message>
+        <source>Made or altered by this pass</source>
+        <translation>由此 Pass 创建或修改</translation>
+    </message>
+    <message>
+        <source>Changed inside by this pass</source>
+        <translation>内部被此 Pass 修改</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::GraphView</name>
+    <message>
+        <source>Find a node</source>
+        <translation>查找节点</translation>
+    </message>
+    <message>
+        <source>Find Node…</source>
+        <translation>查找节点…</translation>
+    </message>
+    <message>
+        <source>Zoom In</source>
+        <translation>放大</translation>
+    </message>
+    <message>
+        <source>Zoom Out</source>
+        <translation>缩小</translation>
+    </message>
+    <message>
+        <source>Fit the Graph</source>
+        <translation>适应窗口</translation>
+    </message>
+    <message>
+        <source>Open All Groups</source>
+        <translation>展开所有分组</translation>
+    </message>
+    <message>
+        <source>Close All Groups</source>
+        <translation>折叠所有分组</translation>
+    </message>
+    <message>
+        <source>Only the Neighbourhood</source>
+        <translation>仅显示邻域</translation>
+    </message>
+    <message>
+        <source>How many edges away from the selected node</source>
+        <translation>距所选节点的边数</translation>
+    </message>
+    <message>
+        <source>Inspector</source>
+        <translation>检查器</translation>
+    </message>
+    <message>
+        <source>Export the Graph…</source>
+        <translation>导出计算图…</translation>
+    </message>
+    <message>
+        <source>Export the Graph</source>
+        <translation>导出计算图</translation>
+    </message>
+    <message>
+        <source>SVG picture (*.svg)</source>
+        <translation>SVG 图片 (*.svg)</translation>
+    </message>
+    <message>
+        <source>PNG picture (*.png)</source>
+        <translation>PNG 图片 (*.png)</translation>
+    </message>
+    <message>
+        <source>Graphviz (*.dot)</source>
+        <translation>Graphviz (*.dot)</translation>
+    </message>
+    <message>
+        <source>Graph</source>
+        <translation>计算图</translation>
+    </message>
+    <message>
+        <source>No graph of this stage</source>
+        <translation>此阶段没有计算图</translation>
+    </message>
+    <message>
+        <source>No stage yet</source>
+        <translation>尚无阶段</translation>
+    </message>
+    <message>
+        <source>Nothing to draw</source>
+        <translation>没有可绘制的内容</translation>
+    </message>
+    <message>
+        <source>This function computes nothing.</source>
+        <translation>此函数不做任何计算。</translation>
+    </message>
+    <message>
+        <source>The last MLIR stage, in order of execution.</source>
+        <translation>最后一个 MLIR 阶段，按执行顺序排列。</translation>
+    </message>
+    <message>
+        <source>In order of execution.</source>
+        <translation>按执行顺序排列。</translation>
+    </message>
+    <message>
+        <source>none</source>
+        <translation>无</translation>
+    </message>
+    <message>
+        <source>%L1 of %L2</source>
+        <translation>%L1 / %L2</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::Histogram</name>
+    <message>
+        <source>%L1 to %L2: %L3</source>
+        <translation>%L1 至 %L2：%L3</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::HistoryView</name>
+    <message>
+        <source>History</source>
+        <translation>历史</translation>
+    </message>
+    <message>
+        <source>No history</source>
+        <translation>没有历史</translation>
+    </message>
+    <message>
+        <source>Nothing is selected</source>
+        <translation>未选择任何内容</translation>
+    </message>
+    <message>
+        <source>Click a line, a node or a buffer to list the passes that touched it.</source>
+        <translation>单击一行、一个节点或一个缓冲区，列出处理过它的 Pass。</translation>
+    </message>
+    <message>
+        <source>Following it through the stages…</source>
+        <translation>正在各阶段中追踪…</translation>
+    </message>
+    <message>
+        <source>The selected ops</source>
+        <translation>所选算子</translation>
+    </message>
+    <message>
+        <source>ops: %L1</source>
+        <translation>算子：%L1</translation>
+    </message>
+    <message>
+        <source>lines: %L1</source>
+        <translation>行：%L1</translation>
+    </message>
+    <message>
+        <source>gone</source>
+        <translation>已消除</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::InputEditor</name>
+    <message>
+        <source>File</source>
+        <translation>文件</translation>
+    </message>
+    <message>
+        <source>Typed values</source>
+        <translation>键入的值</translation>
+    </message>
+    <message>
+        <source>Values from</source>
+        <translation>值的来源</translation>
+    </message>
+    <message>
+        <source>Choose a File…</source>
+        <translation>选择文件…</translation>
+    </message>
+    <message>
+        <source>.npy, .npz, .pb, .csv, .png or .jpg</source>
+        <translation>.npy、.npz、.pb、.csv、.png 或 .jpg</translation>
+    </message>
+    <message>
+        <source>[[1, 2], [3, 4]], or one value for all</source>
+        <translation>[[1, 2], [3, 4]]，或用一个值填充全部</translation>
+    </message>
+    <message>
+        <source>Choose an Input</source>
+        <translation>选择输入</translation>
+    </message>
+    <message>
+        <source>Tensors and images (*.npy *.npz *.pb *.csv *.tsv *.txt *.png *.jpg *.jpeg);;All files (*)</source>
+        <translation>张量和图像 (*.npy *.npz *.pb *.csv *.tsv *.txt *.png *.jpg *.jpeg);;所有文件 (*)</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::Inspector</name>
+    <message>
+        <source>Nodes</source>
+        <translation>节点</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translation>名称</translation>
+    </message>
+    <message>
+        <source>From</source>
+        <translation>来自</translation>
+    </message>
+    <message>
+        <source>Gives</source>
+        <translation>产生</translation>
+    </message>
+    <message>
+        <source>To</source>
+        <translation>去往</translation>
+    </message>
+    <message>
+        <source>Attributes</source>
+        <translation>属性</translation>
+    </message>
+    <message>
+        <source>Type</source>
+        <translation>类型</translation>
+    </message>
+    <message>
+        <source>Values</source>
+        <translation>值</translation>
+    </message>
+    <message>
+        <source>not available</source>
+        <translation>不可用</translation>
+    </message>
+    <message>
+        <source>NaN or infinite</source>
+        <translation>NaN 或无穷大</translation>
+    </message>
+    <message>
+        <source>Value</source>
+        <translation>值</translation>
+    </message>
+    <message>
+        <source>Range</source>
+        <translation>范围</translation>
+    </message>
+    <message>
+        <source>%1 to %2</source>
+        <translation>%1 至 %2</translation>
+    </message>
+    <message>
+        <source>Mean</source>
+        <translation>均值</translation>
+    </message>
+    <message>
+        <source>Zeros</source>
+        <translation>零值</translation>
+    </message>
+    <message>
+        <source>%L1 of %L2</source>
+        <translation>%L1 / %L2</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::IrView</name>
+    <message>
+        <source>&amp;Edit IR</source>
+        <translation>编辑 IR(&amp;E)</translation>
+    </message>
+    <message>
+        <source>Ctrl+E</source>
+        <translation>Ctrl+E</translation>
+    </message>
+    <message>
+        <source>IR Side by Side</source>
+        <translation>并排显示 IR</translation>
+    </message>
+    <message>
+        <source>Ctrl+\</source>
+        <translation>Ctrl+\</translation>
+    </message>
+    <message>
+        <source>Compare With…</source>
+        <translation>比较对象…</translation>
+    </message>
+    <message>
+        <source>Ctrl+D</source>
+        <translation>Ctrl+D</translation>
+    </message>
+    <message>
+        <source>Hide Unchanged Lines</source>
+        <translation>隐藏未更改的行</translation>
+    </message>
+    <message>
+        <source>Ctrl+U</source>
+        <translation>Ctrl+U</translation>
+    </message>
+    <message>
+        <source>Wrap Long Lines</source>
+        <translation>长行自动换行</translation>
+    </message>
+    <message>
+        <source>Alt+Z</source>
+        <translation>Alt+Z</translation>
+    </message>
+    <message>
+        <source>Larger Text</source>
+        <translation>放大文字</translation>
+    </message>
+    <message>
+        <source>Ctrl+=</source>
+        <translation>Ctrl+=</translation>
+    </message>
+    <message>
+        <source>Smaller Text</source>
+        <translation>缩小文字</translation>
+    </message>
+    <message>
+        <source>Ctrl+-</source>
+        <translation>Ctrl+-</translation>
+    </message>
+    <message>
+        <source>Normal Text Size</source>
+        <translation>正常文字大小</translation>
+    </message>
+    <message>
+        <source>Ctrl+0</source>
+        <translation>Ctrl+0</translation>
+    </message>
+    <message>
+        <source>The stage before</source>
+        <translation>上一阶段</translation>
+    </message>
+    <message>
+        <source>follows as you step</source>
+        <translation>随步进而变化</translation>
+    </message>
+    <message>
+        <source>pinned</source>
+        <translation>已固定</translation>
+    </message>
+    <message>
+        <source>Compare with</source>
+        <translation>比较对象</translation>
+    </message>
+    <message>
+        <source>IR</source>
+        <translation>IR</translation>
+    </message>
+    <message>
+        <source>Reading %1…</source>
+        <translation>正在读取 %1…</translation>
+    </message>
+    <message>
+        <source>There is no IR to show</source>
+        <translation>没有可显示的 IR</translation>
+    </message>
+    <message>
+        <source>This stage could not be printed</source>
+        <translation>无法打印此阶段</translation>
+    </message>
+    <message>
+        <source>Printing %1…</source>
+        <translation>正在打印 %1…</translation>
+    </message>
+    <message>
+        <source>Pinned: %1</source>
+        <translation>已固定：%1</translation>
+    </message>
+    <message>
+        <source>Before</source>
+        <translation>之前</translation>
+    </message>
+    <message>
+        <source>After %1</source>
+        <translation>%1 之后</translation>
+    </message>
+    <message>
+        <source>+%L1</source>
+        <translation>+%L1</translation>
+    </message>
+    <message>
+        <source>no change</source>
+        <translation>无变化</translation>
+    </message>
+    <message>
+        <source>not compared</source>
+        <translation>未比较</translation>
+    </message>
+    <message>
+        <source>comparing…</source>
+        <translation>正在比较…</translation>
+    </message>
+    <message>
+        <source>−%L1</source>
+        <translation>−%L1</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::Languages</name>
+    <message>
+        <source>machine-translated</source>
+        <translation>机器翻译</translation>
+    </message>
+    <message>
+        <source>Language from the next start on</source>
+        <translation>下次启动时使用的语言</translation>
+    </message>
+    <message>
+        <source>The system&apos;s</source>
+        <translation>跟随系统</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::MainWindow</name>
+    <message>
+        <source>Cannot write %1.</source>
+        <translation>无法写入 %1。</translation>
+    </message>
+    <message>
+        <source>the plan cannot be read</source>
+        <translation>无法读取该方案</translation>
+    </message>
+    <message>
+        <source>Follow a model down to machine code, one pass at a time.</source>
+        <translation>逐个 Pass 追踪模型，直到机器码。</translation>
+    </message>
+    <message>
+        <source>An ONNX model, MLIR, a log or folder of dumps, or a workspace.</source>
+        <translation>ONNX 模型、MLIR、转储日志或文件夹，或工作区。</translation>
+    </message>
+    <message>
+        <source>Show this stage. PASS#2 is a pass&apos;s second run.</source>
+        <translation>显示此阶段。PASS#2 表示该 Pass 的第二次运行。</translation>
+    </message>
+    <message>
+        <source>Select this ONNX node.</source>
+        <translation>选择此 ONNX 节点。</translation>
+    </message>
+    <message>
+        <source>Save the window once it is filled, and exit.</source>
+        <translation>窗口内容就绪后保存截图并退出。</translation>
+    </message>
+    <message>
+        <source>Load an MLIR pass plugin.</source>
+        <translation>加载 MLIR Pass 插件。</translation>
+    </message>
+    <message>
+        <source>Load an MLIR dialect plugin.</source>
+        <translation>加载 MLIR 方言插件。</translation>
+    </message>
+    <message>
+        <source>Give at most one file.</source>
+        <translation>最多只能指定一个文件。</translation>
+    </message>
+    <message>
+        <source>--stage and --node need a file.</source>
+        <translation>--stage 和 --node 需要一个文件。</translation>
+    </message>
+    <message>
+        <source>&amp;Undo</source>
+        <translation>撤销(&amp;U)</translation>
+    </message>
+    <message>
+        <source>Ctrl+Z</source>
+        <translation>Ctrl+Z</translation>
+    </message>
+    <message>
+        <source>&amp;Redo</source>
+        <translation>重做(&amp;R)</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+Z</source>
+        <translation>Ctrl+Shift+Z</translation>
+    </message>
+    <message>
+        <source>&amp;Back</source>
+        <translation>后退(&amp;B)</translation>
+    </message>
+    <message>
+        <source>Alt+Left</source>
+        <translation>Alt+Left</translation>
+    </message>
+    <message>
+        <source>&amp;Forward</source>
+        <translation>前进(&amp;F)</translation>
+    </message>
+    <message>
+        <source>Alt+Right</source>
+        <translation>Alt+Right</translation>
+    </message>
+    <message>
+        <source>Select Nothing</source>
+        <translation>取消选择</translation>
+    </message>
+    <message>
+        <source>Shift+Esc</source>
+        <translation>Shift+Esc</translation>
+    </message>
+    <message>
+        <source>&amp;Undo %1</source>
+        <translation>撤销(&amp;U) %1</translation>
+    </message>
+    <message>
+        <source>&amp;Redo %1</source>
+        <translation>重做(&amp;R) %1</translation>
+    </message>
+    <message>
+        <source>&amp;Export…</source>
+        <translation>导出(&amp;E)…</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+E</source>
+        <translation>Ctrl+Shift+E</translation>
+    </message>
+    <message>
+        <source>Wrote %1</source>
+        <translation>已写入 %1</translation>
+    </message>
+    <message>
+        <source>&amp;Quit</source>
+        <translation>退出(&amp;Q)</translation>
+    </message>
+    <message>
+        <source>Ctrl+Q</source>
+        <translation>Ctrl+Q</translation>
+    </message>
+    <message>
+        <source>&amp;Dark Theme</source>
+        <translation>深色主题(&amp;D)</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+N</source>
+        <translation>Ctrl+Shift+N</translation>
+    </message>
+    <message>
+        <source>&amp;Language…</source>
+        <translation>语言(&amp;L)…</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+F1</source>
+        <translation>Ctrl+Shift+F1</translation>
+    </message>
+    <message>
+        <source>&amp;Commands…</source>
+        <translation>命令(&amp;C)…</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+P</source>
+        <translation>Ctrl+Shift+P</translation>
+    </message>
+    <message>
+        <source>&amp;About Stairwell</source>
+        <translation>关于 Stairwell(&amp;A)</translation>
+    </message>
+    <message>
+        <source>Shift+F1</source>
+        <translation>Shift+F1</translation>
+    </message>
+    <message>
+        <source>About Stairwell</source>
+        <translation>关于 Stairwell</translation>
+    </message>
+    <message>
+        <source>Stairwell %1
+
+A workbench for an MLIR compiler of ONNX models.
+Licensed under Apache-2.0.</source>
+        <translation>Stairwell %1
+
+用于 ONNX 模型的 MLIR 编译器工作台。
+以 Apache-2.0 许可证发布。
+
+简体中文界面为机器翻译。</translation>
+    </message>
+    <message>
+        <source>Stairwell</source>
+        <translation>Stairwell</translation>
+    </message>
+    <message>
+        <source>%1[*] — Stairwell</source>
+        <translation>%1[*] — Stairwell</translation>
+    </message>
+    <message>
+        <source>There is no stage %1.</source>
+        <translation>没有阶段 %1。</translation>
+    </message>
+    <message>
+        <source>&amp;File</source>
+        <translation>文件(&amp;F)</translation>
+    </message>
+    <message>
+        <source>&amp;Edit</source>
+        <translation>编辑(&amp;E)</translation>
+    </message>
+    <message>
+        <source>&amp;View</source>
+        <translation>视图(&amp;V)</translation>
+    </message>
+    <message>
+        <source>&amp;Go</source>
+        <translation>转到(&amp;G)</translation>
+    </message>
+    <message>
+        <source>&amp;Pipeline</source>
+        <translation>流水线(&amp;P)</translation>
+    </message>
+    <message>
+        <source>Gr&amp;aph</source>
+        <translation>计算图(&amp;A)</translation>
+    </message>
+    <message>
+        <source>&amp;Memory</source>
+        <translation>内存(&amp;M)</translation>
+    </message>
+    <message>
+        <source>&amp;Run</source>
+        <translation>运行(&amp;R)</translation>
+    </message>
+    <message>
+        <source>&amp;Help</source>
+        <translation>帮助(&amp;H)</translation>
+    </message>
+    <message>
+        <source>Open &amp;Recent</source>
+        <translation>最近打开(&amp;R)</translation>
+    </message>
+    <message>
+        <source>None yet</source>
+        <translation>暂无</translation>
+    </message>
+    <message>
+        <source>Tools</source>
+        <translation>工具</translation>
+    </message>
+    <message>
+        <source>%1: %2</source>
+        <translation>%1：%2</translation>
+    </message>
+    <message>
+        <source>Type a command</source>
+        <translation>输入命令</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::MemoryView</name>
+    <message>
+        <source>Memory</source>
+        <translation>内存</translation>
+    </message>
+    <message>
+        <source>Offsets as given</source>
+        <translation>保持给定偏移</translation>
+    </message>
+    <message>
+        <source>Shows how a strategy would place these buffers. To compile with it, set the option of optimize-memory-pools.</source>
+        <translation>显示某种策略会如何放置这些缓冲区。若要用它编译，请设置 optimize-memory-pools 的选项。</translation>
+    </message>
+    <message>
+        <source>nothing</source>
+        <translation>无</translation>
+    </message>
+    <message>
+        <source>Strategy to compare with</source>
+        <translation>用于比较的策略</translation>
+    </message>
+    <message>
+        <source>beside</source>
+        <translation>对比</translation>
+    </message>
+    <message>
+        <source>Go to the &amp;Peak</source>
+        <translation>转到峰值(&amp;P)</translation>
+    </message>
+    <message>
+        <source>Ctrl+M</source>
+        <translation>Ctrl+M</translation>
+    </message>
+    <message>
+        <source>Show the &amp;Whole Pool</source>
+        <translation>显示整个内存池(&amp;W)</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+M</source>
+        <translation>Ctrl+Shift+M</translation>
+    </message>
+    <message>
+        <source>&amp;Export Memory Plan…</source>
+        <translation>导出内存方案(&amp;E)…</translation>
+    </message>
+    <message>
+        <source>Ctrl+Alt+M</source>
+        <translation>Ctrl+Alt+M</translation>
+    </message>
+    <message>
+        <source>Working out the plan…</source>
+        <translation>正在计算方案…</translation>
+    </message>
+    <message>
+        <source>No intermediate buffers at this stage</source>
+        <translation>此阶段没有中间缓冲区</translation>
+    </message>
+    <message>
+        <source>They appear once tensors have been lowered to loops.</source>
+        <translation>张量降级为循环后才会出现。</translation>
+    </message>
+    <message>
+        <source>There is no plan to show</source>
+        <translation>没有可显示的方案</translation>
+    </message>
+    <message>
+        <source>The pool after %1</source>
+        <translation>%1 之后的内存池</translation>
+    </message>
+    <message>
+        <source>Export Memory Plan</source>
+        <translation>导出内存方案</translation>
+    </message>
+    <message>
+        <source>SVG picture (*.svg)</source>
+        <translation>SVG 图片 (*.svg)</translation>
+    </message>
+    <message>
+        <source>PNG picture (*.png)</source>
+        <translation>PNG 图片 (*.png)</translation>
+    </message>
+    <message>
+        <source>Table of buffers (*.csv)</source>
+        <translation>缓冲区表 (*.csv)</translation>
+    </message>
+    <message>
+        <source>JSON (*.json)</source>
+        <translation>JSON (*.json)</translation>
+    </message>
+    <message>
+        <source>its name should end in .svg, .png, .csv or .json</source>
+        <translation>名称应以 .svg、.png、.csv 或 .json 结尾</translation>
+    </message>
+    <message>
+        <source>Cannot write %1: %2</source>
+        <translation>无法写入 %1：%2</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::PassView</name>
+    <message>
+        <source>Pass</source>
+        <translation>Pass</translation>
+    </message>
+    <message>
+        <source>It changed nothing here.</source>
+        <translation>它在此处没有做任何更改。</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::PatternBar</name>
+    <message>
+        <source>Match case</source>
+        <translation>区分大小写</translation>
+    </message>
+    <message>
+        <source>Regular expression</source>
+        <translation>正则表达式</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::PipelineModel</name>
+    <message>
+        <source>failed</source>
+        <translation>失败</translation>
+    </message>
+    <message>
+        <source>%L1 s</source>
+        <translation>%L1 s</translation>
+    </message>
+    <message>
+        <source>%L1 ms</source>
+        <translation>%L1 ms</translation>
+    </message>
+    <message>
+        <source>Pass</source>
+        <translation>Pass</translation>
+    </message>
+    <message>
+        <source>Ops</source>
+        <translation>算子</translation>
+    </message>
+    <message>
+        <source>Time</source>
+        <translation>时间</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::PipelineTextDialog</name>
+    <message>
+        <source>Options of %1</source>
+        <translation>%1 的选项</translation>
+    </message>
+    <message>
+        <source>Pipeline</source>
+        <translation>流水线</translation>
+    </message>
+    <message>
+        <source>In MLIR&apos;s pipeline syntax:</source>
+        <translation>使用 MLIR 的流水线语法：</translation>
+    </message>
+    <message>
+        <source>This pass has no options.</source>
+        <translation>此 Pass 没有选项。</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::PipelineView</name>
+    <message>
+        <source>Pipeline</source>
+        <translation>流水线</translation>
+    </message>
+    <message>
+        <source>&amp;Previous Stage</source>
+        <translation>上一阶段(&amp;P)</translation>
+    </message>
+    <message>
+        <source>Alt+Up</source>
+        <translation>Alt+Up</translation>
+    </message>
+    <message>
+        <source>&amp;Next Stage</source>
+        <translation>下一阶段(&amp;N)</translation>
+    </message>
+    <message>
+        <source>Alt+Down</source>
+        <translation>Alt+Down</translation>
+    </message>
+    <message>
+        <source>Previous Stage That Changed</source>
+        <translation>上一个有变化的阶段</translation>
+    </message>
+    <message>
+        <source>Alt+PgUp</source>
+        <translation>Alt+PgUp</translation>
+    </message>
+    <message>
+        <source>Next Stage That Changed</source>
+        <translation>下一个有变化的阶段</translation>
+    </message>
+    <message>
+        <source>Alt+PgDown</source>
+        <translation>Alt+PgDown</translation>
+    </message>
+    <message>
+        <source>First Stage</source>
+        <translation>第一个阶段</translation>
+    </message>
+    <message>
+        <source>Alt+Home</source>
+        <translation>Alt+Home</translation>
+    </message>
+    <message>
+        <source>Last Stage</source>
+        <translation>最后一个阶段</translation>
+    </message>
+    <message>
+        <source>Alt+End</source>
+        <translation>Alt+End</translation>
+    </message>
+    <message>
+        <source>Go to &amp;Stage…</source>
+        <translation>转到阶段(&amp;S)…</translation>
+    </message>
+    <message>
+        <source>Ctrl+P</source>
+        <translation>Ctrl+P</translation>
+    </message>
+    <message>
+        <source>Switch Pass Off or On</source>
+        <translation>关闭或开启 Pass</translation>
+    </message>
+    <message>
+        <source>Ctrl+/</source>
+        <translation>Ctrl+/</translation>
+    </message>
+    <message>
+        <source>&amp;Add Pass…</source>
+        <translation>添加 Pass(&amp;A)…</translation>
+    </message>
+    <message>
+        <source>Ctrl+N</source>
+        <translation>Ctrl+N</translation>
+    </message>
+    <message>
+        <source>&amp;Remove Pass</source>
+        <translation>移除 Pass(&amp;R)</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+K</source>
+        <translation>Ctrl+Shift+K</translation>
+    </message>
+    <message>
+        <source>Move Pass Up</source>
+        <translation>上移 Pass</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+Up</source>
+        <translation>Ctrl+Shift+Up</translation>
+    </message>
+    <message>
+        <source>Move Pass Down</source>
+        <translation>下移 Pass</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+Down</source>
+        <translation>Ctrl+Shift+Down</translation>
+    </message>
+    <message>
+        <source>Pass &amp;Options…</source>
+        <translation>Pass 选项(&amp;O)…</translation>
+    </message>
+    <message>
+        <source>Ctrl+I</source>
+        <translation>Ctrl+I</translation>
+    </message>
+    <message>
+        <source>Edit Pipeline as &amp;Text…</source>
+        <translation>以文本编辑流水线(&amp;T)…</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+T</source>
+        <translation>Ctrl+Shift+T</translation>
+    </message>
+    <message>
+        <source>&amp;Pin Pipeline</source>
+        <translation>固定流水线(&amp;P)</translation>
+    </message>
+    <message>
+        <source>Ctrl+K</source>
+        <translation>Ctrl+K</translation>
+    </message>
+    <message>
+        <source>Go to stage</source>
+        <translation>转到阶段</translation>
+    </message>
+    <message>
+        <source>Switch Pass</source>
+        <translation>切换 Pass</translation>
+    </message>
+    <message>
+        <source>Move Pass</source>
+        <translation>移动 Pass</translation>
+    </message>
+    <message>
+        <source>Remove Pass</source>
+        <translation>移除 Pass</translation>
+    </message>
+    <message>
+        <source>Add a pass after the current one</source>
+        <translation>在当前 Pass 之后添加</translation>
+    </message>
+    <message>
+        <source>Add Pass</source>
+        <translation>添加 Pass</translation>
+    </message>
+    <message>
+        <source>Set Options</source>
+        <translation>设置选项</translation>
+    </message>
+    <message>
+        <source>Edit Pipeline</source>
+        <translation>编辑流水线</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::PlanCanvas</name>
+    <message>
+        <source>Buffers by address and lifetime</source>
+        <translation>按地址和生命周期排列的缓冲区</translation>
+    </message>
+    <message>
+        <source>The wheel zooms time; with Ctrl, or over the addresses, it zooms those.
+Drag the chart to pan, and drag along the steps to move the cursor.
+Double-click a buffer to zoom to it, or elsewhere to see all.</source>
+        <translation>滚轮缩放时间轴；按住 Ctrl 或位于地址上方时缩放地址轴。
+拖动图表可平移，沿步骤轴拖动可移动光标。
+双击缓冲区可缩放至该处，双击其他位置可查看全部。</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::PlanPanel</name>
+    <message>
+        <source>Buffer</source>
+        <translation>缓冲区</translation>
+    </message>
+    <message>
+        <source>Bytes</source>
+        <translation>字节</translation>
+    </message>
+    <message>
+        <source>Offset</source>
+        <translation>偏移</translation>
+    </message>
+    <message>
+        <source>From</source>
+        <translation>来自</translation>
+    </message>
+    <message>
+        <source>To</source>
+        <translation>去往</translation>
+    </message>
+    <message>
+        <source>Buffers (%L1)</source>
+        <translation>缓冲区（%L1）</translation>
+    </message>
+    <message>
+        <source>Totals</source>
+        <translation>总计</translation>
+    </message>
+    <message>
+        <source>Selected</source>
+        <translation>所选</translation>
+    </message>
+    <message>
+        <source>Alive at step %1 (%L2)</source>
+        <translation>步骤 %1 时存活（%L2）</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::ProfileView</name>
+    <message>
+        <source>Profile</source>
+        <translation>性能分析</translation>
+    </message>
+    <message>
+        <source>The profile failed</source>
+        <translation>性能分析失败</translation>
+    </message>
+    <message>
+        <source>Pro&amp;file</source>
+        <translation>性能分析(&amp;F)</translation>
+    </message>
+    <message>
+        <source>F9</source>
+        <translation>F9</translation>
+    </message>
+    <message>
+        <source>Time each kernel, on the inputs that Run has</source>
+        <translation>用“运行”中的输入为每个内核计时</translation>
+    </message>
+    <message>
+        <source>Stop Profiling</source>
+        <translation>停止性能分析</translation>
+    </message>
+    <message>
+        <source>Shift+F9</source>
+        <translation>Shift+F9</translation>
+    </message>
+    <message>
+        <source>Export Chrome Trace…</source>
+        <translation>导出 Chrome 跟踪文件…</translation>
+    </message>
+    <message>
+        <source>Ctrl+F9</source>
+        <translation>Ctrl+F9</translation>
+    </message>
+    <message>
+        <source>Export Chrome Trace</source>
+        <translation>导出 Chrome 跟踪文件</translation>
+    </message>
+    <message>
+        <source>Trace (*.json)</source>
+        <translation>跟踪文件 (*.json)</translation>
+    </message>
+    <message>
+        <source>Order</source>
+        <translation>顺序</translation>
+    </message>
+    <message>
+        <source>Kernel</source>
+        <translation>内核</translation>
+    </message>
+    <message>
+        <source>Nodes</source>
+        <translation>节点</translation>
+    </message>
+    <message>
+        <source>Time (ms)</source>
+        <translation>时间 (ms)</translation>
+    </message>
+    <message>
+        <source>Share (%)</source>
+        <translation>占比 (%)</translation>
+    </message>
+    <message>
+        <source>GFLOP/s</source>
+        <translation>GFLOP/s</translation>
+    </message>
+    <message>
+        <source>Moved (MB)</source>
+        <translation>数据量 (MB)</translation>
+    </message>
+    <message>
+        <source>GB/s</source>
+        <translation>GB/s</translation>
+    </message>
+    <message>
+        <source>Calls</source>
+        <translation>调用次数</translation>
+    </message>
+    <message>
+        <source>Profiling…</source>
+        <translation>正在分析性能…</translation>
+    </message>
+    <message>
+        <source>No profile yet</source>
+        <translation>尚无性能数据</translation>
+    </message>
+    <message>
+        <source>Profile compiles the model with a timer around each kernel, and runs it.</source>
+        <translation>性能分析会在每个内核前后加入计时器，然后编译并运行模型。</translation>
+    </message>
+    <message>
+        <source>%L1 ms a run, the mean of %L2  ·  %L3 kernels  ·  %L4 GFLOP/s  ·  inputs %5</source>
+        <translation>每次运行 %L1 ms，%L2 次的均值  ·  %L3 个内核  ·  %L4 GFLOP/s  ·  输入 %5</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::ReadingAids</name>
+    <message>
+        <source>&amp;Copy</source>
+        <translation>复制(&amp;C)</translation>
+    </message>
+    <message>
+        <source>Copy Whole Stage</source>
+        <translation>复制整个阶段</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+A</source>
+        <translation>Ctrl+Shift+A</translation>
+    </message>
+    <message>
+        <source>&amp;Find…</source>
+        <translation>查找(&amp;F)…</translation>
+    </message>
+    <message>
+        <source>Find Next</source>
+        <translation>查找下一个</translation>
+    </message>
+    <message>
+        <source>F3</source>
+        <translation>F3</translation>
+    </message>
+    <message>
+        <source>Find Previous</source>
+        <translation>查找上一个</translation>
+    </message>
+    <message>
+        <source>Shift+F3</source>
+        <translation>Shift+F3</translation>
+    </message>
+    <message>
+        <source>Previous Change</source>
+        <translation>上一处更改</translation>
+    </message>
+    <message>
+        <source>Shift+F8</source>
+        <translation>Shift+F8</translation>
+    </message>
+    <message>
+        <source>Next Change</source>
+        <translation>下一处更改</translation>
+    </message>
+    <message>
+        <source>F8</source>
+        <translation>F8</translation>
+    </message>
+    <message>
+        <source>Go to &amp;Definition</source>
+        <translation>转到定义(&amp;D)</translation>
+    </message>
+    <message>
+        <source>F12</source>
+        <translation>F12</translation>
+    </message>
+    <message>
+        <source>Go to Next &amp;Use</source>
+        <translation>转到下一处使用(&amp;U)</translation>
+    </message>
+    <message>
+        <source>Shift+F12</source>
+        <translation>Shift+F12</translation>
+    </message>
+    <message>
+        <source>Go to F&amp;unction…</source>
+        <translation>转到函数(&amp;N)…</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+O</source>
+        <translation>Ctrl+Shift+O</translation>
+    </message>
+    <message>
+        <source>Go to &amp;Line…</source>
+        <translation>转到行(&amp;L)…</translation>
+    </message>
+    <message>
+        <source>Ctrl+L</source>
+        <translation>Ctrl+L</translation>
+    </message>
+    <message>
+        <source>Fold or Unfold Region</source>
+        <translation>折叠或展开区域</translation>
+    </message>
+    <message>
+        <source>Ctrl+[</source>
+        <translation>Ctrl+[</translation>
+    </message>
+    <message>
+        <source>Unfold All Regions</source>
+        <translation>展开所有区域</translation>
+    </message>
+    <message>
+        <source>Ctrl+]</source>
+        <translation>Ctrl+]</translation>
+    </message>
+    <message>
+        <source>Defined on line %1. Uses: %2</source>
+        <translation>定义于第 %1 行。使用次数：%2</translation>
+    </message>
+    <message>
+        <source>lines %1–%2</source>
+        <translation>第 %1–%2 行</translation>
+    </message>
+    <message>
+        <source>Go to function</source>
+        <translation>转到函数</translation>
+    </message>
+    <message>
+        <source>Go to Line</source>
+        <translation>转到行</translation>
+    </message>
+    <message>
+        <source>Line:</source>
+        <translation>行：</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::RecipeControls</name>
+    <message>
+        <source>Use -O3, the Tuned Pipeline</source>
+        <translation>使用 -O3（调优流水线）</translation>
+    </message>
+    <message>
+        <source>Ctrl+Alt+3</source>
+        <translation>Ctrl+Alt+3</translation>
+    </message>
+    <message>
+        <source>Use -O0, Plain Loops</source>
+        <translation>使用 -O0（朴素循环）</translation>
+    </message>
+    <message>
+        <source>Ctrl+Alt+0</source>
+        <translation>Ctrl+Alt+0</translation>
+    </message>
+    <message>
+        <source>Use the File&apos;s RUN Line</source>
+        <translation>使用文件的 RUN 行</translation>
+    </message>
+    <message>
+        <source>Ctrl+Alt+1</source>
+        <translation>Ctrl+Alt+1</translation>
+    </message>
+    <message>
+        <source>&amp;Sizes and Target…</source>
+        <translation>尺寸和目标(&amp;S)…</translation>
+    </message>
+    <message>
+        <source>Ctrl+T</source>
+        <translation>Ctrl+T</translation>
+    </message>
+    <message>
+        <source>Copy &amp;Command Line</source>
+        <translation>复制命令行(&amp;C)</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+C</source>
+        <translation>Ctrl+Shift+C</translation>
+    </message>
+    <message>
+        <source>The pipeline</source>
+        <translation>流水线</translation>
+    </message>
+    <message>
+        <source>The function to compile</source>
+        <translation>要编译的函数</translation>
+    </message>
+    <message>
+        <source>Choose Pipeline</source>
+        <translation>选择流水线</translation>
+    </message>
+    <message>
+        <source>Choose Function</source>
+        <translation>选择函数</translation>
+    </message>
+    <message>
+        <source>Copied the command line. It leaves out your edits of the IR.</source>
+        <translation>已复制命令行，其中不含您对 IR 的编辑。</translation>
+    </message>
+    <message>
+        <source>Copied the command line.</source>
+        <translation>已复制命令行。</translation>
+    </message>
+    <message>
+        <source>Sizes and target</source>
+        <translation>尺寸和目标</translation>
+    </message>
+    <message>
+        <source>-O3  tuned</source>
+        <translation>-O3  调优</translation>
+    </message>
+    <message>
+        <source>-O0  plain loops</source>
+        <translation>-O0  朴素循环</translation>
+    </message>
+    <message>
+        <source>RUN line</source>
+        <translation>RUN 行</translation>
+    </message>
+    <message>
+        <source>Your pipeline</source>
+        <translation>自定义流水线</translation>
+    </message>
+    <message>
+        <source>part %1</source>
+        <translation>第 %1 部分</translation>
+    </message>
+    <message>
+        <source>@%1 in part %2</source>
+        <translation>第 %2 部分中的 @%1</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::RunSettingsDialog</name>
+    <message>
+        <source>Run Settings</source>
+        <translation>运行设置</translation>
+    </message>
+    <message>
+        <source>Timing and comparison</source>
+        <translation>计时与比较</translation>
+    </message>
+    <message>
+        <source>Timed runs</source>
+        <translation>计时运行次数</translation>
+    </message>
+    <message>
+        <source>Relative tolerance</source>
+        <translation>相对容差</translation>
+    </message>
+    <message>
+        <source>Absolute tolerance</source>
+        <translation>绝对容差</translation>
+    </message>
+    <message>
+        <source>Random values</source>
+        <translation>随机值</translation>
+    </message>
+    <message>
+        <source>Seed</source>
+        <translation>种子</translation>
+    </message>
+    <message>
+        <source>Range</source>
+        <translation>范围</translation>
+    </message>
+    <message>
+        <source>-1 1, or 0 1 for integers</source>
+        <translation>-1 1，整数为 0 1</translation>
+    </message>
+    <message>
+        <source>Images</source>
+        <translation>图像</translation>
+    </message>
+    <message>
+        <source>Size</source>
+        <translation>大小</translation>
+    </message>
+    <message>
+        <source>Scale and crop</source>
+        <translation>缩放并裁剪</translation>
+    </message>
+    <message>
+        <source>Stretch</source>
+        <translation>拉伸</translation>
+    </message>
+    <message>
+        <source>Keep</source>
+        <translation>保持不变</translation>
+    </message>
+    <message>
+        <source>Layout</source>
+        <translation>布局</translation>
+    </message>
+    <message>
+        <source>From the input&apos;s shape</source>
+        <translation>由输入的形状决定</translation>
+    </message>
+    <message>
+        <source>Channels</source>
+        <translation>通道</translation>
+    </message>
+    <message>
+        <source>Multiply by</source>
+        <translation>乘以</translation>
+    </message>
+    <message>
+        <source>1/255, or 1 for integers</source>
+        <translation>1/255，整数为 1</translation>
+    </message>
+    <message>
+        <source>Subtract</source>
+        <translation>减去</translation>
+    </message>
+    <message>
+        <source>ImageNet: 0.485 0.456 0.406</source>
+        <translation>ImageNet: 0.485 0.456 0.406</translation>
+    </message>
+    <message>
+        <source>Divide by</source>
+        <translation>除以</translation>
+    </message>
+    <message>
+        <source>ImageNet: 0.229 0.224 0.225</source>
+        <translation>ImageNet: 0.229 0.224 0.225</translation>
+    </message>
+    <message>
+        <source>%1: “%2” is not a number. Write decimals with a point, and part numbers with spaces.</source>
+        <translation>%1：“%2”不是数字。小数请用小数点，数字之间用空格分隔。</translation>
+    </message>
+    <message numerus="yes">
+        <source>%1 cannot take %n number(s).</source>
+        <translation>
+            <numerusform>%1 不能接受 %n 个数字。</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::RunView</name>
+    <message>
+        <source>Run</source>
+        <translation>运行</translation>
+    </message>
+    <message>
+        <source>Run This Stage</source>
+        <translation>运行此阶段</translation>
+    </message>
+    <message>
+        <source>Stop the Run</source>
+        <translation>停止运行</translation>
+    </message>
+    <message>
+        <source>Where inputs come from, unless one is given its own values</source>
+        <translation>未单独指定值的输入的来源</translation>
+    </message>
+    <message>
+        <source>Run Settings…</source>
+        <translation>运行设置…</translation>
+    </message>
+    <message>
+        <source>Compare Outputs with Files…</source>
+        <translation>将输出与文件比较…</translation>
+    </message>
+    <message>
+        <source>Choose the Expected Outputs</source>
+        <translation>选择期望输出</translation>
+    </message>
+    <message>
+        <source>Tensors (*.npy *.npz *.pb *.csv)</source>
+        <translation>张量 (*.npy *.npz *.pb *.csv)</translation>
+    </message>
+    <message>
+        <source>Load Labels…</source>
+        <translation>加载标签…</translation>
+    </message>
+    <message>
+        <source>Choose a File with One Label on Each Line</source>
+        <translation>选择每行一个标签的文件</translation>
+    </message>
+    <message>
+        <source>Save the Tensor…</source>
+        <translation>保存张量…</translation>
+    </message>
+    <message>
+        <source>Save the Tensor</source>
+        <translation>保存张量</translation>
+    </message>
+    <message>
+        <source>NumPy (*.npy)</source>
+        <translation>NumPy (*.npy)</translation>
+    </message>
+    <message>
+        <source>ONNX tensor (*.pb)</source>
+        <translation>ONNX 张量 (*.pb)</translation>
+    </message>
+    <message>
+        <source>CSV (*.csv)</source>
+        <translation>CSV (*.csv)</translation>
+    </message>
+    <message>
+        <source>Probe the Selected Tensor</source>
+        <translation>探查所选张量</translation>
+    </message>
+    <message>
+        <source>Probe</source>
+        <translation>探查</translation>
+    </message>
+    <message>
+        <source>Find the First NaN or Infinity</source>
+        <translation>查找首个 NaN 或无穷大</translation>
+    </message>
+    <message>
+        <source>First NaN</source>
+        <translation>首个 NaN</translation>
+    </message>
+    <message>
+        <source>Compare Nodes with Reference Values…</source>
+        <translation>将节点与参考值比较…</translation>
+    </message>
+    <message>
+        <source>Choose the Reference Values</source>
+        <translation>选择参考值</translation>
+    </message>
+    <message>
+        <source>Tensors by name (*.npz)</source>
+        <translation>按名称存放的张量 (*.npz)</translation>
+    </message>
+    <message>
+        <source>Find the Pass to Blame</source>
+        <translation>定位出错的 Pass</translation>
+    </message>
+    <message>
+        <source>Blame</source>
+        <translation>定位</translation>
+    </message>
+    <message>
+        <source>Reduce to a Small Reproducer…</source>
+        <translation>缩减为最小复现…</translation>
+    </message>
+    <message>
+        <source>Choose a Folder for the Reproducer</source>
+        <translation>选择存放复现用例的文件夹</translation>
+    </message>
+    <message>
+        <source>Select a node, an op or a buffer to probe.</source>
+        <translation>请选择要探查的节点、算子或缓冲区。</translation>
+    </message>
+    <message>
+        <source>The probe prevented a fusion: %1 would otherwise have no tensor of its own.</source>
+        <translation>探查阻止了一次融合：否则 %1 不会有自己的张量。</translation>
+    </message>
+    <message>
+        <source>Compiling with the probe…</source>
+        <translation>正在带探查点编译…</translation>
+    </message>
+    <message>
+        <source>No node yields NaN or infinity.</source>
+        <translation>没有节点产生 NaN 或无穷大。</translation>
+    </message>
+    <message>
+        <source>Every node agrees with its reference values.</source>
+        <translation>所有节点都与参考值一致。</translation>
+    </message>
+    <message>
+        <source>first bad node</source>
+        <translation>首个出错的节点</translation>
+    </message>
+    <message>
+        <source>The first bad node is %1: %2</source>
+        <translation>首个出错的节点是 %1：%2</translation>
+    </message>
+    <message>
+        <source>Checking every node…</source>
+        <translation>正在检查每个节点…</translation>
+    </message>
+    <message>
+        <source>error %L1</source>
+        <translation>误差 %L1</translation>
+    </message>
+    <message>
+        <source>fails</source>
+        <translation>失败</translation>
+    </message>
+    <message>
+        <source>No pass is to blame: the outputs agree with those of -O0.</source>
+        <translation>没有 Pass 出错：输出与 -O0 一致。</translation>
+    </message>
+    <message>
+        <source>%1 (stage %2) is to blame: %3</source>
+        <translation>出错的是 %1（阶段 %2）：%3</translation>
+    </message>
+    <message>
+        <source>The first node that differs: %1</source>
+        <translation>首个不一致的节点：%1</translation>
+    </message>
+    <message>
+        <source>Reduce…</source>
+        <translation>缩减…</translation>
+    </message>
+    <message>
+        <source>Bisecting the pipeline…</source>
+        <translation>正在二分查找流水线…</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n ONNX op(s) still show the fault:</source>
+        <translation>
+            <numerusform>%n 个 ONNX 算子仍能复现该错误：</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Copy the Command</source>
+        <translation>复制命令</translation>
+    </message>
+    <message>
+        <source>Reducing…</source>
+        <translation>正在缩减…</translation>
+    </message>
+    <message>
+        <source>The pipeline has changed since this run.</source>
+        <translation>此次运行之后流水线已更改。</translation>
+    </message>
+    <message>
+        <source>Nothing to run</source>
+        <translation>没有可运行的内容</translation>
+    </message>
+    <message>
+        <source>Another compiler&apos;s dumps and buffers can only be read.</source>
+        <translation>其他编译器的转储和缓冲区只能查看。</translation>
+    </message>
+    <message>
+        <source>Random values</source>
+        <translation>随机值</translation>
+    </message>
+    <message>
+        <source>Test-data folder…</source>
+        <translation>测试数据文件夹…</translation>
+    </message>
+    <message>
+        <source>Choose an ONNX Test-Data Folder</source>
+        <translation>选择 ONNX 测试数据文件夹</translation>
+    </message>
+    <message>
+        <source>typed</source>
+        <translation>键入</translation>
+    </message>
+    <message>
+        <source>Compile for the Inputs</source>
+        <translation>针对这些输入编译</translation>
+    </message>
+    <message>
+        <source>Waiting for the pipeline…</source>
+        <translation>正在等待流水线…</translation>
+    </message>
+    <message>
+        <source>The pipeline did not finish, so there is nothing to run.</source>
+        <translation>流水线未完成，因此没有可运行的内容。</translation>
+    </message>
+    <message>
+        <source>Running…</source>
+        <translation>正在运行…</translation>
+    </message>
+    <message>
+        <source>Cancelled.</source>
+        <translation>已取消。</translation>
+    </message>
+    <message>
+        <source>%1 ms, median of %L2</source>
+        <translation>%1 ms，%L2 次的中位数</translation>
+    </message>
+    <message>
+        <source>%1 ms</source>
+        <translation>%1 ms</translation>
+    </message>
+    <message>
+        <source>finished as at -O0</source>
+        <translation>按 -O0 完成其余部分</translation>
+    </message>
+    <message>
+        <source>No values yet</source>
+        <translation>尚无值</translation>
+    </message>
+    <message>
+        <source>Press F5 to run the model.</source>
+        <translation>按 F5 运行模型。</translation>
+    </message>
+    <message>
+        <source>%1: %2</source>
+        <translation>%1：%2</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::SearchView</name>
+    <message>
+        <source>Find in all stages</source>
+        <translation>在所有阶段中查找</translation>
+    </message>
+    <message>
+        <source>Search</source>
+        <translation>搜索</translation>
+    </message>
+    <message>
+        <source>Stage</source>
+        <translation>阶段</translation>
+    </message>
+    <message>
+        <source>Matches</source>
+        <translation>匹配</translation>
+    </message>
+    <message>
+        <source>First match</source>
+        <translation>首个匹配</translation>
+    </message>
+    <message>
+        <source>The search failed</source>
+        <translation>搜索失败</translation>
+    </message>
+    <message>
+        <source>No stage has it</source>
+        <translation>所有阶段中均未找到</translation>
+    </message>
+    <message>
+        <source>Where does it first appear?</source>
+        <translation>它最早出现在哪里？</translation>
+    </message>
+    <message>
+        <source>Type an op, a type or a name, and press Enter.</source>
+        <translation>输入算子、类型或名称，然后按回车键。</translation>
+    </message>
+    <message>
+        <source>Searching…</source>
+        <translation>正在搜索…</translation>
+    </message>
+    <message>
+        <source>First in %1, last in %2</source>
+        <translation>最早在 %1，最后在 %2</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::SliceControls</name>
+    <message>
+        <source>Axis %1</source>
+        <translation>轴 %1</translation>
+    </message>
+    <message>
+        <source>Rows</source>
+        <translation>行</translation>
+    </message>
+    <message>
+        <source>Columns</source>
+        <translation>列</translation>
+    </message>
+    <message>
+        <source>The axis that runs along them</source>
+        <translation>沿此方向的轴</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::StartPage</name>
+    <message>
+        <source>Open a File…</source>
+        <translation>打开文件…</translation>
+    </message>
+    <message>
+        <source>Stairwell</source>
+        <translation>Stairwell</translation>
+    </message>
+    <message>
+        <source>Follow a model down to machine code, one pass at a time.</source>
+        <translation>逐个 Pass 追踪模型，直到机器码。</translation>
+    </message>
+    <message>
+        <source>Digit classifier</source>
+        <translation>数字分类器</translation>
+    </message>
+    <message>
+        <source>A small trained network with inputs to run it on. A good place to start.</source>
+        <translation>一个训练好的小型网络，附带输入，适合入门。</translation>
+    </message>
+    <message>
+        <source>Residual network</source>
+        <translation>残差网络</translation>
+    </message>
+    <message>
+        <source>Three residual blocks, whose memory pool shows how buffers are reused.</source>
+        <translation>三个残差块，其内存池展示了缓冲区如何复用。</translation>
+    </message>
+    <message>
+        <source>Attention layer</source>
+        <translation>注意力层</translation>
+    </message>
+    <message>
+        <source>A transformer encoder layer with a dynamic batch and length.</source>
+        <translation>批大小和长度均为动态的 Transformer 编码器层。</translation>
+    </message>
+    <message>
+        <source>Recent</source>
+        <translation>最近</translation>
+    </message>
+    <message>
+        <source>Samples</source>
+        <translation>示例</translation>
+    </message>
+    <message>
+        <source>You can also drop an ONNX model, an MLIR file, a log of pass dumps or a workspace here.</source>
+        <translation>也可以将 ONNX 模型、MLIR 文件、Pass 转储日志或工作区拖放到此处。</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::TargetDialog</name>
+    <message>
+        <source>this machine&apos;s</source>
+        <translation>与本机相同</translation>
+    </message>
+    <message>
+        <source>threads: %1</source>
+        <translation>线程：%1</translation>
+    </message>
+    <message>
+        <source>Sizes and Target</source>
+        <translation>尺寸和目标</translation>
+    </message>
+    <message>
+        <source>Sizes</source>
+        <translation>尺寸</translation>
+    </message>
+    <message>
+        <source>Target</source>
+        <translation>目标</translation>
+    </message>
+    <message>
+        <source>&amp;Threads</source>
+        <translation>线程(&amp;T)</translation>
+    </message>
+    <message>
+        <source>all cores</source>
+        <translation>所有核心</translation>
+    </message>
+    <message>
+        <source>&amp;CPU</source>
+        <translation>&amp;CPU</translation>
+    </message>
+    <message>
+        <source>T&amp;riple</source>
+        <translation>三元组(&amp;R)</translation>
+    </message>
+    <message>
+        <source>dynamic</source>
+        <translation>动态</translation>
+    </message>
+    <message>
+        <source>Shape of %1</source>
+        <translation>%1 的形状</translation>
+    </message>
+    <message>
+        <source>Every size of this model&apos;s inputs is fixed.</source>
+        <translation>此模型输入的所有尺寸都是固定的。</translation>
+    </message>
+    <message>
+        <source>Write a shape as whole numbers, such as 1x3x224x224.</source>
+        <translation>请用整数书写形状，例如 1x3x224x224。</translation>
+    </message>
+    <message>
+        <source>Set Sizes and Target</source>
+        <translation>设置尺寸和目标</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::TensorList</name>
+    <message>
+        <source>Tensor</source>
+        <translation>张量</translation>
+    </message>
+    <message>
+        <source>Type</source>
+        <translation>类型</translation>
+    </message>
+    <message>
+        <source>✓ agrees</source>
+        <translation>✓ 一致</translation>
+    </message>
+    <message>
+        <source>✗ differs</source>
+        <translation>✗ 不一致</translation>
+    </message>
+    <message>
+        <source>in</source>
+        <translation>输入</translation>
+    </message>
+    <message>
+        <source>out</source>
+        <translation>输出</translation>
+    </message>
+    <message>
+        <source>probe</source>
+        <translation>探查</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::TensorPane</name>
+    <message>
+        <source>RGB</source>
+        <translation>RGB</translation>
+    </message>
+    <message>
+        <source>Values</source>
+        <translation>值</translation>
+    </message>
+    <message>
+        <source>Image</source>
+        <translation>图像</translation>
+    </message>
+    <message>
+        <source>Histogram</source>
+        <translation>直方图</translation>
+    </message>
+    <message>
+        <source>Largest</source>
+        <translation>最大值</translation>
+    </message>
+    <message>
+        <source>Position</source>
+        <translation>位置</translation>
+    </message>
+    <message>
+        <source>Label</source>
+        <translation>标签</translation>
+    </message>
+    <message>
+        <source>Value</source>
+        <translation>值</translation>
+    </message>
+    <message>
+        <source>%L1 values</source>
+        <translation>%L1 个值</translation>
+    </message>
+    <message>
+        <source>%L1 NaN</source>
+        <translation>%L1 个 NaN</translation>
+    </message>
+    <message>
+        <source>%L1 infinite</source>
+        <translation>%L1 个无穷大</translation>
+    </message>
+    <message>
+        <source>%1 to %2</source>
+        <translation>%1 至 %2</translation>
+    </message>
+    <message>
+        <source>mean %1 ± %2</source>
+        <translation>均值 %1 ± %2</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::Timeline</name>
+    <message>
+        <source>Timeline of the last run</source>
+        <translation>上次运行的时间线</translation>
+    </message>
+    <message>
+        <source>%L1 ms, from %L2 ms</source>
+        <translation>%L1 ms，始于 %L2 ms</translation>
+    </message>
+    <message>
+        <source>%L1 ms</source>
+        <translation>%L1 ms</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::WorkerPool</name>
+    <message>
+        <source>The compiler&apos;s process ended unexpectedly (%1).</source>
+        <translation>编译器进程意外结束（%1）。</translation>
+    </message>
+    <message>
+        <source>The compiler&apos;s process ended unexpectedly in %1 (%2).</source>
+        <translation>编译器进程在 %1 中意外结束（%2）。</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::WorkerProcess</name>
+    <message>
+        <source>exit status %1</source>
+        <translation>退出状态 %1</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::WorkspaceFile</name>
+    <message>
+        <source>it is not JSON: %1 at byte %2</source>
+        <translation>它不是 JSON：第 %2 字节处 %1</translation>
+    </message>
+    <message>
+        <source>it has version %1, from a newer Stairwell</source>
+        <translation>其版本为 %1，来自更新的 Stairwell</translation>
+    </message>
+    <message>
+        <source>it has no version, so it is not a workspace</source>
+        <translation>它没有版本号，因此不是工作区</translation>
+    </message>
+    <message>
+        <source>it names no model</source>
+        <translation>它未指定模型</translation>
+    </message>
+</context>
+</TS>

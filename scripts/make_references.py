@@ -69,19 +69,27 @@ def parameters_of(records: Records, values: Record) -> tuple[list[str], list[str
     return plain, attributes
 
 
-def dialect_page(folder: Path) -> list[str]:
-    records = Records(folder.glob("*Ops.td"))
-    dialect = next(each for each in records.of_class("Dialect") if each["name"] == folder.name)
-    paragraphs = [f"# The `{folder.name}` dialect", *help_of(dialect)]
+def signature_of(records: Records, op: Record) -> str:
+    operands, attributes = parameters_of(records, op["arguments"])
+    results, _ = parameters_of(records, op["results"])
+    signature = f"({', '.join(operands)})"
+    signature += f" {{{', '.join(attributes)}}}" if attributes else ""
+    return signature + (f" -> {', '.join(results)}" if results else "")
+
+
+def dialect_page(definition: Path) -> list[str]:
+    [dialect] = Records([definition]).of_class("Dialect")
+    name = dialect["name"]
+    sections = {}
+    # Families are read apart, as the build reads them, since their local names may clash.
+    for family in definition.parent.glob("*Ops.td"):
+        records = Records([family])
+        for op in records.of_class("Op"):
+            heading = f"## `{name}.{op['opName']}`"
+            sections[heading] = [heading, f"`{signature_of(records, op)}`", *help_of(op)]
+    paragraphs = [f"# The `{name}` dialect", *help_of(dialect)]
     paragraphs.append("Each op is shown as `(operands) {attributes} -> results`; `?` is optional.")
-    for op in sorted(records.of_class("Op"), key=lambda record: record["opName"]):
-        operands, attributes = parameters_of(records, op["arguments"])
-        results, _ = parameters_of(records, op["results"])
-        signature = f"({', '.join(operands)})"
-        signature += f" {{{', '.join(attributes)}}}" if attributes else ""
-        signature += f" -> {', '.join(results)}" if results else ""
-        paragraphs += [f"## `{folder.name}.{op['opName']}`", f"`{signature}`", *help_of(op)]
-    return paragraphs
+    return paragraphs + [each for heading in sorted(sections) for each in sections[heading]]
 
 
 def main() -> int:
@@ -90,7 +98,7 @@ def main() -> int:
     check = parser.parse_args().check
     pages = {"passes": passes_page()}
     for path in CHECKOUT.glob("compiler_core/dialects/*/*Dialect.td"):
-        pages[path.parent.name] = dialect_page(path.parent)
+        pages[path.parent.name] = dialect_page(path)
     for name, paragraphs in pages.items():
         path = CHECKOUT / "docs" / "reference" / f"{name}.md"
         text = "\n\n".join([NOTICE, *paragraphs]) + "\n"

@@ -114,7 +114,8 @@ def test_several_inputs_make_an_argmax():
           "lmhlo.compare"(%b, %a, %more) {{comparison_direction = "GT"}}
             : (memref<f32>, memref<f32>, memref<i1>) -> ()
           "lmhlo.maximum"(%a, %b, %c) : (memref<f32>, memref<f32>, memref<f32>) -> ()
-          "lmhlo.select"(%more, %j, %i, %k) : (memref<i1>, memref<i32>, memref<i32>, memref<i32>) -> ()
+          "lmhlo.select"(%more, %j, %i, %k)
+            : (memref<i1>, memref<i32>, memref<i32>, memref<i32>) -> ()
           "lmhlo.terminator"() : () -> ()
         }}) {{dimensions = {dense([1])}}}
           : (memref<19x6xf32>, memref<19x6xi32>, {cells}, memref<19xf32>, memref<19xi32>) -> ()

@@ -32,9 +32,13 @@ def softmax(x: np.ndarray, axes: tuple[int, ...]) -> np.ndarray:
         ('"onnx.ReduceProd"(%a) {axes = [0, -1], keepdims = 0 : i64}', X.prod((0, 2))),
         ('"onnx.ReduceSum"(%a)', X.sum(keepdims=True)),
         ('"onnx.Unsqueeze"(%a) {axes = [1]}', X[:, None]),
-        ('"onnx.Selu"(%a) {alpha = 0.5 : f32, gamma = 3.0 : f32}', 3 * np.where(X > 0, X, np.expm1(X) / 2)),
         (
-            '"onnx.PadConstantValuePad"(%a) {constant_value = 9.0 : f32, pads = [0, 1, 0, 0, 0, 2]}',
+            '"onnx.Selu"(%a) {alpha = 0.5 : f32, gamma = 3.0 : f32}',
+            3 * np.where(X > 0, X, np.expm1(X) / 2),
+        ),
+        (
+            '"onnx.PadConstantValuePad"(%a) {constant_value = 9.0 : f32,'
+            " pads = [0, 1, 0, 0, 0, 2]}",
             np.pad(X, [(0, 0), (1, 0), (0, 2)], constant_values=9),
         ),
     ],
@@ -91,15 +95,21 @@ def test_loops_of_2020():
 
 ONNX_MLIR = """
   module {
-    func.func @main_graph(%x: tensor<3x4x5xf32> {onnx.name = "x"}) -> (tensor<*xf64> {onnx.name = "y"}) {
+    func.func @main_graph(%x: tensor<3x4x5xf32> {onnx.name = "x"})
+        -> (tensor<*xf64> {onnx.name = "y"}) {
       %none = "onnx.NoValue"() {value} : () -> none
       %low = onnx.Constant dense<-0.5> : tensor<f32>
-      %0 = "onnx.Clip"(%x, %low, %none) : (tensor<3x4x5xf32>, tensor<f32>, none) -> tensor<3x4x5xf32>
-      %1 = "onnx.MaxPoolSingleOut"(%0) {auto_pad = "NOTSET", ceil_mode = 0 : si64, kernel_shape = [2],
-        onnx_node_name = "pool", storage_order = 0 : si64} : (tensor<3x4x5xf32>) -> tensor<3x4x4xf32>
+      %0 = "onnx.Clip"(%x, %low, %none)
+        : (tensor<3x4x5xf32>, tensor<f32>, none) -> tensor<3x4x5xf32>
+      %1 = "onnx.MaxPoolSingleOut"(%0) {auto_pad = "NOTSET", ceil_mode = 0 : si64,
+        kernel_shape = [2],
+        onnx_node_name = "pool", storage_order = 0 : si64}
+          : (tensor<3x4x5xf32>) -> tensor<3x4x4xf32>
       %2 = "onnx.SoftmaxV11"(%1) <{axis = 1 : si64}> : (tensor<3x4x4xf32>) -> tensor<3x4x4xf32>
-      %3 = "onnx.ReduceMeanV13"(%2) {axes = [1], keepdims = 0 : si64} : (tensor<3x4x4xf32>) -> tensor<3x4xf32>
-      %4 = "onnx.ReduceMax"(%3) {axes = [0], keepdims = 0 : si64} : (tensor<3x4xf32>) -> tensor<4xf32>
+      %3 = "onnx.ReduceMeanV13"(%2) {axes = [1], keepdims = 0 : si64}
+        : (tensor<3x4x4xf32>) -> tensor<3x4xf32>
+      %4 = "onnx.ReduceMax"(%3) {axes = [0], keepdims = 0 : si64}
+        : (tensor<3x4xf32>) -> tensor<4xf32>
       %5 = "onnx.Cast"(%4) <{saturate = 1 : si64, to = f64}> : (tensor<4xf32>) -> tensor<4xf64>
       onnx.Return %5 : tensor<4xf64>
     }
@@ -128,7 +138,8 @@ LMHLO = """
     ^bb0(%a: memref<f32>, %b: memref<f32>, %c: memref<f32>):
       "lmhlo.maximum"(%a, %b, %c) : (memref<f32>, memref<f32>, memref<f32>) -> ()
       "lmhlo.terminator"() : () -> ()
-    }) {dimensions = dense<1> : tensor<1xi64>} : (memref<3x4x5xf32>, memref<f32>, memref<3x5xf32>) -> ()
+    }) {dimensions = dense<1> : tensor<1xi64>}
+      : (memref<3x4x5xf32>, memref<f32>, memref<3x5xf32>) -> ()
     return
   }"""
 

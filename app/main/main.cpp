@@ -12,6 +12,8 @@
 
 #include <fstream>
 
+#include <algorithm>
+
 using namespace stairwell;
 
 namespace {
@@ -58,6 +60,11 @@ int main(int argc, char **argv) {
     return runWorker(std::vector<std::string>(argv + 2, argv + argc));
   if (argc == 4 && std::string_view(argv[1]) == "--draw-memory-plan")
     return drawMemoryPlan(argc, argv);
+
+  // With no session bus Qt has one launched, which on a machine with no desktop can hang for ever.
+  if (std::any_of(argv, argv + argc,
+                  [](std::string_view word) { return word.starts_with("--screenshot"); }))
+    qputenv("DBUS_SESSION_BUS_ADDRESS", "disabled:");
 
   QApplication application(argc, argv);
   QApplication::setOrganizationName("stairwell");

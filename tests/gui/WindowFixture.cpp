@@ -8,6 +8,13 @@
 
 namespace stairwell {
 
+namespace {
+
+// Before Qt starts: with no session bus it has one launched, which under Xvfb can hang for ever.
+[[maybe_unused]] const bool hasNoBus = qputenv("DBUS_SESSION_BUS_ADDRESS", "disabled:");
+
+} // namespace
+
 WindowFixture::WindowFixture() {
   QCoreApplication::setOrganizationName("stairwell");
   QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.filePath("settings"));

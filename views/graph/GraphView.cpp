@@ -10,6 +10,7 @@
 #include <QLineEdit>
 #include <QSpinBox>
 #include <QSplitter>
+#include <QThreadPool>
 
 namespace stairwell {
 
@@ -142,6 +143,8 @@ void GraphView::showGraph(records::Graph &drawn) {
   functionsAction->setVisible(workbench.compilation.opened().format() != records::Opened::ONNX &&
                               functions->count() > 1);
   markSelection();
+  // Freeing a huge graph takes too long for this thread.
+  QThreadPool::globalInstance()->start([old = new GraphIndex(std::move(before))] { delete old; });
 }
 
 bool GraphView::showsCurrentStage() const {

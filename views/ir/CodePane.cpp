@@ -46,6 +46,12 @@ void CodePane::setRows(std::shared_ptr<Rows> newRows) {
 void CodePane::setSelectedOps(std::vector<int> ops) {
   selectedOps = std::move(ops);
   linesOfSelectedOps = listing() ? listing()->linesOf(selectedOps) : std::vector<int>();
+  landmarks = linesOfSelectedOps;
+  std::erase_if(landmarks, [this](int line) {
+    return listing()->line(line).find(".constant") != std::string_view::npos;
+  });
+  if (landmarks.empty())
+    landmarks = linesOfSelectedOps;
   selectedRanges.clear();
   for (int line : linesOfSelectedOps)
     if (int op = listing()->opAt(line);
@@ -56,8 +62,8 @@ void CodePane::setSelectedOps(std::vector<int> ops) {
 }
 
 std::optional<int> CodePane::offsetOfSelection() const {
-  auto line = std::ranges::lower_bound(linesOfSelectedOps, topLine());
-  if (line == linesOfSelectedOps.end())
+  auto line = std::ranges::lower_bound(landmarks, topLine());
+  if (line == landmarks.end())
     return std::nullopt;
   int offset = rows().stripOf({*line, 0}, paneSide) - verticalScrollBar()->value();
   return offset >= 0 && offset < stripsInSight() ? std::optional(offset) : std::nullopt;
@@ -67,7 +73,7 @@ void CodePane::showSelection(std::optional<int> offset) {
   rows().reveal(linesOfSelectedOps, paneSide);
   if (linesOfSelectedOps.empty() || (!offset && offsetOfSelection()))
     return;
-  verticalScrollBar()->setValue(rows().stripOf({linesOfSelectedOps.front(), 0}, paneSide) -
+  verticalScrollBar()->setValue(rows().stripOf({landmarks.front(), 0}, paneSide) -
                                 offset.value_or(stripsInSight() / 4));
 }
 

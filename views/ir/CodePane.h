@@ -98,6 +98,8 @@ private:
   std::vector<int> selectedOps, linesOfSelectedOps;
   /// From the first to the last line of each outermost selected op.
   std::map<int, int> selectedRanges;
+  /// The selected lines worth scrolling to: not constants, which are hoisted far from their users.
+  std::vector<int> landmarks;
   records::Symbol markedSymbol;
   std::map<int, QString> lineErrors;
   QRegularExpression search;

@@ -13,4 +13,6 @@ foreach(source ${tests})
            COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 1760x1040x24"
                    $<TARGET_FILE:${name}>
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  # Two xvfb-runs that start together can pick the same display.
+  set_tests_properties(gui-${name} PROPERTIES RESOURCE_LOCK display)
 endforeach()

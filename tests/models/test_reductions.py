@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from batches import FORMS, Case, check_cases
-from stairwell import floats, ints, normal
+from stairwell import check, floats, ints, normal, one_node
 
 AT_RUN_TIME = pytest.mark.parametrize("form", ["static", "dynamic"])
 REDUCTIONS = ("ReduceSum", "ReduceMean", "ReduceMax", "ReduceMin", "ReduceProd")
@@ -129,3 +129,16 @@ def test_pools_and_their_edges(form):
         for counted, means in [(1, floats(1, 3, 2)), (0, floats(1.5, 3, 4))]
     ]
     check_cases(cases, form)
+
+
+@pytest.mark.parametrize("dynamic", [False, True])
+def test_long_sums_do_not_drift(dynamic):
+    flat = np.full((2, 300_000), 0.1, np.float32)
+    check(*one_node("ReduceMean", [flat, ints(1)], constants=[1], dynamic=dynamic), [flat[:, :1]])
+    columns = np.ascontiguousarray(flat.T)
+    total = np.full((1, 2), 30_000, np.float32)
+    check(*one_node("ReduceSum", [columns, ints(0)], constants=[1], dynamic=dynamic), [total])
+    flat[:, 0] = 2
+    powers = np.exp(flat.astype(np.float64))
+    shares = (powers / powers.sum(1, keepdims=True)).astype(np.float32)
+    check(*one_node("Softmax", [flat], dynamic=dynamic), [shares], atol=0)

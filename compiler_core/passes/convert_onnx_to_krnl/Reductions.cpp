@@ -1,6 +1,7 @@
 #include "compiler_core/dialects/onnx/Geometry.h"
 #include "compiler_core/dialects/onnx/ReductionOps.h"
 #include "compiler_core/dialects/onnx/Scalars.h"
+#include "compiler_core/dialects/onnx/Summation.h"
 #include "compiler_core/passes/convert_onnx_to_krnl/Indexer.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -66,7 +67,12 @@ void lowerReduction(Operation *op, Lowering &lowering) {
   ArrayRef<Size> shape = lowering.shapeOf(data), resultShape = lowering.shapeOf(result);
   SmallVector<bool> reduced = onnx::reducedAxes(op, lowering.shapes);
   bool isMean = isa<onnx::ReduceMeanOp>(op);
+  Size count = 1;
+  for (auto [size, isReduced] : llvm::zip(shape, reduced))
+    count = isReduced ? count * size : count;
   Type type = onnx::arithmeticType(lowering.shapes.elementTypeOf(data));
+  if (isMean || isa<onnx::ReduceSumOp>(op))
+    type = onnx::summationType(type, count);
   if (auto integer = dyn_cast<IntegerType>(type); integer && isMean)
     type = IntegerType::get(op->getContext(), 64, integer.getSignedness());
 
@@ -84,9 +90,6 @@ void lowerReduction(Operation *op, Lowering &lowering) {
   });
   if (!isMean)
     return totals.finish();
-  Size count = 1;
-  for (auto [size, isReduced] : llvm::zip(shape, reduced))
-    count = isReduced ? count * size : count;
   totals.finish([&](Number sum) {
     Value divisor =
         builder.createOrFold<arith::IndexCastOp>(builder.getI64Type(), lowering.sizeValue(count));
@@ -146,7 +149,8 @@ void lowerSoftmax(onnx::SoftmaxOp op, Lowering &lowering) {
   Type type = onnx::arithmeticType(lowering.shapes.elementTypeOf(input));
   // A 16-bit result would round the exponentials, so they are computed again instead.
   bool keepsExponentials = type == lowering.shapes.elementTypeOf(input);
-  Value largest = lowering.allocateScratch({}, type), sum = lowering.allocateScratch({}, type);
+  Type sumType = onnx::summationType(type, shape[axis]);
+  Value largest = lowering.allocateScratch({}, type), sum = lowering.allocateScratch({}, sumType);
   lowering.allocate(result);
   Indexer at(lowering);
   auto get = [&](Value cell) { return Number(lowering.builder, at.load(cell, {})); };
@@ -154,7 +158,7 @@ void lowerSoftmax(onnx::SoftmaxOp op, Lowering &lowering) {
     auto sweep = [&](function_ref<void(Position)> body) {
       at.forEach(shape[axis], [&](Position index) { body(along(index.front())); });
     };
-    at.store(at.number(0, type).value(), sum, {});
+    at.store(at.number(0, sumType).value(), sum, {});
     at.store(at.extreme(/*highest=*/false, type).value(), largest, {});
     sweep([&](Position position) {
       Number soFar = get(largest);
@@ -166,11 +170,11 @@ void lowerSoftmax(onnx::SoftmaxOp op, Lowering &lowering) {
     };
     sweep([&](Position position) {
       Number soFar = get(sum), term = exponential(position);
-      at.store((soFar + term).value(), sum, {});
+      at.store((soFar + term.to(sumType)).value(), sum, {});
       if (keepsExponentials)
         at.write(term, result, position);
     });
-    Number total = get(sum);
+    Number total = get(sum).to(type);
     sweep([&](Position position) {
       at.write((keepsExponentials ? at.read(result, position) : exponential(position)) / total,
                result, position);

@@ -4,7 +4,7 @@
 #include "compiler_core/dialects/krnl/Target.h"
 #include "compiler_core/dialects/onnx/Fusion.h"
 #include "compiler_core/dialects/onnx/ReductionOps.h"
-#include "compiler_core/dialects/onnx/Scalars.h"
+#include "compiler_core/dialects/onnx/Summation.h"
 #include "compiler_core/dialects/onnx/TunedOps.h"
 
 #include "mlir/Dialect/Affine/Utils.h"
@@ -213,10 +213,14 @@ Value TermBuilder::buildReduction(const Term *term) {
   Value total = fold(term, formula.inner, zeros, boundsOf(formula.inner));
   if (!term->tensor.getDefiningOp<ReduceMeanOp>())
     return finishFold(term, total, nullptr);
+  return finishFold(term, total, lowering.sizeValue(pointsOf(formula.inner)));
+}
+
+Size TermBuilder::pointsOf(ArrayRef<unsigned> dimensions) const {
   Size count = 1;
-  for (unsigned dimension : formula.inner)
+  for (unsigned dimension : dimensions)
     count = count * formula.extents[dimension];
-  return finishFold(term, total, lowering.sizeValue(count));
+  return count;
 }
 
 Value TermBuilder::buildWindow(const Term *term) {
@@ -258,8 +262,9 @@ Value TermBuilder::fold(const Term *term, ArrayRef<unsigned> dimensions,
                         ArrayRef<OpFoldResult> lowers, ArrayRef<OpFoldResult> uppers) {
   Location loc = builder.getLoc();
   Type stored = getElementTypeOrSelf(term->tensor);
-  Type type = arithmeticType(stored);
   arith::AtomicRMWKind combiner = combinerOf(term->tensor.getDefiningOp());
+  Type type = combiner == arith::AtomicRMWKind::addf ? summationType(stored, pointsOf(dimensions))
+                                                     : arithmeticType(stored);
   auto step = [&](ValueRange indices, ValueRange totals) -> SmallVector<Value> {
     llvm::SaveAndRestore scope(values);
     for (auto [dimension, index] : llvm::zip(dimensions, indices))

@@ -35,6 +35,7 @@ private:
                    llvm::ArrayRef<mlir::OpFoldResult> lowers,
                    llvm::ArrayRef<mlir::OpFoldResult> uppers);
   mlir::Value finishFold(const Term *term, mlir::Value total, mlir::Value count);
+  onnx::Size pointsOf(llvm::ArrayRef<unsigned> dimensions) const;
   void hoist(const Term *term);
   void store(mlir::Value value);
   mlir::Value indexOf(mlir::AffineExpr expression);

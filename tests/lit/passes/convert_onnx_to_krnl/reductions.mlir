@@ -14,13 +14,13 @@ func.func @identity_then_accumulation(%x: tensor<4x5x6xf32>) -> tensor<*xf32> {
   return %0 : tensor<*xf32>
 }
 
-// CHECK-LABEL: @half_precision_accumulates_in_f32
-// CHECK: %[[TOTALS:.*]] = memref.alloc() : memref<1xf32>
-// CHECK: arith.addf %{{.*}} : f32
-// CHECK: arith.divf %{{.*}} : f32
-// CHECK: arith.truncf %{{.*}} : f32 to bf16
+// CHECK-LABEL: @half_precision_accumulates_in_f64
+// CHECK: %[[TOTALS:.*]] = memref.alloc() : memref<1xf64>
+// CHECK: arith.addf %{{.*}} : f64
+// CHECK: arith.divf %{{.*}} : f64
+// CHECK: arith.truncf %{{.*}} : f64 to bf16
 // CHECK: memref.dealloc %[[TOTALS]]
-func.func @half_precision_accumulates_in_f32(%x: tensor<?xbf16>) -> tensor<*xbf16> {
+func.func @half_precision_accumulates_in_f64(%x: tensor<?xbf16>) -> tensor<*xbf16> {
   %none = "onnx.NoValue"() {value} : () -> none
   %0 = "onnx.ReduceMean"(%x, %none) : (tensor<?xbf16>, none) -> tensor<*xbf16>
   return %0 : tensor<*xbf16>

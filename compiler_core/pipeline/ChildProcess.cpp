@@ -56,7 +56,9 @@ public:
 
 Expected<ChildExit> runInChild(function_ref<int(Observer &)> work, unsigned timeLimit) {
   SharedActivity activity;
+  // Otherwise the child would print again what is waiting in these buffers.
   outs().flush();
+  std::fflush(nullptr);
   pid_t child = activity.text == MAP_FAILED ? -1 : fork();
   if (child < 0)
     return createStringError(errnoAsErrorCode(), "cannot start a process");

@@ -6,6 +6,10 @@
 #include "compiler_core/import/buffers/BufferCsv.h"
 #include "compiler_core/passes/pooling/Pools.h"
 
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+
 using namespace llvm;
 
 namespace stairwell {
@@ -87,6 +91,28 @@ json::Object toJson(const MemoryPlan::Buffer &buffer) {
                       {"upper", buffer.upper()},   {"tensors", std::move(tensors)}};
 }
 
+/// Has the window's program draw the picture, so that the compiler needs no Qt.
+Error draw(const MemoryPlan &plan, StringRef picture) {
+  namespace fs = sys::fs;
+  SmallString<128> planFile, complaint, program(fs::getMainExecutable("stairwell-cli", nullptr));
+  sys::path::remove_filename(program);
+  sys::path::append(program, "stairwell");
+  for (SmallString<128> *file : {&planFile, &complaint})
+    if (std::error_code code = fs::createTemporaryFile("stairwell", "", *file))
+      return createFileError("the temporary folder", code);
+  const FileRemover removePlan(planFile), removeComplaint(complaint);
+  if (Error error = writeFile(planFile, [&](auto &stream) { stream << plan.SerializeAsString(); }))
+    return error;
+
+  std::string failure;
+  if (sys::ExecuteAndWait(program, {program, "--draw-memory-plan", planFile, picture}, std::nullopt,
+                          {"", complaint, ""}, 0, 0, &failure) == 0)
+    return Error::success();
+  if (auto text = expectedToOptional(readFile(complaint)))
+    failure = (*text)->getBuffer();
+  return badInput("{0}: {1}", picture, failure);
+}
+
 } // namespace
 
 Expected<MemoryPlan> memoryPlan(const records::MemoryRequest &request, Session &session) {
@@ -152,6 +178,8 @@ json::Object toJson(const MemoryPlan &plan) {
 }
 
 Error saveMemoryPlan(const MemoryPlan &plan, StringRef file) {
+  if (is_contained({".svg", ".png"}, extensionOf(file)))
+    return draw(plan, file);
   return writeFile(file, [&](raw_ostream &stream) {
     if (extensionOf(file) == ".json")
       stream << formatv("{0:2}\n", json::Value(toJson(plan)));

@@ -13,7 +13,7 @@ llvm::Expected<records::MemoryPlan> memoryPlan(const records::MemoryRequest &req
 
 llvm::json::Object toJson(const records::MemoryPlan &plan);
 
-/// As JSON if the file's name ends in `.json`, and otherwise as CSV.
+/// As a picture or JSON if the name ends in `.svg`, `.png` or `.json`, and otherwise as CSV.
 llvm::Error saveMemoryPlan(const records::MemoryPlan &plan, llvm::StringRef file);
 
 } // namespace stairwell

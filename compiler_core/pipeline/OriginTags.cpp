@@ -1,5 +1,6 @@
 #include "compiler_core/pipeline/OriginTags.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 
@@ -169,10 +170,13 @@ records::Origins OriginTags::collect() {
     });
     if (parents.empty())
       parents = parentsOfUntagged(op);
-    origins.mutable_parents()->Add(parents.begin(), parents.end());
+    bool isAltered = parents.size() != 1 || tagged[parents.front()].address != op ||
+                     tagged[parents.front()].hash != hashOf(op);
+    // An index constant serves the whole function, and says nothing of the op that first wanted it.
+    if (!isAltered || !isa<arith::ConstantIndexOp>(op))
+      origins.mutable_parents()->Add(parents.begin(), parents.end());
     origins.add_ends(origins.parents_size());
-    origins.add_altered(parents.size() != 1 || tagged[parents.front()].address != op ||
-                        tagged[parents.front()].hash != hashOf(op));
+    origins.add_altered(isAltered);
   }
   findOutlined(ids, origins);
   return origins;

@@ -6,9 +6,9 @@
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/MemoryBuffer.h"
 
+#include <map>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -46,18 +46,29 @@ StringRef descriptionOf(StringRef pass) {
   return page.split("_\n").second.split("#### Options").first.split("<!--").first.trim();
 }
 
-void fillDefaults(records::PassDescription &pass) {
+/// For each option that is an enum, one of its values; empty if the help lists none.
+using EnumValues = std::map<std::string, std::string>;
+
+/// Reads the defaults off the printed pass. MLIR crashes on printing an enum whose default has no
+/// name, as some of its own passes have, so those in `enums` are set first and get no default.
+void fillDefaults(records::PassDescription &pass, const EnumValues &enums) {
+  std::string settings;
+  for (const auto &[name, value] : enums) {
+    if (value.empty())
+      return;
+    settings += (settings.empty() ? "" : " ") + name + "=" + value;
+  }
   const PassInfo *info = PassInfo::lookup(pass.name());
   OpPassManager passes(OpPassManager::Nesting::Implicit);
   if (!info || pass.options().empty() ||
-      failed(info->addToPipeline(passes, "", [](const Twine &) { return failure(); })))
+      failed(info->addToPipeline(passes, settings, [](const Twine &) { return failure(); })))
     return;
   std::string printed;
   llvm::raw_string_ostream stream(printed);
   passes.printAsTextualPipeline(stream);
   for (StringRef setting : llvm::split(StringRef(printed).split('{').second.rsplit('}').first, ' '))
     for (records::PassOption &option : *pass.mutable_options())
-      if (setting.split('=').first == option.name())
+      if (setting.split('=').first == option.name() && !enums.contains(option.name()))
         option.set_default_value(setting.split('=').second.str());
 }
 
@@ -68,8 +79,7 @@ records::PassCatalog makePassCatalog() {
   records::PassCatalog catalog;
   records::PassDescription *pass = nullptr;
   size_t passIndent = StringRef::npos;
-  // MLIR crashes on printing an enum option whose default has no name, as some of its own do.
-  llvm::StringSet<> unprintable;
+  std::map<std::string, EnumValues> upstreamEnums;
   std::string help = registeredPassesHelp();
   for (StringRef line : splitLines(help)) {
     size_t indent = line.find_first_not_of(' ');
@@ -87,16 +97,17 @@ records::PassCatalog makePassCatalog() {
         option.set_name(name.split('=').first.str());
         option.set_description(tail.trim().str());
         if (name.ends_with("=<value>") && pass->description().empty())
-          unprintable.insert(pass->name());
+          upstreamEnums[pass->name()].try_emplace(option.name());
       }
     } else if (pass && !pass->options().empty() && name.consume_front("=")) {
-      *pass->mutable_options()->rbegin()->mutable_description() +=
-          ("\n" + name + ": " + tail.trim()).str();
+      records::PassOption &option = *pass->mutable_options()->rbegin();
+      *option.mutable_description() += ("\n" + name + ": " + tail.trim()).str();
+      if (pass->description().empty())
+        upstreamEnums[pass->name()][option.name()] = name;
     }
   }
   for (records::PassDescription &described : *catalog.mutable_passes())
-    if (!unprintable.contains(described.name()))
-      fillDefaults(described);
+    fillDefaults(described, upstreamEnums[described.name()]);
   llvm::sort(*catalog.mutable_passes(),
              [](const auto &first, const auto &second) { return first.name() < second.name(); });
   return catalog;

@@ -80,6 +80,13 @@ def test_a_probe_shows_a_fused_value_and_says_so(tmp_path):
     assert json.loads(cli(*arguments, "--node", "Add_0", "-O0"))["unfused_nodes"] == []
 
 
+def test_a_padded_convolution_counts_as_fused_but_what_ends_its_kernel_does_not():
+    digits = SAMPLES / "digits" / "digits.onnx"
+    conv, relu = node(digits, "Conv", 0), node(digits, "Relu", 0)
+    probed = json.loads(cli("probe", digits, "--node", conv, "--node", relu, "--json"))
+    assert probed["unfused_nodes"] == [conv]
+
+
 @pytest.mark.parametrize(("values", "first"), [("1 -2 3 4", "Sqrt_1"), ("1 2 3 4", None)])
 def test_the_first_nan(tmp_path, values, first):
     model = save(parse(CHAIN), tmp_path)

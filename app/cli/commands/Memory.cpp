@@ -6,10 +6,6 @@
 #include "compiler_core/pipeline/Steps.h"
 #include "compiler_core/records/BufferFile.h"
 
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
-
 namespace stairwell {
 namespace {
 
@@ -46,30 +42,6 @@ void printPlan(llvm::raw_ostream &out, const MemoryPlan &plan) {
                          plan.weight_bytes(), plan.input_bytes());
   if (plan.has_output_bytes())
     out << llvm::formatv("outputs      {0:N} bytes\n", plan.output_bytes());
-}
-
-/// Has the window's program draw the picture, so that this one starts, and runs, without Qt.
-llvm::Error draw(const MemoryPlan &plan, const std::string &picture) {
-  namespace fs = llvm::sys::fs;
-  llvm::SmallString<128> planFile, complaint,
-      program(fs::getMainExecutable("stairwell-cli", nullptr));
-  llvm::sys::path::remove_filename(program);
-  llvm::sys::path::append(program, "stairwell");
-  for (llvm::SmallString<128> *file : {&planFile, &complaint})
-    if (std::error_code code = fs::createTemporaryFile("stairwell", "", *file))
-      return llvm::createFileError("the temporary folder", code);
-  const llvm::FileRemover removePlan(planFile), removeComplaint(complaint);
-  if (llvm::Error error =
-          writeFile(planFile, [&](auto &stream) { stream << plan.SerializeAsString(); }))
-    return error;
-
-  std::string failure;
-  if (llvm::sys::ExecuteAndWait(program, {program, "--draw-memory-plan", planFile, picture},
-                                std::nullopt, {"", complaint, ""}, 0, 0, &failure) == 0)
-    return llvm::Error::success();
-  if (auto text = llvm::expectedToOptional(readFile(complaint)))
-    failure = (*text)->getBuffer();
-  return badInput("{0}: {1}", picture, failure);
 }
 
 /// Compiles as far as the last pool pass, or to the end of MLIR if there is none.
@@ -119,7 +91,7 @@ public:
           std::ranges::count(plan->sizes(), name, &MemoryPlan::Size::name) == 0)
         return badInput("--at: the plan has no dynamic size '{0}'", name);
     if (!output.empty())
-      if (llvm::Error error = save(*plan))
+      if (llvm::Error error = saveMemoryPlan(*plan, output))
         return error;
     if (invocation.json)
       invocation.print(toJson(*plan));
@@ -152,11 +124,6 @@ private:
         return badInput("--at takes NAME=N, not '{0}'", size);
     }
     return llvm::Error::success();
-  }
-
-  llvm::Error save(const MemoryPlan &plan) const {
-    return llvm::is_contained({".svg", ".png"}, extensionOf(output)) ? draw(plan, output)
-                                                                     : saveMemoryPlan(plan, output);
   }
 
   records::MemoryRequest request;

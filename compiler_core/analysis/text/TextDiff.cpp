@@ -44,6 +44,7 @@ public:
         context = hash_combine(context, forms[text.definitionOf(name).line]);
       formsInContext.push_back(context);
       StringRef op = text.opName(line);
+      isConstant.push_back(op.ends_with(".constant"));
       ops.push_back(op.empty() ? forms[line] : static_cast<uint64_t>(hash_value(op)));
     }
   }
@@ -75,6 +76,7 @@ public:
   std::vector<uint64_t> formsInContext;
   std::vector<uint64_t> forms;
   std::vector<uint64_t> ops;
+  std::vector<bool> isConstant;
   /// For each entity, the one that it is on the other side, or -1.
   std::vector<int32_t> counterparts;
 
@@ -163,6 +165,11 @@ private:
 
   /// Whether the two are one value. Two that have no counterparts yet become one.
   bool correspond(const Name &leftName, const Name &rightName) {
+    int32_t leftLine = left.text.definitionOf(leftName).line;
+    int32_t rightLine = right.text.definitionOf(rightName).line;
+    // Constants are moved and merged all the time, and only their values matter.
+    if (left.isConstant[leftLine] && right.isConstant[rightLine] && leftLine != leftName.line)
+      return left.forms[leftLine] == right.forms[rightLine];
     int32_t &ofLeft = left.counterparts[leftName.entity];
     int32_t &ofRight = right.counterparts[rightName.entity];
     if (ofLeft < 0 && ofRight < 0) {

@@ -164,6 +164,10 @@ Expected<records::Reduced> reduce(Session &session, const records::ReduceRequest
                                   OnStageError onTried) {
   if (std::error_code code = sys::fs::create_directories(request.folder()))
     return createFileError(request.folder(), code);
+  // Tensors that are there already would be lost, or taken for the small model's.
+  if (sys::fs::exists(request.folder() + "/input_0.pb") ||
+      sys::fs::exists(request.folder() + "/output_0.pb"))
+    return badInput("{0} already holds test data; choose another folder", request.folder());
   Expected<FaultyStep> fault = findFaultyStep(session, request.fault(), onTried);
   if (!fault)
     return fault.takeError();

@@ -31,6 +31,19 @@ records::Pipeline passesOf(const records::Recipe &recipe, ModuleOp module, Obser
   return pipeline;
 }
 
+/// Whether a value that `node` computes goes through memory to something other than that node.
+bool readsFromBuffer(OpOperand &use, StringRef node) {
+  Operation *user = use.getOwner();
+  Operation *group = user->getParentOp();
+  bool isWithinGroup = group->getName().getStringRef() == "onnx.Fused" &&
+                       use.get().getParentBlock() == user->getBlock();
+  if (!user->hasTrait<OpTrait::IsTerminator>())
+    return !isWithinGroup && !llvm::is_contained(nodeNames(user->getLoc()), node);
+  return !isWithinGroup ||
+         llvm::any_of(group->getResult(use.getOperandNumber()).getUses(),
+                      [&](OpOperand &outer) { return readsFromBuffer(outer, node); });
+}
+
 /// The nodes whose results get a buffer when nothing is probed. An op that stands for several nodes
 /// yields the results of the last of them.
 std::set<std::string> materialisedNodes(ModelGraph graph, records::Pipeline pipeline) {
@@ -45,15 +58,14 @@ std::set<std::string> materialisedNodes(ModelGraph graph, records::Pipeline pipe
 
   std::set<std::string> nodes;
   graph.module()->walk([&](Operation *op) {
-    bool isFused = op->getParentOp() && op->getParentOp()->getName().stripDialect() == "Fused";
-    auto isYield = [](Operation *user) { return user->hasTrait<OpTrait::IsTerminator>(); };
     SmallVector<StringRef> names = nodeNames(op->getLoc());
-    if (names.empty() || op->getNumOperands() == 0 || op->getNumResults() == 0 ||
-        (isFused && llvm::none_of(op->getUsers(), isYield)))
+    if (names.empty() || op->getNumOperands() == 0)
       return;
-    nodes.insert(llvm::max_element(names, [&](StringRef first, StringRef second) {
-                   return order.lookup(first) < order.lookup(second);
-                 })->str());
+    StringRef last = *llvm::max_element(names, [&](StringRef first, StringRef second) {
+      return order.lookup(first) < order.lookup(second);
+    });
+    if (llvm::any_of(op->getUses(), [&](OpOperand &use) { return readsFromBuffer(use, last); }))
+      nodes.insert(last.str());
   });
   return nodes;
 }

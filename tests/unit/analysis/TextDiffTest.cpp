@@ -74,6 +74,12 @@ TEST(TextDiff, MarksChangedWords) {
   EXPECT_EQ(diff.op_counts(1).right(), 0);
 }
 
+TEST(TextDiff, AnOperandThatIsAConstantChangesOnlyWithItsValue) {
+  EXPECT_THAT(changesOf("%a = arith.constant 1\n%b = arith.constant 1\nuse %a\nalso %b",
+                        "%a = arith.constant 1\n%b = arith.constant 2\nuse %b\nalso %a"),
+              ElementsAre("~1|2", "~%a|%b"));
+}
+
 TEST(TextDiff, AliasesStandForTheirDefinitions) {
   EXPECT_THAT(changesOf("#map = a\n#map1 = b\nuse #map1\nuse #map", "#map = b\nuse #map\nuse #map"),
               ElementsAre("-#map = a", "~#map|#map"));

@@ -6,6 +6,7 @@
 #include "compiler_core/pipeline/Diagnostics.h"
 #include "compiler_core/pipeline/PassCatalog.h"
 #include "compiler_core/pipeline/Steps.h"
+#include "compiler_core/pipeline/blame/Blame.h"
 #include "compiler_core/records/Diff.pb.h"
 #include "compiler_core/records/Run.pb.h"
 #include "compiler_core/records/TensorComparison.h"
@@ -176,7 +177,7 @@ TEST_F(SessionTest, EachConvolutionReachesItsMultiplicationsAndBack) {
   }
 }
 
-TEST_F(SessionTest, AnEditKeepsWeightsAndLineage) {
+TEST_F(SessionTest, AnEditKeepsWeightsAndLineageAndCanBeBlamed) {
   records::Recipe recipe = sample("digits");
   ASSERT_THAT(compile(recipe), IsEmpty());
   records::Tensor original = outputOf(stages.back());
@@ -202,6 +203,12 @@ TEST_F(SessionTest, AnEditKeepsWeightsAndLineage) {
   EXPECT_FALSE(compareTensors(outputOf(stages.back()), original, {}).agrees());
   records::Diff diff = cantFail(session->diff(edited.key(), after("edit").key()));
   EXPECT_EQ(diff.changes_size() - llvm::count(diff.changes(), records::Diff::SAME), 1);
+
+  records::BlameRequest request;
+  *request.mutable_recipe() = recipe;
+  records::Blame found = cantFail(blame(*session, request, [](const records::StageError &) {}));
+  EXPECT_EQ(found.pass(), "edit");
+  EXPECT_THAT(found.nodes(), Contains(nodesOfKind("onnx.Conv").front()));
 }
 
 TEST_F(SessionTest, CheckingAnEditGivesLineAndColumn) {

@@ -5,6 +5,7 @@
 #include <QCoreApplication>
 #include <QDir>
 #include <QJsonDocument>
+#include <QRegularExpression>
 #include <QSaveFile>
 
 namespace stairwell {
@@ -31,6 +32,16 @@ void mapPaths(records::Workspace &workspace, const std::function<QString(const Q
   replaceAll(*workspace.mutable_inputs());
   if (workspace.recipe().has_inputs())
     replaceAll(*workspace.mutable_recipe()->mutable_inputs());
+}
+
+/// Opening a workspace runs its pipeline. These upstream passes start programs or write files that
+/// their options name, or can call passes that do. Other passes may hold them in an option.
+void switchOffPassesWithEffects(records::Pipeline &pipeline) {
+  static const QRegularExpression withEffects(
+      "gpu-module-to-binary|gpu-lower-to-|sparsifier|snapshot-op-locations|transform-interpreter");
+  for (records::Step &step : *pipeline.mutable_steps())
+    if (QString::fromStdString(step.pass()).contains(withEffects))
+      step.set_disabled(true);
 }
 
 } // namespace
@@ -63,6 +74,8 @@ std::variant<records::Workspace, QString> readWorkspace(const QString &path) {
     return QString::fromStdString(std::string(status.message()));
   if (workspace.recipe().file().empty())
     return WorkspaceFile::tr("it names no model");
+  if (workspace.recipe().has_pipeline())
+    switchOffPassesWithEffects(*workspace.mutable_recipe()->mutable_pipeline());
   QDir folder = QFileInfo(path).absoluteDir();
   mapPaths(workspace, [&](const QString &relative) {
     return QDir::cleanPath(folder.absoluteFilePath(relative));

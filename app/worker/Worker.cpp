@@ -1,7 +1,9 @@
 #include "app/worker/Worker.h"
 
 #include "app/worker/Handlers.h"
+#include "compiler_core/import/Files.h"
 #include "compiler_core/pipeline/Diagnostics.h"
+#include "compiler_core/pipeline/MemoryLimit.h"
 #include "compiler_core/pipeline/Registry.h"
 #include "compiler_core/records/Frames.h"
 #include "compiler_core/records/Protocol.pb.h"
@@ -13,6 +15,9 @@
 
 namespace stairwell {
 namespace {
+
+/// A protobuf message must be under 2 GiB, with its envelope.
+constexpr size_t largestBody = INT32_MAX - 1024;
 
 /// The worker's end of the protocol.
 class Connection : public Observer {
@@ -37,10 +42,15 @@ public:
   }
 
   void sendBody(const google::protobuf::Message &body) {
-    send([&](records::Reply &reply) { reply.mutable_body()->PackFrom(body); });
+    if (body.ByteSizeLong() > largestBody)
+      hasDroppedBody = true;
+    else
+      send([&](records::Reply &reply) { reply.mutable_body()->PackFrom(body); });
   }
 
   void sendOutcome(llvm::Error error) {
+    if (std::exchange(hasDroppedBody, false) && !error)
+      error = badInput("the result is over the window's limit of 2 GB; stairwell-cli has none");
     send([&](records::Reply &reply) {
       records::Outcome &outcome = *reply.mutable_outcome();
       for (records::Diagnostic &diagnostic : toDiagnostics(std::move(error)))
@@ -66,6 +76,7 @@ private:
 
   llvm::raw_fd_ostream replies;
   uint64_t requestId = 0;
+  bool hasDroppedBody = false;
 };
 
 llvm::Error loadNamedPlugins(std::span<const std::string> arguments) {
@@ -84,6 +95,7 @@ llvm::Error loadNamedPlugins(std::span<const std::string> arguments) {
 
 int runWorker(std::span<const std::string> arguments) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  limitMemory();
   Connection connection;
   registerPasses();
   std::vector<records::Diagnostic> pluginErrors = toDiagnostics(loadNamedPlugins(arguments));

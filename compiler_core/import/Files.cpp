@@ -45,7 +45,13 @@ Error writeFile(StringRef path, function_ref<void(raw_ostream &)> write) {
     raw_fd_ostream stream(path, code);
     return failed(code ? errorCodeToError(code) : writeTo(stream));
   }
-  SmallString<128> model = sys::path::parent_path(path);
+  // A link is written through, and a file that is protected stays so.
+  SmallString<128> target;
+  if (sys::fs::real_path(path, target))
+    target = path;
+  else if (std::error_code code = sys::fs::access(target, sys::fs::AccessMode::Write))
+    return failed(errorCodeToError(code));
+  SmallString<128> model = sys::path::parent_path(target);
   sys::path::append(model, ".stairwell-%%%%%%%%");
   Expected<sys::fs::TempFile> temporary = sys::fs::TempFile::create(model);
   if (!temporary)
@@ -53,7 +59,7 @@ Error writeFile(StringRef path, function_ref<void(raw_ostream &)> write) {
   raw_fd_ostream stream(temporary->FD, /*shouldClose=*/false);
   if (Error error = writeTo(stream))
     return failed(joinErrors(std::move(error), temporary->discard()));
-  return failed(temporary->keep(path));
+  return failed(temporary->keep(target));
 }
 
 std::string extensionOf(StringRef path) { return sys::path::extension(path).lower(); }

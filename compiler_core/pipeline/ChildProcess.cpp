@@ -1,5 +1,7 @@
 #include "compiler_core/pipeline/ChildProcess.h"
 
+#include "compiler_core/pipeline/MemoryLimit.h"
+
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Errno.h"
 
@@ -16,6 +18,9 @@ namespace stairwell {
 namespace {
 
 constexpr size_t activityBytes = 4096;
+
+/// How a child says that an allocation failed.
+constexpr int outOfMemorySignal = SIGUSR1;
 
 constexpr int stopSignals[] = {SIGHUP, SIGINT, SIGTERM};
 
@@ -65,6 +70,9 @@ Expected<ChildExit> runInChild(function_ref<int(Observer &)> work, unsigned time
   if (child == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     alarm(timeLimit);
+    limitMemory();
+    remove_bad_alloc_error_handler();
+    install_bad_alloc_error_handler([](void *, const char *, bool) { raise(outOfMemorySignal); });
     int status = work(activity);
     outs().flush();
     std::fflush(nullptr);
@@ -78,9 +86,10 @@ Expected<ChildExit> runInChild(function_ref<int(Observer &)> work, unsigned time
   int signal = WTERMSIG(status);
   if (signal == SIGPIPE || is_contained(stopSignals, signal))
     return ChildExit{.status = 128 + signal};
-  StringRef cause = signal == SIGALRM   ? "No end"
-                    : signal == SIGKILL ? "Killed, perhaps for lack of memory,"
-                                        : strsignal(signal);
+  StringRef cause = signal == SIGALRM             ? "No end"
+                    : signal == outOfMemorySignal ? "Out of memory"
+                    : signal == SIGKILL           ? "Killed, perhaps for lack of memory,"
+                                                  : strsignal(signal);
   StringRef place = activity.text;
   StringRef joint = place.starts_with("pass ") || place.starts_with("kernel ") ? " in " : " while ";
   return ChildExit{.status = 128 + signal,

@@ -1,0 +1,22 @@
+#include "compiler_core/pipeline/MemoryLimit.h"
+
+#include "llvm/Support/ErrorHandling.h"
+
+#include <sys/resource.h>
+#include <sys/sysinfo.h>
+#include <unistd.h>
+
+namespace stairwell {
+
+void limitMemory() {
+  llvm::install_out_of_memory_new_handler();
+  // The sanitizer's shadow memory alone is over any such limit.
+  if (LLVM_ADDRESS_SANITIZER_BUILD)
+    return;
+  rlimit limit{};
+  getrlimit(RLIMIT_DATA, &limit);
+  limit.rlim_cur = std::min<rlim_t>(limit.rlim_cur, get_phys_pages() / 4 * 3 * getpagesize());
+  setrlimit(RLIMIT_DATA, &limit);
+}
+
+} // namespace stairwell

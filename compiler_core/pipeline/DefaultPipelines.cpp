@@ -37,22 +37,24 @@ constexpr Entry fromOnnx[] = {
 constexpr Entry fromTosa[] = {
     {"func.func(tosa-infer-shapes)", Always},
     {"func.func(tosa-optional-decompositions)", Always},
+    {"tosa-to-scf", Always},
     {"func.func(tosa-to-linalg-named)", Always},
     {"func.func(tosa-to-linalg)", Always},
-    {"tosa-to-scf", Always},
     {"tosa-to-tensor", Always},
     {"tosa-to-arith{include-apply-rescale=true}", Always},
 };
 
 constexpr Entry fromTensors[] = {
     {"convert-elementwise-to-linalg", Always},
+    {"decompose-linalg", Always},
     {"linalg-fuse-elementwise-ops", O3},
     {"canonicalize", Always},
     {"one-shot-bufferize{bufferize-function-boundaries=true "
      "function-boundary-type-conversion=identity-layout-map allow-return-allocs-from-loops=true}",
      Always},
-    {"convert-linalg-to-affine-loops", Always},
-    {"buffer-deallocation-pipeline", Always},
+    {"check-buffer-sizes", Always},
+    {"convert-linalg-to-parallel-loops", Always},
+    {"deallocate-buffers", Always},
     {"convert-bufferization-to-memref", Always},
 };
 
@@ -99,7 +101,11 @@ records::Pipeline pipelineFor(Use use, ArrayRef<std::string> dialects) {
     add(fromOnnx);
   if (has("tosa"))
     add(fromTosa);
-  if (!has("onnx") && any_of(ArrayRef<StringRef>{"tosa", "linalg", "tensor", "bufferization"}, has))
+  // The ops of arith, math, scf and vector take tensors too.
+  bool mayHaveTensors =
+      any_of(ArrayRef<StringRef>{"tosa", "linalg", "tensor", "bufferization"}, has) ||
+      none_of(ArrayRef<StringRef>{"krnl", "lmhlo", "memref", "affine", "llvm"}, has);
+  if (mayHaveTensors && !has("onnx"))
     add(fromTensors);
   if (has("lmhlo"))
     add(fromLmhlo);

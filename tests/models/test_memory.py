@@ -155,6 +155,14 @@ def test_a_size_from_data_is_not_pooled(tmp_path):
     assert [each["reason"] for each in plan["not_pooled"]] == ["size_from_data"]
 
 
+def test_sizes_that_have_no_name_are_not_taken_for_one(tmp_path):
+    text = """
+    func.func @f(%x: memref<?x?xf32> {onnx.name = "x", onnx.dim_params = "0:?,1:?"}) {
+      return
+    }"""
+    assert plan_of(save(text, tmp_path))["sizes"] == {"x[0]": 1, "x[1]": 128}
+
+
 def test_offset_code_does_not_grow_with_depth():
     def arithmetic(layers: int) -> int:
         lines = ["%c0 = arith.constant 0 : index", "%n = memref.dim %b0, %c0 : memref<?xf32>"]

@@ -4,6 +4,8 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Affine/Transforms/Transforms.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Math/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -28,31 +30,57 @@ LogicalResult copyWithLoops(memref::CopyOp copy, PatternRewriter &rewriter) {
   SmallVector<Value> sizes;
   for (int64_t axis = 0; axis < source.getRank(); ++axis)
     sizes.push_back(rewriter.createOrFold<memref::DimOp>(loc, copy.getSource(), axis));
-  scf::buildLoopNest(rewriter, loc, zeros, sizes, ones, [&](OpBuilder &body, Location, ValueRange at) {
-    memref::StoreOp::create(body, loc, memref::LoadOp::create(body, loc, copy.getSource(), at),
-                            copy.getTarget(), at);
-  });
+  scf::buildLoopNest(
+      rewriter, loc, zeros, sizes, ones, [&](OpBuilder &body, Location, ValueRange at) {
+        memref::StoreOp::create(body, loc, memref::LoadOp::create(body, loc, copy.getSource(), at),
+                                copy.getTarget(), at);
+      });
   rewriter.eraseOp(copy);
+  return success();
+}
+
+bool hasSeveralDimensions(Type type) {
+  auto vector = dyn_cast<VectorType>(type);
+  return vector && vector.getRank() > 1;
+}
+
+/// MLIR lowers loads and stores of one dimension only, but transfers of any.
+template <typename Op>
+LogicalResult accessWithTransfer(Op op, PatternRewriter &rewriter) {
+  VectorType type = op.getVectorType();
+  if (!hasSeveralDimensions(type) || isa<VectorType>(op.getMemRefType().getElementType()))
+    return rewriter.notifyMatchFailure(op, "the access has a direct lowering");
+  SmallVector<bool> inBounds(type.getRank(), true);
+  if constexpr (std::is_same_v<Op, vector::LoadOp>)
+    rewriter.replaceOpWithNewOp<vector::TransferReadOp>(op, type, op.getBase(), op.getIndices(),
+                                                        std::nullopt, ArrayRef(inBounds));
+  else
+    rewriter.replaceOpWithNewOp<vector::TransferWriteOp>(op, op.getValueToStore(), op.getBase(),
+                                                         op.getIndices(), ArrayRef(inBounds));
   return success();
 }
 
 void populateVectorPatterns(RewritePatternSet &patterns) {
   using namespace mlir::vector;
+  patterns.add(accessWithTransfer<LoadOp>).add(accessWithTransfer<StoreOp>);
   populateVectorToVectorCanonicalizationPatterns(patterns);
   populateVectorBitCastLoweringPatterns(patterns);
   populateVectorBroadcastLoweringPatterns(patterns);
   populateVectorContractLoweringPatterns(patterns, VectorContractLowering::OuterProduct);
+  populateVectorFromElementsUnrollPatterns(patterns);
   populateVectorGatherLoweringPatterns(patterns);
   populateVectorInsertExtractStridedSliceTransforms(patterns);
   populateVectorInterleaveLoweringPatterns(patterns);
   populateVectorMaskLoweringPatternsForSideEffectingOps(patterns);
   populateVectorMaskMaterializationPatterns(patterns, /*force32BitVectorIndices=*/false);
   populateVectorMaskOpLoweringPatterns(patterns);
-  populateVectorMultiReductionLoweringPatterns(patterns, VectorMultiReductionLowering::InnerParallel);
+  populateVectorMultiReductionLoweringPatterns(patterns,
+                                               VectorMultiReductionLowering::InnerParallel);
   populateVectorRankReducingFMAPattern(patterns);
   populateVectorScanLoweringPatterns(patterns);
   populateVectorShapeCastLoweringPatterns(patterns);
   populateVectorStepLoweringPatterns(patterns);
+  populateVectorToElementsUnrollPatterns(patterns);
   populateVectorTransferLoweringPatterns(patterns, /*maxTransferRank=*/1);
   populateVectorTransferPermutationMapLoweringPatterns(patterns);
   populateVectorTransposeLoweringPatterns(patterns, VectorTransposeLowering::Shuffle16x16);
@@ -67,10 +95,8 @@ bool isCompositeVectorOp(Operation *op) {
                     vector::FMAOp, vector::ReductionOp, vector::ExtractOp, vector::InsertOp,
                     vector::ShuffleOp>(op) ||
                 (isa<vector::BroadcastOp>(op) && !isa<VectorType>(op->getOperand(0).getType()));
-  return !direct || llvm::any_of(op->getResultTypes(), [](Type type) {
-    auto vector = dyn_cast<VectorType>(type);
-    return vector && vector.getRank() > 1;
-  });
+  return !direct || llvm::any_of(op->getResultTypes(), hasSeveralDimensions) ||
+         llvm::any_of(op->getOperandTypes(), hasSeveralDimensions);
 }
 
 bool isComposite(Operation *op) {
@@ -80,32 +106,47 @@ bool isComposite(Operation *op) {
     return getElementTypeOrSelf(op->getOperand(0)).isBF16() ||
            getElementTypeOrSelf(op->getResult(0)).isBF16();
   return isCompositeVectorOp(op) ||
-         isa<arith::CeilDivSIOp, arith::CeilDivUIOp, arith::FloorDivSIOp, memref::CopyOp,
-             memref::SubViewOp, memref::ExpandShapeOp, memref::CollapseShapeOp, memref::ReallocOp,
-             affine::AffineDelinearizeIndexOp, affine::AffineLinearizeIndexOp>(op);
+         isa<arith::CeilDivSIOp, arith::CeilDivUIOp, arith::FloorDivSIOp, math::ClampFOp,
+             memref::CopyOp, memref::SubViewOp, memref::ExpandShapeOp, memref::CollapseShapeOp,
+             memref::ReallocOp, affine::AffineDelinearizeIndexOp, affine::AffineLinearizeIndexOp>(
+             op);
 }
 
-} // namespace
-
-LogicalResult expandCompositeOps(ModuleOp module) {
+SmallVector<Operation *> compositeOpsIn(ModuleOp module) {
   SmallVector<Operation *> ops;
   module.walk([&](Operation *op) {
     if (isComposite(op))
       ops.push_back(op);
   });
-  if (ops.empty())
-    return success();
-  RewritePatternSet patterns(module.getContext());
+  return ops;
+}
+
+FrozenRewritePatternSet expansions(MLIRContext *context) {
+  RewritePatternSet patterns(context);
   patterns.add(copyWithLoops);
   affine::populateAffineExpandIndexOpsPatterns(patterns);
   arith::populateCeilFloorDivExpandOpsPatterns(patterns);
   arith::populateExpandBFloat16Patterns(patterns);
+  math::populateExpansionPatterns(patterns, {"clampf"});
   memref::populateExpandReallocPatterns(patterns);
   memref::populateExpandStridedMetadataPatterns(patterns);
   populateVectorPatterns(patterns);
-  return applyOpPatternsGreedily(
-      ops, std::move(patterns),
-      GreedyRewriteConfig().setStrictness(GreedyRewriteStrictness::ExistingAndNewOps));
+  return patterns;
+}
+
+} // namespace
+
+LogicalResult expandCompositeOps(ModuleOp module) {
+  SmallVector<Operation *> ops = compositeOpsIn(module);
+  if (ops.empty())
+    return success();
+  FrozenRewritePatternSet patterns = expansions(module.getContext());
+  auto config = GreedyRewriteConfig().setStrictness(GreedyRewriteStrictness::ExistingAndNewOps);
+  // In rounds, since the driver misses what a pattern builds inside a new loop or branch.
+  for (bool changed = true; changed && !ops.empty(); ops = compositeOpsIn(module))
+    if (failed(applyOpPatternsGreedily(ops, patterns, config, &changed)))
+      return failure();
+  return success();
 }
 
 } // namespace stairwell

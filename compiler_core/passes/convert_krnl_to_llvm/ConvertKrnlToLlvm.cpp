@@ -5,6 +5,8 @@
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
+#include "mlir/Conversion/ComplexToLLVM/ComplexToLLVM.h"
+#include "mlir/Conversion/ComplexToStandard/ComplexToStandard.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
 #include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
 #include "mlir/Conversion/IndexToLLVM/IndexToLLVM.h"
@@ -44,6 +46,13 @@ namespace {
 
 StringRef dialectOf(Operation *op) { return op->getName().getDialectNamespace(); }
 
+/// They say how to compile the program, and are no part of it.
+void eraseTransformScripts(ModuleOp module) {
+  for (Operation &op : llvm::make_early_inc_range(module.getOps()))
+    if (dialectOf(&op) == "transform" || op.hasAttr("transform.with_named_sequence"))
+      op.erase();
+}
+
 /// Only the entry point stays visible. A function that is named like one of libc's, such as @exp,
 /// is renamed, since generated code may call the real one.
 LogicalResult hideFunctions(ModuleOp module, ModuleSymbols &symbols) {
@@ -66,16 +75,20 @@ LogicalResult hideFunctions(ModuleOp module, ModuleSymbols &symbols) {
 LogicalResult convertToLlvmDialect(ModuleOp module) {
   MLIRContext *context = module.getContext();
   LLVMTypeConverter types(context);
+  // A CPU has one memory space.
+  types.addTypeAttributeConversion([&](BaseMemRefType, Attribute) {
+    return TypeConverter::AttributeConversionResult(Builder(context).getI64IntegerAttr(0));
+  });
   SymbolTableCollection symbols;
   RewritePatternSet patterns(context);
   populateAffineToStdConversionPatterns(patterns);
-  populateAffineToVectorConversionPatterns(patterns);
   populateSCFToControlFlowConversionPatterns(patterns);
   arith::populateCeilFloorDivExpandOpsPatterns(patterns);
   arith::populateArithToLLVMConversionPatterns(types, patterns);
   cf::populateControlFlowToLLVMConversionPatterns(types, patterns);
   index::populateIndexToLLVMConversionPatterns(types, patterns);
   ub::populateUBToLLVMConversionPatterns(types, patterns);
+  populateComplexToLLVMConversionPatterns(types, patterns);
   populateFinalizeMemRefToLLVMConversionPatterns(types, patterns, &symbols);
   populateFuncToLLVMConversionPatterns(types, patterns, &symbols);
   populateMathToLLVMConversionPatterns(types, patterns);
@@ -85,10 +98,9 @@ LogicalResult convertToLlvmDialect(ModuleOp module) {
   LLVMConversionTarget target(*context);
   configureOpenMPToLLVMConversionLegality(target, types);
   // These go when their loop or branch does, which may be after they were made.
-  target.addLegalOp<scf::YieldOp>();
-  ConversionConfig config;
-  config.allowPatternRollback = false;
-  if (failed(applyPartialConversion(module, target, std::move(patterns), config)))
+  target.addLegalOp<scf::YieldOp, scf::ReduceOp, scf::ReduceReturnOp>();
+  // With rollback, the default: without it MLIR aborts on an op that it can lower only halfway.
+  if (failed(applyPartialConversion(module, target, std::move(patterns))))
     return failure();
   SmallVector<UnrealizedConversionCastOp> casts;
   module.walk([&](UnrealizedConversionCastOp cast) { casts.push_back(cast); });
@@ -96,10 +108,27 @@ LogicalResult convertToLlvmDialect(ModuleOp module) {
   return success();
 }
 
+/// What the later steps, or LLVM, would stumble over.
+LogicalResult reportUnsupported(ModuleOp module) {
+  auto isScalable = [](Type type) {
+    auto vector = dyn_cast<VectorType>(type);
+    return vector && vector.isScalable();
+  };
+  WalkResult search = module.walk([&](Operation *op) -> WalkResult {
+    if (op->getName().getStringRef() == "krnl.iterate")
+      return emitError(op->getLoc(), "krnl loops are left; run convert-krnl-to-affine first");
+    if (isa<vector::VectorScaleOp>(op) || llvm::any_of(op->getResultTypes(), isScalable))
+      return emitError(op->getLoc())
+             << "'" << op->getName() << "' has no lowering for scalable vectors";
+    return WalkResult::advance();
+  });
+  return failure(search.wasInterrupted());
+}
+
 LogicalResult reportUnlowered(ModuleOp module) {
   Operation *unlowered = nullptr;
   module.walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (isa<ModuleOp>(op) || dialectOf(op) == "llvm" || dialectOf(op) == "omp")
+    if (op == module || dialectOf(op) == "llvm" || dialectOf(op) == "omp")
       return;
     // A cast is left only because of some other op, which makes the better message.
     if (!unlowered ||
@@ -118,29 +147,34 @@ LogicalResult reportUnlowered(ModuleOp module) {
 class ConvertKrnlToLlvm : public impl::ConvertKrnlToLlvmBase<ConvertKrnlToLlvm> {
   void getDependentDialects(DialectRegistry &registry) const override {
     ConvertKrnlToLlvmBase::getDependentDialects(registry);
+    createConvertComplexToStandardPass()->getDependentDialects(registry);
     createConvertMathToFuncs()->getDependentDialects(registry);
   }
 
-  /// Upstream offers these two lowerings only as passes.
+  /// The lowerings that MLIR offers as passes, each only where it is needed.
   LogicalResult runUpstreamPasses() {
-    bool hasLinalg = false, hasIntegerPower = false, hasKrnlLoops = false;
+    llvm::SmallDenseSet<StringRef, 16> dialects;
+    bool hasIntegerPower = false;
     getOperation().walk([&](Operation *op) {
-      hasLinalg |= dialectOf(op) == "linalg";
+      dialects.insert(dialectOf(op));
       hasIntegerPower |= isa<math::IPowIOp, math::FPowIOp>(op);
-      if (op->getName().getStringRef() == "krnl.iterate" && !std::exchange(hasKrnlLoops, true))
-        emitError(op->getLoc(), "krnl loops are left; run convert-krnl-to-affine first");
     });
     OpPassManager passes(ModuleOp::getOperationName());
-    if (hasLinalg)
+    if (dialects.contains("linalg"))
       passes.addPass(createConvertLinalgToLoopsPass());
+    if (dialects.contains("affine"))
+      passes.addPass(createLowerAffinePass());
+    if (dialects.contains("complex"))
+      passes.addPass(createConvertComplexToStandardPass());
     if (hasIntegerPower)
       passes.addPass(createConvertMathToFuncs());
-    return failure(hasKrnlLoops ||
-                   (!passes.empty() && failed(runPipeline(passes, getOperation()))));
+    return passes.empty() ? success() : runPipeline(passes, getOperation());
   }
 
   LogicalResult lower(ModuleOp module) {
-    if (failed(runUpstreamPasses()) || failed(expandCompositeOps(module)))
+    eraseTransformScripts(module);
+    if (failed(reportUnsupported(module)) || failed(runUpstreamPasses()) ||
+        failed(expandCompositeOps(module)))
       return failure();
     ModuleSymbols symbols(module);
     outlineLoopNests(module, symbols);

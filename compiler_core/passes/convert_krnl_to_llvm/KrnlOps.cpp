@@ -44,9 +44,9 @@ private:
     LLVM::GlobalOp &global = globals[value];
     if (!global) {
       OpBuilder detached(rewriter.getContext());
-      global = LLVM::GlobalOp::create(detached, loc, type, /*isConstant=*/true,
-                                      LLVM::Linkage::Internal, symbols.freshName(name), value,
-                                      alignment);
+      global =
+          LLVM::GlobalOp::create(detached, loc, type, /*isConstant=*/true, LLVM::Linkage::Internal,
+                                 symbols.freshName(name), value, alignment);
       symbols.add(global, lastGlobal ? lastGlobal->getNextNode() : nullptr);
       lastGlobal = global;
     }
@@ -56,8 +56,8 @@ private:
   void lower(krnl::GetRefOp op) {
     Value pool = addressOf(rewriter, op.getLoc(), op.getPool());
     replaceWithBuffer(op,
-                      LLVM::GEPOp::create(rewriter, op.getLoc(), pointer, rewriter.getI8Type(), pool,
-                                          ValueRange{op.getOffset()}),
+                      LLVM::GEPOp::create(rewriter, op.getLoc(), pointer, rewriter.getI8Type(),
+                                          pool, ValueRange{op.getOffset()}),
                       op.getDynamicSizes());
   }
 
@@ -73,9 +73,10 @@ private:
     for (int64_t size : llvm::reverse(value.getShape()))
       type = LLVM::LLVMArrayType::get(type, size);
     // The prefix keeps a tensor's name from being taken for a C function's.
-    replaceWithBuffer(
-        op, addressOfConstant(op.getLoc(), "global." + op.getName(), type, op.getValue(), bufferAlignment),
-        {});
+    replaceWithBuffer(op,
+                      addressOfConstant(op.getLoc(), "global." + op.getName(), type, op.getValue(),
+                                        bufferAlignment),
+                      {});
   }
 
   void lower(krnl::MemcpyOp op) {
@@ -90,8 +91,9 @@ private:
     Location loc = op->getLoc();
     StringAttr text = rewriter.getStringAttr(message.str() + '\0');
     Value holds = LLVM::ZExtOp::create(rewriter, loc, rewriter.getI32Type(), op->getOperand(0));
-    Value address = addressOfConstant(
-        loc, "stairwell.message", LLVM::LLVMArrayType::get(rewriter.getI8Type(), text.size()), text, 0);
+    Value address =
+        addressOfConstant(loc, "stairwell.message",
+                          LLVM::LLVMArrayType::get(rewriter.getI8Type(), text.size()), text, 0);
     symbols.call(rewriter, loc, "stairwellRequire", Type(), {holds, address});
     rewriter.eraseOp(op);
   }
@@ -110,14 +112,16 @@ private:
     Value address =
         symbols.call(rewriter, loc, function, pointer, arguments, [&](LLVM::LLVMFuncOp declared) {
           if (function == "stairwellAllocate")
-            declared.setResultAttr(0, LLVM::LLVMDialect::getNoAliasAttrName(), rewriter.getUnitAttr());
+            declared.setResultAttr(0, LLVM::LLVMDialect::getNoAliasAttrName(),
+                                   rewriter.getUnitAttr());
         });
     replaceWithBuffer(op, address, op.getDynamicSizes());
   }
 
   void lower(memref::DeallocOp op) {
     auto type = dyn_cast<MemRefType>(op.getMemref().getType());
-    if (!hasRuntime || (type && type.getMemorySpace()))
+    // What the runtime did not allocate goes to libc's free.
+    if (!hasRuntime || (type && !canBeBare(MemRefType(MemRefType::Builder(type).setLayout({})))))
       return;
     // A buffer of unknown rank is freed with whatever else is left when the run ends.
     if (type)

@@ -1,4 +1,4 @@
-#include "compiler_core/passes/convert_krnl_to_llvm/Steps.h"
+#include "compiler_core/passes/convert_krnl_to_llvm/ModuleSymbols.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "llvm/ADT/StringExtras.h"

@@ -5,8 +5,8 @@ def EnableMemoryPool : Pass<"enable-memory-pool", "mlir::ModuleOp"> {
   let description = [{
     Each `memref.alloc` of an intermediate becomes an i8 pool of exactly its size, and a
     `krnl.getref` into it. These stay as they are: results, buffers whose size depends on data,
-    buffers that are yielded from their block or allocated inside a loop nest, and any function
-    that has a pool already.
+    buffers that are yielded from their block, passed to a function of the module that is no kernel,
+    or allocated inside a loop nest, and any function that has a pool already.
   }];
   let dependentDialects = ["::stairwell::krnl::KrnlDialect"];
 }

@@ -1,5 +1,6 @@
 #include "compiler_core/passes/optimize_memory_pools/InPlace.h"
 
+#include "compiler_core/dialects/krnl/BufferAccess.h"
 #include "compiler_core/dialects/krnl/KrnlOps.h"
 #include "compiler_core/passes/pooling/PoolLayout.h"
 
@@ -39,20 +40,14 @@ bool kernelAllows(func::CallOp call, OpOperand *write, const Operands &reads,
 
 /// The indices of a load or store, with null for each that is not a plain value or a constant.
 SmallVector<OpFoldResult> indicesOf(Operation *op) {
-  if (auto load = dyn_cast<memref::LoadOp>(op))
-    return getAsOpFoldResult(load.getIndices());
-  if (auto store = dyn_cast<memref::StoreOp>(op))
-    return getAsOpFoldResult(store.getIndices());
-  auto load = dyn_cast<affine::AffineLoadOp>(op);
-  const AffineMap map = load ? load.getMap() : cast<affine::AffineStoreOp>(op).getMap();
-  const ValueRange operands = op->getOperands().take_back(map.getNumInputs());
+  const krnl::BufferAccess access = krnl::accessesIn(op).front();
   SmallVector<OpFoldResult> indices;
-  for (AffineExpr index : map.getResults()) {
+  for (AffineExpr index : access.map.getResults()) {
     OpFoldResult &plain = indices.emplace_back();
     if (auto dim = dyn_cast<AffineDimExpr>(index))
-      plain = getAsOpFoldResult(operands[dim.getPosition()]);
+      plain = getAsOpFoldResult(access.operands[dim.getPosition()]);
     else if (auto symbol = dyn_cast<AffineSymbolExpr>(index))
-      plain = getAsOpFoldResult(operands[map.getNumDims() + symbol.getPosition()]);
+      plain = getAsOpFoldResult(access.operands[access.map.getNumDims() + symbol.getPosition()]);
     else if (auto constant = dyn_cast<AffineConstantExpr>(index))
       plain = getAsIndexOpFoldResult(op->getContext(), constant.getValue());
   }

@@ -39,8 +39,14 @@ bool accessesMemory(Operation *root) {
 }
 
 /// Whether the op may hand the buffer, or its address, on to others.
-bool letsEscape(OpOperand &operand) {
+bool letsEscape(OpOperand &operand, SymbolTableCollection &symbols) {
   Operation *op = operand.getOwner();
+  // A function of the module that is no kernel may keep the buffer, or free it.
+  if (auto call = dyn_cast<func::CallOp>(op)) {
+    auto callee = symbols.lookupNearestSymbolFrom<func::FuncOp>(call, call.getCalleeAttr());
+    if (!callee.isExternal() && !callee->hasAttr(krnl::kernelAttrName))
+      return true;
+  }
   if (op->hasTrait<OpTrait::IsTerminator>() || llvm::any_of(op->getResultTypes(), isMemRef) ||
       isa<RegionBranchOpInterface>(op) || !op->isRegistered())
     return true;
@@ -72,9 +78,10 @@ Lifetimes::Lifetimes(func::FuncOp function) {
         opened.insert(parent);
   });
   numberSteps(function.getBody(), opened);
+  SymbolTableCollection symbols;
   for (Operation *definition : definitions) {
     positions[definition] = lifetimes.size();
-    lifetimes.push_back(follow(definition));
+    lifetimes.push_back(follow(definition, symbols));
   }
 }
 
@@ -94,7 +101,7 @@ void Lifetimes::numberSteps(Region &region, const DenseSet<Operation *> &opened)
   }
 }
 
-Lifetime Lifetimes::follow(Operation *definition) const {
+Lifetime Lifetimes::follow(Operation *definition, SymbolTableCollection &symbols) const {
   Lifetime lifetime{.definition = definition, .aliases = {definition->getResult(0)}};
   // Blocks may run in any order, and more than once.
   lifetime.escapes = !definition->getParentOfType<func::FuncOp>().getBody().hasOneBlock();
@@ -104,7 +111,7 @@ Lifetime Lifetimes::follow(Operation *definition) const {
         lifetime.aliases.push_back(use.getOwner()->getResult(0));
       if (leavesContentsAlone(use.getOwner()))
         continue;
-      lifetime.escapes |= letsEscape(use);
+      lifetime.escapes |= letsEscape(use, symbols);
       addAccess(lifetime, use);
     }
   }

@@ -49,7 +49,7 @@ public:
 
 private:
   void numberSteps(mlir::Region &region, const llvm::DenseSet<mlir::Operation *> &opened);
-  Lifetime follow(mlir::Operation *definition) const;
+  Lifetime follow(mlir::Operation *definition, mlir::SymbolTableCollection &symbols) const;
   void addAccess(Lifetime &lifetime, mlir::OpOperand &operand) const;
 
   std::vector<mlir::Operation *> stepOps;

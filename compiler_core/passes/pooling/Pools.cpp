@@ -1,5 +1,7 @@
 #include "compiler_core/passes/pooling/Pools.h"
 
+#include "compiler_core/dialects/Weights.h"
+
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -31,9 +33,7 @@ std::optional<int64_t> elementBytes(MemRefType type) {
   Type element = type.getElementType();
   if (!type.getLayout().isIdentity() || type.getMemorySpace() || !element.isIntOrIndexOrFloat())
     return std::nullopt;
-  const unsigned bits =
-      element.isIndex() ? IndexType::kInternalStorageBitWidth : element.getIntOrFloatBitWidth();
-  return llvm::PowerOf2Ceil(llvm::divideCeil(bits, 8));
+  return stairwell::elementBytes(element);
 }
 
 OpFoldResult definedSize(Value buffer, int64_t axis) {

@@ -1,5 +1,6 @@
 #include "compiler_core/passes/pooling/SizeEvaluator.h"
 
+#include "compiler_core/dialects/SizeNames.h"
 #include "compiler_core/passes/pooling/Pools.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -13,10 +14,9 @@ namespace {
 constexpr int64_t mostBytes = int64_t{1} << 46;
 
 std::string nameOfSize(func::FuncOp function, unsigned argument, int64_t axis) {
-  if (auto names = function.getArgAttrOfType<StringAttr>(argument, "onnx.dim_params"))
-    for (StringRef entry : llvm::split(names.getValue(), ','))
-      if (entry.consume_front(std::to_string(axis) + ":"))
-        return entry.str();
+  const auto names = sizeNames(function.getArgAttrOfType<StringAttr>(argument, "onnx.dim_params"));
+  if (names.contains(axis))
+    return names.at(axis).str();
   if (auto name = function.getArgAttrOfType<StringAttr>(argument, "onnx.name"))
     return llvm::formatv("{0}[{1}]", name.getValue(), axis);
   return llvm::formatv("arg{0}[{1}]", argument, axis);

@@ -7,6 +7,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/SCF/Transforms/Transforms.h"
 #include "mlir/Pass/Pass.h"
 
 #include <cmath>
@@ -65,7 +66,7 @@ std::optional<double> workOf(Operation *op) {
 bool mayEndTheRun(Operation *loop, SymbolTableCollection &symbols) {
   return loop
       ->walk([&](Operation *op) {
-        bool ends = isa<krnl::RequireOp, cf::AssertOp, memref::AllocOp>(op);
+        bool ends = isa<krnl::RequireOp, cf::AssertOp, memref::AllocOp, memref::ReallocOp>(op);
         if (auto call = dyn_cast<CallOpInterface>(op)) {
           Operation *callee = call.resolveCallableInTable(&symbols);
           ends = !callee || !callee->hasAttr(krnl::kernelAttrName);
@@ -133,6 +134,12 @@ public:
     int threads = krnl::Target::of(getOperation()).threads;
     if (threads == 1)
       return;
+    getOperation().walk([](scf::ForallOp loop) {
+      IRRewriter rewriter(loop);
+      if (loop.getOutputs().empty())
+        (void)scf::forallToParallelLoop(rewriter, loop);
+    });
+
     SymbolTableCollection symbols;
     SmallVector<scf::ParallelOp> outermost;
     getOperation().walk<WalkOrder::PreOrder>([&](Operation *op) {

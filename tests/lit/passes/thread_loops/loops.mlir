@@ -16,6 +16,15 @@ module attributes {krnl.threads = 4} {
     return
   }
 
+  // CHECK-LABEL: @forall
+  // CHECK: omp.parallel
+  func.func @forall(%x: memref<9999xf32>, %v: f32) {
+    scf.forall (%i) in (9999) {
+      memref.store %v, %x[%i] : memref<9999xf32>
+    }
+    return
+  }
+
   // CHECK-LABEL: @sequential
   // CHECK-COUNT-3: scf.parallel
   func.func @sequential(%x: memref<?xf32>, %n: index, %v: f32, %ok: i1) -> f32 {

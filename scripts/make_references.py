@@ -21,7 +21,7 @@ class Records:
 
     def __init__(self, files: Iterable[Path]) -> None:
         includes = "".join(f'include "{path.relative_to(CHECKOUT)}"\n' for path in sorted(files))
-        command = [LLVM / "bin/llvm-tblgen", "--dump-json", "-I", CHECKOUT, "-I", LLVM / "include"]
+        command = [f"{LLVM}/bin/llvm-tblgen", "--dump-json", f"-I{CHECKOUT}", f"-I{LLVM}/include"]
         self.by_name = json.loads(subprocess.check_output(command, input=includes, text=True))
 
     def of_class(self, name: str) -> list[Record]:

@@ -95,7 +95,7 @@ def run_test(folder: Path, options: list[str]) -> Outcome | None:
     try:
         actual = run(folder / "model.onnx", inputs, *options)
         if ops & RANDOM_OPS or drops_at_random:
-            assert_close(*([np.zeros_like(value) for value in side] for side in (actual, expected)))
+            assert_close(list(map(np.zeros_like, actual)), list(map(np.zeros_like, expected)))
             return Outcome(folder.name, ops, "random")
         for pattern, answer in DISPUTED.items():
             if re.fullmatch(pattern, folder.name):

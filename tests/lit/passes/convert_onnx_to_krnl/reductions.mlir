@@ -18,7 +18,8 @@ func.func @identity_then_accumulation(%x: tensor<4x5x6xf32>) -> tensor<*xf32> {
 // CHECK: %[[TOTALS:.*]] = memref.alloc() : memref<1xf64>
 // CHECK: arith.addf %{{.*}} : f64
 // CHECK: arith.divf %{{.*}} : f64
-// CHECK: arith.truncf %{{.*}} : f64 to bf16
+// CHECK: arith.truncf %{{.*}} : f64 to f32
+// CHECK-NEXT: arith.truncf %{{.*}} : f32 to bf16
 // CHECK: memref.dealloc %[[TOTALS]]
 func.func @half_precision_accumulates_in_f64(%x: tensor<?xbf16>) -> tensor<*xbf16> {
   %none = "onnx.NoValue"() {value} : () -> none

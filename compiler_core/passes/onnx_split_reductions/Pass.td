@@ -5,6 +5,7 @@ def OnnxSplitReductions : Pass<"onnx-split-reductions", "mlir::ModuleOp"> {
   let description = [{
     A Softmax becomes its maximum, exponentials, sum and quotient, so that the ops before and after
     it can join the same kernel. A reduction that drops its axes keeps them, and is reshaped. A
-    product with a single column becomes a multiplication and a sum.
+    product with a single column becomes a multiplication and a sum. A reduction down the columns
+    of an array that outgrows the cache takes a few rows at a time, and then their results.
   }];
 }

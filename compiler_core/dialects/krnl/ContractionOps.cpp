@@ -12,6 +12,8 @@ LogicalResult ContractOp::verify() {
   MemRefType rhs = getRhs().getType();
   if (lhs.getElementType() != rhs.getElementType() || !lhs.getElementType().isIntOrFloat())
     return emitOpError("needs operands of one integer or floating-point type");
+  if (getBytes() && !lhs.getElementType().isSignlessInteger(32))
+    return emitOpError("needs operands of i32 to hold four bytes each");
   if (rhs.getRank() < 3 || getPanelWidth() < 1 || !rhs.getLayout().isIdentity())
     return emitOpError("needs a contiguous right operand of panels that have a static width");
   if (getRows().empty() || getDepth().empty())

@@ -14,12 +14,16 @@ def Krnl_ContractOp : Krnl_Op<"contract", [AttrSizedOperandSegments, RecursiveMe
     panels, and the last panel is filled up. The epilogue gets the batch, row and column indices and
     the sum, and stores what it makes of them; it must write no element twice and neither operand.
     `expand-contractions` keeps the sums of `tileRows` rows and one panel in vector registers.
+
+    With `bytes`, each i32 element holds four bytes, unsigned in `lhs` and signed in `rhs`, and the
+    product of two elements is the sum of their bytes' products.
   }];
   let arguments = (ins Arg<AnyMemRef, "", [MemRead]>:$lhs, Arg<AnyMemRef, "", [MemRead]>:$rhs,
                        Variadic<Index>:$batch, Variadic<Index>:$rows, Index:$columns,
                        Variadic<Index>:$depth, Variadic<Index>:$symbols,
                        AffineMapAttr:$lhsMap, AffineMapAttr:$rhsMap,
-                       ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<64>]>:$tileRows);
+                       ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<64>]>:$tileRows,
+                       UnitAttr:$bytes);
   let regions = (region SizedRegion<1>:$epilogue);
   let assemblyFormat = [{
     $lhs `,` $rhs (`batch` `(` $batch^ `)`)? `rows` `(` $rows `)` `columns` `(` $columns `)`

@@ -83,6 +83,7 @@ llvm::Expected<Target> describe(StringRef tripleName, StringRef cpu) {
   target.vectorBytes = avx512 ? 64 : x86 && subtarget->checkFeatures("+avx") ? 32 : 16;
   target.vectorRegisters = avx512 || !x86 ? 32 : 16;
   target.hasFma = !x86 || subtarget->checkFeatures("+fma");
+  target.hasByteDotProduct = x86 && subtarget->checkFeatures(avx512 ? "+avx512vnni" : "+avxvnni");
   return target;
 }
 

@@ -34,6 +34,8 @@ struct Target {
   int vectorBytes = 16;
   int vectorRegisters = 16;
   bool hasFma = false;
+  /// An instruction that sums four products of bytes in each 32-bit lane of a whole vector.
+  bool hasByteDotProduct = false;
   /// The data caches of one core.
   int64_t l1Bytes = 0;
   int64_t l2Bytes = 0;

@@ -18,10 +18,15 @@ LogicalResult setSlidShape(Operation *op, Shapes &shapes, Size channels) {
   return shapes.set(op->getResult(0), shape);
 }
 
-LogicalResult checkImage(Value image, Shapes &shapes) {
+LogicalResult checkImage(Value image, Shapes &shapes, Accepts accepted = Accepts::Floats) {
   if (shapes.shapeOf(image).size() < 3)
     return shapes.fail() << "needs a batch, a spatial axis and channels";
-  return shapes.checkTypes(image, Accepts::Floats);
+  return shapes.checkTypes(image, accepted);
+}
+
+/// A quantised convolution is computed in i32.
+Accepts convolvedTypes(Value image, Shapes &shapes) {
+  return shapes.elementTypeOf(image).isSignlessInteger(32) ? Accepts::Numbers : Accepts::Floats;
 }
 
 LogicalResult inferChannelsLastPool(Operation *op, Shapes &shapes) {
@@ -57,8 +62,8 @@ FailureOr<SmallVector<WindowAxis>> channelsLastWindowOf(Operation *op, Shapes &s
 }
 
 LogicalResult ChannelsLastConvOp::inferShapes(Shapes &shapes) {
-  if (failed(checkImage(getX(), shapes)) ||
-      failed(shapes.checkTypes(getOperands(), Accepts::Floats)))
+  if (failed(checkImage(getX(), shapes, convolvedTypes(getX(), shapes))) ||
+      failed(shapes.checkTypes(getOperands(), Accepts::Numbers)))
     return failure();
   ArrayRef<Size> image = shapes.shapeOf(getX());
   ArrayRef<Size> weights = shapes.shapeOf(getW());
@@ -93,7 +98,7 @@ LogicalResult PackedMatMulOp::inferShapes(Shapes &shapes) {
 }
 
 LogicalResult PackedConvOp::inferShapes(Shapes &shapes) {
-  if (failed(checkImage(getX(), shapes)))
+  if (failed(checkImage(getX(), shapes, convolvedTypes(getX(), shapes))))
     return failure();
   ArrayRef<Size> weights = shapes.shapeOf(getPanels());
   int64_t taps = llvm::product_of(integersAttribute(*this, "kernel_shape"));

@@ -24,8 +24,8 @@ def Onnx_PackColumnsOp : Onnx_Op<"PackColumns",
     (ins Tensor:$input, SI64Attr:$width)>;
 
 def Onnx_PackedMatMulOp : Onnx_Op<"PackedMatMul",
-    "MatMul whose right operand, of `columns` columns, is packed in panels",
-    (ins Tensor:$A, Tensor:$panels, Tensor:$columns, SI64Attr:$tile_rows)>;
+    "MatMul whose right operand, of `columns` columns, is packed in panels; for `bytes`, see krnl.contract",
+    (ins Tensor:$A, Tensor:$panels, Tensor:$columns, SI64Attr:$tile_rows, UnitAttr:$bytes)>;
 
 def Onnx_PackedConvOp : Onnx_Op<"PackedConv",
     "ChannelsLastConv without padding, whose weights are [groups, panels, kernel x channels, width]",

@@ -13,10 +13,12 @@
 #include "compiler_core/dialects/Weights.h"
 #include "compiler_core/dialects/krnl/ContractionOps.h"
 #include "compiler_core/dialects/krnl/Target.h"
+#include "compiler_core/passes/expand_contractions/ByteDotProduct.h"
 #include "compiler_core/passes/expand_contractions/SeparateFunction.h"
 
 #include "mlir/Dialect/Affine/Utils.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
@@ -238,6 +240,8 @@ private:
   }
 
   Value multiplyAdd(Value left, Value right, Value sum) {
+    if (op.getBytes())
+      return addByteProducts(builder, left, right, sum, target);
     if (!isa<FloatType>(element))
       return add(mul(left, right), sum);
     if (target.hasFma)

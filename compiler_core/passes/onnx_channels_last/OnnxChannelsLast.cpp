@@ -48,9 +48,10 @@ public:
 
 private:
   Value withChannelsLast(Operation *op, size_t rank, GraphBuilder &graph) {
-    bool isFloat = isa<FloatType>(graph.shapes.elementTypeOf(op->getResult(0)));
+    Type type = graph.shapes.elementTypeOf(op->getResult(0));
+    bool isFloat = isa<FloatType>(type);
     if (auto convolution = dyn_cast<ConvOp>(op))
-      return isFloat ? convolve(convolution, rank, graph) : nullptr;
+      return isFloat || type.isSignlessInteger(32) ? convolve(convolution, rank, graph) : nullptr;
     if (isa<AveragePoolOp, MaxPoolSingleOutOp>(op))
       return isFloat ? pool(op, rank, graph) : nullptr;
 

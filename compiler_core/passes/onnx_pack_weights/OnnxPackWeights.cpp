@@ -5,6 +5,7 @@
 #include "compiler_core/dialects/onnx/Rewriting.h"
 #include "compiler_core/dialects/onnx/Scalars.h"
 #include "compiler_core/dialects/onnx/TunedOps.h"
+#include "compiler_core/passes/onnx_pack_weights/ByteProducts.h"
 #include "compiler_core/passes/onnx_pack_weights/CostModel.h"
 #include "compiler_core/passes/onnx_pack_weights/Panels.h"
 
@@ -21,13 +22,11 @@ namespace stairwell {
 
 namespace {
 
-Value packMatMul(MatMulOp op, GraphBuilder &graph, const krnl::Target &target) {
-  Type type = graph.shapes.elementTypeOf(op.getA());
-  Type wide = arithmeticType(type);
-  Shape left(graph.shapes.shapeOf(op.getA()));
-  ArrayRef<Size> right = graph.shapes.shapeOf(op.getB());
-  if (right.size() < 2 || elementBytes(wide) < 4)
-    return nullptr;
+Value multiplyPacked(Value a, Value b, bool holdsBytes, GraphBuilder &graph,
+                     const krnl::Target &target) {
+  Type wide = arithmeticType(graph.shapes.elementTypeOf(a));
+  Shape left(graph.shapes.shapeOf(a));
+  ArrayRef<Size> right = graph.shapes.shapeOf(b);
   if (left.size() == 1)
     left.insert(left.begin(), 1);
 
@@ -36,11 +35,25 @@ Value packMatMul(MatMulOp op, GraphBuilder &graph, const krnl::Target &target) {
     if (back > right.size() || right[right.size() - back] == 1)
       rows = rows * left[left.size() - back];
   RegisterTile tile = chooseTile({rows, right.back(), left.back(), elementBytes(wide)}, target);
-  Value sums = graph.op("PackedMatMul",
-                        {graph.cast(graph.reshape(op.getA(), left), wide),
-                         packMatrices(graph, graph.cast(op.getB(), wide), tile.columns),
-                         graph.sizes(right.back())},
-                        graph.intAttr("tile_rows", tile.rows));
+  SmallVector<NamedAttribute> attributes{graph.intAttr("tile_rows", tile.rows)};
+  if (holdsBytes)
+    attributes.emplace_back("bytes", graph.builder.getUnitAttr());
+  return graph.op("PackedMatMul",
+                  {graph.cast(graph.reshape(a, left), wide),
+                   packMatrices(graph, graph.cast(b, wide), tile.columns),
+                   graph.sizes(right.back())},
+                  attributes);
+}
+
+Value packMatMul(MatMulOp op, GraphBuilder &graph, const krnl::Target &target) {
+  Type type = graph.shapes.elementTypeOf(op.getA());
+  if (graph.shapes.shapeOf(op.getB()).size() < 2 || elementBytes(arithmeticType(type)) < 4)
+    return nullptr;
+  if (target.hasByteDotProduct)
+    if (std::optional<ByteProduct> bytes = ByteProduct::match(op.getA(), op.getB(), graph))
+      return bytes->withZeroPoints(
+          multiplyPacked(bytes->leftWords, bytes->rightWords, /*holdsBytes=*/true, graph, target));
+  Value sums = multiplyPacked(op.getA(), op.getB(), /*holdsBytes=*/false, graph, target);
   return graph.reshape(graph.cast(sums, type), graph.shapes.shapeOf(op.getOutput()));
 }
 

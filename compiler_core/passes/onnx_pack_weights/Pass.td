@@ -7,6 +7,9 @@ def OnnxPackWeights : Pass<"onnx-pack-weights", "mlir::ModuleOp"> {
     stay in registers. The right operand is cut into panels of that many columns: now if it is a
     constant, and by an `onnx.PackColumns` otherwise. A convolution's padding becomes a Pad.
 
+    Where the CPU has VNNI, a product of quantised operands with constant weights keeps four bytes
+    in each i32, and its zero points are applied to the sums.
+
     Winograd's algorithm makes a 3x3 convolution into 16 or 36 matrix products between two
     transforms. It rounds more than a direct sum, by about 1e-5 of the largest output, and a NaN or
     infinity in the input makes NaN of up to a whole tile of 4x4 outputs.

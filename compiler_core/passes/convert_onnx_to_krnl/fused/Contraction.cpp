@@ -116,7 +116,7 @@ Operation *lowerContraction(Formula &formula, Lowering &lowering) {
       lowering.sizeValue(contraction.columns), extentsOf(contraction.depth),
       valuesOf(formula.symbols), mapOf(left->indices, count),
       mapOf(contraction.right, contraction.batch.size()),
-      op->getAttrOfType<IntegerAttr>("tile_rows").getSInt());
+      op->getAttrOfType<IntegerAttr>("tile_rows").getSInt(), op->hasAttr("bytes"));
 
   OpBuilder::InsertionGuard guard(builder);
   Block *epilogue = builder.createBlock(&contract.getEpilogue());

@@ -71,6 +71,9 @@ const Term *chooseParkedTerm(const Formula &formula) {
 }
 
 arith::AtomicRMWKind combinerOf(Operation *op) {
+  // Of integers, only convolutions are fused.
+  if (getElementTypeOrSelf(op->getResult(0)).isInteger())
+    return arith::AtomicRMWKind::addi;
   return isa<ReduceMaxOp, ChannelsLastMaxPoolOp>(op) ? arith::AtomicRMWKind::maximumf
          : isa<ReduceMinOp>(op)                      ? arith::AtomicRMWKind::minimumf
          : isa<ReduceProdOp>(op)                     ? arith::AtomicRMWKind::mulf
@@ -272,9 +275,11 @@ Value TermBuilder::fold(const Term *term, ArrayRef<unsigned> dimensions,
     SmallVector<Value> factors = llvm::map_to_vector(term->operands, [&](const Term *operand) {
       return buildCast(builder, loc, valueOf(operand), stored, type);
     });
-    if (factors.size() == 2 && hasFma)
+    if (type.isInteger())
+      factors[0] = arith::MulIOp::create(builder, factors[0], factors[1]);
+    else if (factors.size() == 2 && hasFma)
       return {math::FmaOp::create(builder, factors[0], factors[1], totals[0])};
-    if (factors.size() == 2)
+    else if (factors.size() == 2)
       factors[0] = arith::MulFOp::create(builder, factors[0], factors[1]);
     Value next = arith::getReductionOp(combiner, builder, loc, totals[0], factors[0]);
     // Ordering the two zeros would double the cost of a maximum.

@@ -35,3 +35,21 @@ func.func @wrong_map(%a: memref<4x4xf32>, %b: memref<1x4x4xf32>, %n: index) {
   }
   return
 }
+
+// -----
+
+// CHECK: func private @bytes_tile
+// CHECK-COUNT-2: llvm.call_intrinsic "llvm.x86.avx512.vpdpbusd.256"({{.*}}) : (vector<8xi32>, vector<32xi8>, vector<32xi8>)
+// CHECK-NOT: llvm.call_intrinsic
+module attributes {krnl.triple = "x86_64-unknown-linux-gnu", krnl.cpu = "alderlake", krnl.threads = 1 : i64} {
+  func.func @bytes(%a: memref<8x8xi32>, %b: memref<1x8x8xi32>, %c: memref<8x8xi32>) {
+    %n = arith.constant 8 : index
+    krnl.contract %a, %b rows(%n) columns(%n) depth(%n)
+        {bytes, lhsMap = affine_map<(i, k) -> (i, k)>, rhsMap = affine_map<() -> ()>, tileRows = 2}
+        : memref<8x8xi32>, memref<1x8x8xi32> {
+    ^bb0(%i: index, %j: index, %sum: i32):
+      memref.store %sum, %c[%i, %j] : memref<8x8xi32>
+    }
+    return
+  }
+}

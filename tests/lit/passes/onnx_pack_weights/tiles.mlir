@@ -21,6 +21,21 @@ module attributes {krnl.triple = "x86_64-unknown-linux-gnu", krnl.cpu = "znver4"
     return %y : tensor<*xf32>
   }
 
+  // CHECK-LABEL: func @bytes
+  // CHECK-COUNT-4: "onnx.Slice"(%arg0{{.*}} -> tensor<8x1xui8>
+  // CHECK: onnx.Constant dense<{{\[\[\[}}-16580095, 0, {{.*}} : tensor<1x1x16xi32>
+  // CHECK: %[[SUMS:.*]] = "onnx.PackedMatMul"{{.*}} <{bytes,
+  // CHECK: "onnx.Sub"(%[[SUMS]],
+  // AVX2-LABEL: func @bytes
+  // AVX2: "onnx.PackedMatMul"{{.*}} <{tile_rows
+  func.func @bytes(%a: tensor<8x4xui8>, %zero: tensor<i32>) -> tensor<*xi32> {
+    %wide = "onnx.Cast"(%a) {to = i32} : (tensor<8x4xui8>) -> tensor<*xi32>
+    %centred = "onnx.Sub"(%wide, %zero) : (tensor<*xi32>, tensor<i32>) -> tensor<*xi32>
+    %b = onnx.Constant dense<[[1], [2], [3], [-1]]> : tensor<4x1xi32>
+    %y = "onnx.MatMul"(%centred, %b) : (tensor<*xi32>, tensor<4x1xi32>) -> tensor<*xi32>
+    return %y : tensor<*xi32>
+  }
+
   // CHECK-LABEL: func @convolution
   // WINOGRAD: "onnx.WinogradInput"{{.*}} -> tensor<36x1x7x7x64xf32>
   // WINOGRAD: "onnx.PackedMatMul"

@@ -65,13 +65,6 @@ llvm::Error Session::compile(const records::Recipe &recipe,
     auto text = addUnparsedInput(recipe, store);
     if (!text)
       return text.takeError();
-    if (StringRef pass = llvm::cantFail(reader.openLog(recipe.file())).unfinishedPass();
-        !pass.empty()) {
-      records::Diagnostic warning;
-      warning.set_severity(records::Diagnostic::WARNING);
-      warning.set_message(("the log ends before the result of the pass '" + pass + "'").str());
-      listener.onDiagnostic(warning);
-    }
     onOpened(withRecipe(openedAs(records::Opened::DUMPS), recipe, 1));
     onStage(*text);
     return llvm::Error::success();
@@ -81,6 +74,8 @@ llvm::Error Session::compile(const records::Recipe &recipe,
     auto stages = addDumpStages(recipe, store, reader);
     if (!stages)
       return stages.takeError();
+    if (StringRef pass = llvm::cantFail(reader.openLog(recipe.file())).unfinishedPass(); !pass.empty())
+      listener.onDiagnostic(makeDiagnostic(records::Diagnostic::WARNING, "the log ends before the result of the pass '" + pass + "'"));
     onOpened(withRecipe(openedAs(records::Opened::DUMPS), recipe, stages->size()));
     (void)llvm::all_of(*stages, onStage);
     return llvm::Error::success();

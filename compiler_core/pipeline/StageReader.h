@@ -2,7 +2,7 @@
 
 #include "compiler_core/analysis/OpIds.h"
 #include "compiler_core/analysis/text/ScannedText.h"
-#include "compiler_core/import/mlir/DumpLog.h"
+#include "compiler_core/import/dumps/DumpLog.h"
 #include "compiler_core/pipeline/Store.h"
 #include "compiler_core/records/StageText.pb.h"
 

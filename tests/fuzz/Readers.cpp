@@ -2,7 +2,7 @@
 // anything, but what it accepts must hold together. fuzz.py runs them.
 
 #include "compiler_core/import/buffers/BufferCsv.h"
-#include "compiler_core/import/mlir/DumpLog.h"
+#include "compiler_core/import/dumps/DumpLog.h"
 #include "compiler_core/import/mlir/MlirFile.h"
 #include "compiler_core/import/tensors/Numpy.h"
 #include "compiler_core/import/tensors/OnnxTensor.h"

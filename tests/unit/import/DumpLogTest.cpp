@@ -1,4 +1,4 @@
-#include "compiler_core/import/mlir/DumpLog.h"
+#include "compiler_core/import/dumps/DumpLog.h"
 
 #include "compiler_core/import/Files.h"
 

@@ -7,6 +7,8 @@
 
 // RUN: %{opt} -mlir-print-ir-before-all -mlir-print-ir-module-scope 2> %t.before.log
 // RUN: stairwell-cli ir %t.before.log --after 'cse#2' | FileCheck %s
+// RUN: stairwell-cli passes %t.before.log 2>&1 | FileCheck %s --check-prefix=UNFINISHED
+// UNFINISHED: warning: the log ends before the result of the pass 'sccp'
 
 // RUN: rm -rf %t.tree && %{opt} -mlir-print-ir-after-all -mlir-print-ir-tree-dir=%t.tree
 // RUN: stairwell-cli passes %t.tree | FileCheck %s --check-prefix=STAGES

@@ -47,3 +47,13 @@ def test_a_kernel_in_a_loop_counts_each_call(tmp_path):
     profile = json.loads(cli("profile", save(text, tmp_path), "--json", "--runs", 2))
     [kernel] = profile["kernels"]
     assert (kernel["calls"], kernel["bytes"]) == (5, 5 * 64)
+
+
+def test_checks_of_sizes_are_not_kernels(tmp_path):
+    text = """
+    func.func @f(%x: memref<?xf32>, %y: memref<?xf32>) {
+      linalg.exp ins(%x : memref<?xf32>) outs(%y : memref<?xf32>)
+      return
+    }"""
+    profile = json.loads(cli("profile", save(text, tmp_path), "--json", "--runs", 1))
+    assert [kernel["name"] for kernel in profile["kernels"]] == ["scf.parallel"]

@@ -21,13 +21,15 @@ bool isKernel(Operation *op) {
   return isa<func::CallOp, krnl::IterateOp, krnl::ContractOp, krnl::MemcpyOp, memref::CopyOp>(op);
 }
 
-/// Control flow around kernels is the model's own; any other op with a region is a loop nest.
+/// Branches, and loops around kernels, are the model's own control flow; any other op with a region
+/// is a loop nest.
 void gather(Region &region, std::vector<Operation *> &ops) {
   for (Operation &op : region.getOps()) {
     auto stopAtKernel = [](Operation *inner) {
       return isKernel(inner) ? WalkResult::interrupt() : WalkResult::advance();
     };
-    if (isa<scf::IfOp, scf::ForOp, scf::WhileOp>(op) && op.walk(stopAtKernel).wasInterrupted())
+    if (isa<scf::IfOp>(op) ||
+        (isa<scf::ForOp, scf::WhileOp>(op) && op.walk(stopAtKernel).wasInterrupted()))
       for (Region &inner : op.getRegions())
         gather(inner, ops);
     else if (isKernel(&op) || (op.getNumRegions() > 0 && !isa<krnl::OptimizeLoopsOp>(op) &&

@@ -69,23 +69,6 @@ std::pair<Value, Value> Schedule::block(Value loop, int64_t size) {
   return {op.getTiles(), op.getWithin()};
 }
 
-void Schedule::permute(ValueRange order) {
-  SmallVector<Value> loops;
-  SmallVector<int64_t> positions;
-  for (Value loop : leaves) {
-    if (auto found = llvm::find(order, loop); found != order.end()) {
-      loops.push_back(loop);
-      positions.push_back(found - order.begin());
-    }
-  }
-  PermuteOp::create(builder, nest.getLoc(), loops, ArrayRef(positions));
-}
-
-void Schedule::unroll(Value loop, std::optional<int64_t> factor) {
-  UnrollOp::create(builder, nest.getLoc(), loop,
-                   factor ? builder.getI64IntegerAttr(*factor) : IntegerAttr());
-}
-
 void Schedule::vectorize(Value loop, int64_t width) {
   VectorizeOp::create(builder, nest.getLoc(), loop, width);
 }

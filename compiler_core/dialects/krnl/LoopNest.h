@@ -25,9 +25,6 @@ public:
                                                            mlir::ValueRange carried)>
              body);
 
-  /// The nest that was built last.
-  IterateOp op() const { return nest; }
-
 private:
   mlir::OpBuilder &builder;
   mlir::Location loc;
@@ -39,7 +36,7 @@ private:
 ///
 ///   Schedule schedule(nest);
 ///   auto [tiles, within] = schedule.block(schedule.loop(1), 64);
-///   schedule.permute({tiles, schedule.loop(0), within});
+///   schedule.vectorize(within, 16);
 ///   schedule.parallel(tiles);
 class Schedule {
 public:
@@ -53,10 +50,6 @@ public:
 
   /// Returns the loop over tiles and the loop within one, which take the place of `loop`.
   std::pair<mlir::Value, mlir::Value> block(mlir::Value loop, int64_t size);
-  /// Puts these loops in the given order, outermost first, among the places that they hold.
-  void permute(mlir::ValueRange order);
-  /// Unrolls fully when there is no factor.
-  void unroll(mlir::Value loop, std::optional<int64_t> factor = std::nullopt);
   void vectorize(mlir::Value loop, int64_t width);
   void parallel(mlir::ValueRange loops);
 

@@ -492,6 +492,10 @@
         <source>From %1</source>
         <translation>Aus %1</translation>
     </message>
+    <message>
+        <source>You cancelled the compile (%1). The finished stages are kept.</source>
+        <translation>Sie haben das Kompilieren abgebrochen (%1). Die fertigen Stufen bleiben erhalten.</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::DiagnosticsView</name>
@@ -676,6 +680,10 @@
     <message>
         <source>Cannot save %1: %2.</source>
         <translation>%1 lässt sich nicht speichern: %2.</translation>
+    </message>
+    <message>
+        <source>Discard</source>
+        <translation>Verwerfen</translation>
     </message>
 </context>
 <context>
@@ -998,6 +1006,18 @@
     <message>
         <source>%L1 of %L2</source>
         <translation>%L1 von %L2</translation>
+    </message>
+    <message>
+        <source>Laying out the graph…</source>
+        <translation>Der Graph wird angeordnet…</translation>
+    </message>
+    <message>
+        <source>The layout took too long. Close groups, or show only a neighbourhood.</source>
+        <translation>Das Anordnen hat zu lange gedauert. Schließen Sie Gruppen, oder zeigen Sie nur eine Nachbarschaft.</translation>
+    </message>
+    <message>
+        <source>Try Again</source>
+        <translation>Erneut versuchen</translation>
     </message>
 </context>
 <context>
@@ -1655,14 +1675,6 @@ Die deutsche Fassung ist maschinell übersetzt.</translation>
     <message>
         <source>failed</source>
         <translation>fehlgeschlagen</translation>
-    </message>
-    <message>
-        <source>%L1 s</source>
-        <translation>%L1 s</translation>
-    </message>
-    <message>
-        <source>%L1 ms</source>
-        <translation>%L1 ms</translation>
     </message>
     <message>
         <source>Pass</source>
@@ -2327,6 +2339,10 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
             <numerusform>%1 kann nicht %n Zahlen annehmen.</numerusform>
         </translation>
     </message>
+    <message>
+        <source>A tolerance cannot be negative.</source>
+        <translation>Eine Toleranz kann nicht negativ sein.</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::RunView</name>
@@ -2845,6 +2861,17 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     </message>
 </context>
 <context>
+    <name>stairwell::Text</name>
+    <message>
+        <source>%L1 s</source>
+        <translation>%L1 s</translation>
+    </message>
+    <message>
+        <source>%L1 ms</source>
+        <translation>%L1 ms</translation>
+    </message>
+</context>
+<context>
     <name>stairwell::Timeline</name>
     <message>
         <source>Timeline of the last run</source>
@@ -2862,12 +2889,28 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
 <context>
     <name>stairwell::WorkerPool</name>
     <message>
-        <source>The compiler&apos;s process ended unexpectedly (%1).</source>
-        <translation>Der Prozess des Compilers wurde unerwartet beendet (%1).</translation>
+        <source>while starting</source>
+        <translation>beim Start</translation>
     </message>
     <message>
-        <source>The compiler&apos;s process ended unexpectedly in %1 (%2).</source>
-        <translation>Der Prozess des Compilers wurde in %1 unerwartet beendet (%2).</translation>
+        <source>in %1</source>
+        <translation>in %1</translation>
+    </message>
+    <message>
+        <source>while %1</source>
+        <translation>bei „%1“</translation>
+    </message>
+    <message>
+        <source>Stopped before it began.</source>
+        <translation>Vor dem Beginn gestoppt.</translation>
+    </message>
+    <message>
+        <source>Stopped %1.</source>
+        <translation>Gestoppt %1.</translation>
+    </message>
+    <message>
+        <source>The compiler&apos;s process ended unexpectedly %1: %2.</source>
+        <translation>Der Prozess des Compilers endete unerwartet %1: %2.</translation>
     </message>
 </context>
 <context>
@@ -2875,6 +2918,14 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     <message>
         <source>exit status %1</source>
         <translation>Exit-Status %1</translation>
+    </message>
+    <message>
+        <source>out of memory</source>
+        <translation>kein Speicher mehr</translation>
+    </message>
+    <message>
+        <source>killed, perhaps for lack of memory</source>
+        <translation>beendet, vielleicht aus Speichermangel</translation>
     </message>
 </context>
 <context>

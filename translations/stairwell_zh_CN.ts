@@ -492,6 +492,10 @@
         <source>From %1</source>
         <translation>来自 %1</translation>
     </message>
+    <message>
+        <source>You cancelled the compile (%1). The finished stages are kept.</source>
+        <translation>你已取消编译（%1）。已完成的阶段会保留。</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::DiagnosticsView</name>
@@ -676,6 +680,10 @@
     <message>
         <source>Cannot save %1: %2.</source>
         <translation>无法保存 %1：%2。</translation>
+    </message>
+    <message>
+        <source>Discard</source>
+        <translation>放弃</translation>
     </message>
 </context>
 <context>
@@ -997,6 +1005,18 @@
     <message>
         <source>%L1 of %L2</source>
         <translation>%L1 / %L2</translation>
+    </message>
+    <message>
+        <source>Laying out the graph…</source>
+        <translation>正在布局图…</translation>
+    </message>
+    <message>
+        <source>The layout took too long. Close groups, or show only a neighbourhood.</source>
+        <translation>布局耗时过长。请折叠分组，或仅显示邻域。</translation>
+    </message>
+    <message>
+        <source>Try Again</source>
+        <translation>重试</translation>
     </message>
 </context>
 <context>
@@ -1654,14 +1674,6 @@ Licensed under Apache-2.0.</source>
     <message>
         <source>failed</source>
         <translation>失败</translation>
-    </message>
-    <message>
-        <source>%L1 s</source>
-        <translation>%L1 s</translation>
-    </message>
-    <message>
-        <source>%L1 ms</source>
-        <translation>%L1 ms</translation>
     </message>
     <message>
         <source>Pass</source>
@@ -2325,6 +2337,10 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
             <numerusform>%1 不能接受 %n 个数字。</numerusform>
         </translation>
     </message>
+    <message>
+        <source>A tolerance cannot be negative.</source>
+        <translation>容差不能为负数。</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::RunView</name>
@@ -2842,6 +2858,17 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
     </message>
 </context>
 <context>
+    <name>stairwell::Text</name>
+    <message>
+        <source>%L1 s</source>
+        <translation>%L1 s</translation>
+    </message>
+    <message>
+        <source>%L1 ms</source>
+        <translation>%L1 ms</translation>
+    </message>
+</context>
+<context>
     <name>stairwell::Timeline</name>
     <message>
         <source>Timeline of the last run</source>
@@ -2859,12 +2886,28 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
 <context>
     <name>stairwell::WorkerPool</name>
     <message>
-        <source>The compiler&apos;s process ended unexpectedly (%1).</source>
-        <translation>编译器进程意外结束（%1）。</translation>
+        <source>while starting</source>
+        <translation>在启动时</translation>
     </message>
     <message>
-        <source>The compiler&apos;s process ended unexpectedly in %1 (%2).</source>
-        <translation>编译器进程在 %1 中意外结束（%2）。</translation>
+        <source>in %1</source>
+        <translation>位于 %1</translation>
+    </message>
+    <message>
+        <source>while %1</source>
+        <translation>在“%1”时</translation>
+    </message>
+    <message>
+        <source>Stopped before it began.</source>
+        <translation>尚未开始即已停止。</translation>
+    </message>
+    <message>
+        <source>Stopped %1.</source>
+        <translation>已%1停止。</translation>
+    </message>
+    <message>
+        <source>The compiler&apos;s process ended unexpectedly %1: %2.</source>
+        <translation>编译器进程%1意外结束：%2。</translation>
     </message>
 </context>
 <context>
@@ -2872,6 +2915,14 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
     <message>
         <source>exit status %1</source>
         <translation>退出状态 %1</translation>
+    </message>
+    <message>
+        <source>out of memory</source>
+        <translation>内存不足</translation>
+    </message>
+    <message>
+        <source>killed, perhaps for lack of memory</source>
+        <translation>被终止，可能是内存不足</translation>
     </message>
 </context>
 <context>

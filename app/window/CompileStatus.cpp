@@ -2,8 +2,8 @@
 
 #include "views/frame/Banner.h"
 #include "views/frame/Controls.h"
+#include "views/frame/Text.h"
 #include "views/frame/Theme.h"
-#include "views/pipeline/PipelineModel.h"
 #include "views/pipeline/Steps.h"
 
 #include <QProgressBar>
@@ -88,8 +88,11 @@ void CompileStatus::showOutcome() {
     fault.showMessage(message, tr("Try Again"), trigger("compile.resume"));
     trigger("show.diagnostics")();
   } else if (state == State::Cancelled) {
-    fault.showMessage(tr("You cancelled the compile. The finished stages are kept."), tr("Resume"),
-                      trigger("compile.resume"));
+    fault.showMessage(compilation.activity().isEmpty()
+                          ? tr("You cancelled the compile. The finished stages are kept.")
+                          : tr("You cancelled the compile (%1). The finished stages are kept.")
+                                .arg(compilation.activity()),
+                      tr("Resume"), trigger("compile.resume"));
   }
 
   const records::Pipeline &runLine = compilation.opened().run_line();

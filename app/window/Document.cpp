@@ -2,6 +2,7 @@
 
 #include "app/window/WorkspaceFile.h"
 #include "views/frame/Banner.h"
+#include "views/frame/Text.h"
 #include "views/frame/Theme.h"
 #include "views/ir/EditPage.h"
 #include "views/pipeline/Steps.h"
@@ -107,7 +108,7 @@ void Document::load(const records::Workspace &workspace, const QString &savedAs)
     watcher.removePaths(watcher.files());
   if (QString file = QString::fromStdString(workspace.recipe().file()); QFileInfo(file).isFile())
     watcher.addPath(file);
-  workbench.compilation.open(workspace.recipe(), workspace.inputs());
+  workbench.compilation.open(workspace);
   workbench.selection.setStage(workspace.stage());
 }
 
@@ -138,6 +139,10 @@ void Document::offerRecovery() {
                       QFile::remove(abandoned);
                       Q_EMIT changed();
                     });
+  offer.addButton(tr("Discard"), [this, abandoned] {
+    QFile::remove(abandoned);
+    offerRecovery();
+  });
 }
 
 records::Workspace Document::workspace() const {
@@ -145,6 +150,7 @@ records::Workspace Document::workspace() const {
   *result.mutable_recipe() =
       editPage.hasDraft() ? editPage.recipeWithDraft() : workbench.compilation.recipe();
   *result.mutable_inputs() = workbench.compilation.inputs();
+  *result.mutable_run() = workbench.compilation.runOptions();
   result.set_stage(workbench.selection.stageIndex());
   return result;
 }
@@ -158,7 +164,8 @@ bool Document::isModified() const {
   if (workspacePath.isEmpty() && (!compilation.recipe().has_pipeline() || usesRunLine(compilation)))
     return false;
   return !MessageDifferencer::Equals(saved.recipe(), compilation.recipe()) ||
-         !MessageDifferencer::Equivalent(saved.inputs(), compilation.inputs());
+         !MessageDifferencer::Equivalent(saved.inputs(), compilation.inputs()) ||
+         !MessageDifferencer::Equals(saved.run(), compilation.runOptions());
 }
 
 QString Document::path() const {

@@ -162,7 +162,9 @@ void MainWindow::addApplicationCommands() {
 
 void MainWindow::showDocument() {
   QString name = QFileInfo(openDocument->path()).fileName();
-  setWindowTitle(name.isEmpty() ? tr("Stairwell") + "[*]" : tr("%1[*] — Stairwell").arg(name));
+  setWindowTitle(name.isEmpty()
+                     ? tr("Stairwell") + "[*]"
+                     : tr("%1[*] — Stairwell").arg(QString(name).replace("[*]", "[*][*]")));
   setWindowModified(openDocument->isModified());
   toolBar->setVisible(!name.isEmpty());
   if (name.isEmpty()) {

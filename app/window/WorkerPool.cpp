@@ -2,18 +2,27 @@
 
 #include "app/window/WorkerProcess.h"
 
-#include <QDir>
 #include <QThreadPool>
 #include <QTimer>
 
 namespace stairwell {
 
+namespace {
+
+QString placeOf(const std::string &activity) {
+  if (activity.empty())
+    return WorkerPool::tr("while starting");
+  bool isNamed = activity.starts_with("pass ") || activity.starts_with("kernel ");
+  return (isNamed ? WorkerPool::tr("in %1") : WorkerPool::tr("while %1"))
+      .arg(QString::fromStdString(activity));
+}
+
+} // namespace
+
 WorkerPool::WorkerPool(QStringList command) : command(std::move(command)) {
   pipeThread.start();
   startAfresh();
-  // Every file needs these two, and they load while the window is being built.
-  startWorker(lines[Lane::Compile]);
-  startWorker(lines[Lane::Query]);
+  QThreadPool::globalInstance()->start(&StoreFolder::removeAbandoned);
 }
 
 WorkerPool::~WorkerPool() {
@@ -51,11 +60,26 @@ void WorkerPool::abandon(RequestId id, int graceMs) {
   }
 }
 
+void WorkerPool::interrupt(RequestId id) {
+  if (!isPending(id))
+    return;
+  for (auto &[lane, line] : lines) {
+    if (line.running == id) {
+      line.interrupted = id;
+      QMetaObject::invokeMethod(line.worker, &WorkerProcess::interrupt);
+    } else if (std::erase_if(line.waiting, [id](auto &other) { return other.id() == id; })) {
+      records::Outcome outcome;
+      outcome.add_failure()->set_message(tr("Stopped before it began.").toStdString());
+      return receive(line, id, outcome);
+    }
+  }
+}
+
 void WorkerPool::startAfresh() {
   listeners.clear();
   for (auto &[lane, line] : lines) {
     line.waiting.clear();
-    if (line.running)
+    if (line.isUsed)
       stopWorker(line);
   }
   // The old store goes after the workers that write to it, and on a thread that nobody waits for.
@@ -64,7 +88,11 @@ void WorkerPool::startAfresh() {
           [old = store.release()] { QThreadPool::globalInstance()->start([old] { delete old; }); });
   turn->moveToThread(&pipeThread);
   turn->deleteLater();
-  store = std::make_unique<QTemporaryDir>(QDir::temp().filePath("stairwell-XXXXXX"));
+  store = std::make_unique<StoreFolder>();
+  // Every file needs these two, so they load ahead.
+  for (Lane lane : {Lane::Compile, Lane::Query})
+    if (!lines[lane].worker)
+      startWorker(lines[lane]);
 }
 
 void WorkerPool::startWorker(Line &line) {
@@ -100,6 +128,7 @@ void WorkerPool::stopWorker(Line &line) {
     std::exchange(line.worker, nullptr)->deleteLater();
   ++line.life;
   line.processId = 0;
+  line.isUsed = false;
   line.running = 0;
 }
 
@@ -109,6 +138,7 @@ void WorkerPool::sendNext(Line &line) {
   if (!line.worker)
     startWorker(line);
   line.running = line.waiting.front().id();
+  line.isUsed = true;
   line.activity.clear();
   QMetaObject::invokeMethod(line.worker,
                             [worker = line.worker, request = std::move(line.waiting.front())] {
@@ -122,7 +152,11 @@ void WorkerPool::receive(Line &line, RequestId id, google::protobuf::Message &co
   Receiver receiver = found == listeners.end() ? Receiver() : found->second.receive;
   if (content.GetDescriptor() == records::Outcome::descriptor()) {
     listeners.erase(id);
-    if (line.running == id)
+    // An interrupted worker dies even if it answered first, and must not take the next request
+    // along.
+    if (line.running == id && line.interrupted == id)
+      stopWorker(line);
+    else if (line.running == id)
       line.running = 0;
     sendNext(line);
   }
@@ -135,14 +169,13 @@ void WorkerPool::reportDeath(Line &line, const QString &cause, const QString &la
   stopWorker(line);
 
   records::Outcome outcome;
-  records::Diagnostic &error = *outcome.add_failure();
-  error.set_pass(line.activity);
-  error.set_message((line.activity.empty()
-                         ? tr("The compiler's process ended unexpectedly (%1).").arg(cause)
-                         : tr("The compiler's process ended unexpectedly in %1 (%2).")
-                               .arg(QString::fromStdString(line.activity), cause))
-                        .toStdString());
-  if (!lastWords.isEmpty()) {
+  const bool wasWanted = id != 0 && id == line.interrupted;
+  QString place = placeOf(line.activity);
+  outcome.add_failure()->set_message(
+      (wasWanted ? tr("Stopped %1.").arg(place)
+                 : tr("The compiler's process ended unexpectedly %1: %2.").arg(place, cause))
+          .toStdString());
+  if (!wasWanted && !lastWords.isEmpty()) {
     records::Diagnostic &note = *outcome.add_failure();
     note.set_severity(records::Diagnostic::NOTE);
     note.set_message(lastWords.toStdString());

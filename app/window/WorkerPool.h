@@ -1,9 +1,9 @@
 #pragma once
 
+#include "app/window/StoreFolder.h"
 #include "compiler_core/records/Protocol.pb.h"
 #include "views/frame/Workers.h"
 
-#include <QTemporaryDir>
 #include <QThread>
 
 #include <deque>
@@ -26,9 +26,10 @@ public:
   RequestId send(Lane lane, const google::protobuf::Message &body, Receiver receive,
                  std::function<void(const std::string &)> reportActivity) override;
   void abandon(RequestId id, int graceMs) override;
+  void interrupt(RequestId id) override;
   bool isPending(RequestId id) const override { return listeners.contains(id); }
 
-  /// Abandons every request, and replaces the store of stages with an empty one.
+  /// Abandons every request, and replaces the store of stages and the workers that have used it.
   void startAfresh();
   bool isIdle() const { return listeners.empty(); }
   /// 0 while the lane has no worker.
@@ -44,7 +45,9 @@ private:
     qint64 processId = 0;
     /// Counts its workers, so that the last signals of one are not taken for the next one's.
     int life = 0;
-    RequestId running = 0;
+    /// Whether its worker has had a request, and so holds stages and weights in memory.
+    bool isUsed = false;
+    RequestId running = 0, interrupted = 0;
     std::string activity;
     std::deque<records::Request> waiting;
   };
@@ -57,7 +60,7 @@ private:
 
   QStringList command;
   QThread pipeThread;
-  std::unique_ptr<QTemporaryDir> store;
+  std::unique_ptr<StoreFolder> store;
   std::map<Lane, Line> lines;
   std::map<RequestId, Listener> listeners;
   RequestId lastId = 0;

@@ -2,12 +2,19 @@
 
 #include "compiler_core/records/Frames.h"
 
+#include <QTimer>
+
+#include <csignal>
 #include <cstring>
+#include <sys/resource.h>
 
 namespace stairwell {
 namespace {
 
 using google::protobuf::Message;
+
+/// How long a worker may take to die by itself.
+constexpr int lastMomentMs = 50;
 
 /// Null for a type that is not linked into this program, and so has no reader in it.
 std::shared_ptr<Message> unpack(const google::protobuf::Any &body) {
@@ -33,9 +40,7 @@ void WorkerProcess::start(const QString &program, const QStringList &arguments) 
   });
   connect(&process, &QProcess::finished, this, [this](int code, QProcess::ExitStatus status) {
     readReplies();
-    Q_EMIT died(status == QProcess::CrashExit ? QString::fromLocal8Bit(strsignal(code))
-                                              : tr("exit status %1").arg(code),
-                QString::fromLocal8Bit(errorTail).trimmed());
+    Q_EMIT died(causeOfDeath(code, status), QString::fromLocal8Bit(errorTail).trimmed());
   });
   connect(&process, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
     if (error == QProcess::FailedToStart)
@@ -46,8 +51,30 @@ void WorkerProcess::start(const QString &program, const QStringList &arguments) 
 
 WorkerProcess::~WorkerProcess() {
   process.disconnect(this);
+  // Asked first, it removes the file that it has half written.
+  process.terminate();
+  process.waitForFinished(lastMomentMs);
   process.kill();
   process.waitForFinished();
+}
+
+void WorkerProcess::interrupt() {
+  // A worker takes a trap for a fault of the kernel that runs. This one deserves no core dump.
+  if (auto id = static_cast<pid_t>(process.processId()); id > 0) {
+    constexpr rlimit none{};
+    prlimit(id, RLIMIT_CORE, &none, nullptr);
+    kill(id, SIGTRAP);
+  }
+  QTimer::singleShot(2 * lastMomentMs, &process, &QProcess::kill);
+}
+
+QString WorkerProcess::causeOfDeath(int code, QProcess::ExitStatus status) const {
+  if (errorTail.contains("out of memory"))
+    return tr("out of memory");
+  if (status == QProcess::NormalExit)
+    return tr("exit status %1").arg(code);
+  return code == SIGKILL ? tr("killed, perhaps for lack of memory")
+                         : QString::fromLocal8Bit(strsignal(code));
 }
 
 void WorkerProcess::write(const records::Request &request) {

@@ -16,6 +16,8 @@ class WorkerProcess : public QObject {
 public:
   void start(const QString &program, const QStringList &arguments);
   void write(const records::Request &request);
+  /// Makes it die, but lets it first name the kernel that it is in.
+  void interrupt();
   ~WorkerProcess() override;
 
 Q_SIGNALS:
@@ -27,6 +29,7 @@ Q_SIGNALS:
   void died(const QString &cause, const QString &lastWords);
 
 private:
+  QString causeOfDeath(int code, QProcess::ExitStatus status) const;
   void readReplies();
   void deliver(records::Reply &reply);
 

@@ -1,5 +1,7 @@
 // How soon the real window answers. Each argument is a file, or one that is made here: `nodes` (a
-// model of 10,000 nodes), `lines` (a stage of 200,000 lines) or `log` (200 MB of dumps).
+// model of 10,000 nodes), `fan` (1,000 nodes, with one value that has 20 far users), `dense` (400
+// in blocks where each uses all before it), `lines` (a stage of 200,000) or `log` (200 MB of
+// dumps).
 //
 //   xvfb-run -a -s "-screen 0 1760x1040x24" build/tests/benchmarks/responsiveness MODEL.onnx log
 //
@@ -19,22 +21,30 @@
 
 #include <cstdio>
 #include <ctime>
+#include <numeric>
 
 using namespace stairwell;
 
 namespace {
 
-QByteArray residualChain(int nodes) {
-  QString text = "func.func @main_graph(%v0: tensor<8x64xf32>) -> tensor<8x64xf32> {\n";
-  for (int node = 0; node < nodes; ++node)
-    text += QString("%v%1 = \"onnx.%2\"(%v%3, %v%4) {onnx_node_name = \"/layer.%5/op.%1\"} : "
-                    "(tensor<8x64xf32>, tensor<8x64xf32>) -> tensor<8x64xf32>\n")
-                .arg(node + 1)
-                .arg(node % 2 ? "Add" : "Mul")
-                .arg(node)
-                .arg(std::max(0, node - 3))
-                .arg(node / 100);
-  return (text + QString("return %v%1 : tensor<8x64xf32>\n}\n").arg(nodes)).toUtf8();
+/// Each node uses the one before it, and the values that `others` gives for it.
+QByteArray chain(int nodes, const std::function<QList<int>(int node)> &others) {
+  const QString type = "tensor<8x64xf32>";
+  QString text = u"func.func @main_graph(%v0: %1) -> %1 {\n"_qs.arg(type);
+  for (int node = 0; node < nodes; ++node) {
+    QStringList operands;
+    for (int value : others(node) << node)
+      operands << u"%v%1"_qs.arg(value);
+    text += u"%v%1 = \"onnx.%2\"(%3) {onnx_node_name = \"/layer.%4/op.%1\"} : (%5) -> %6\n"_qs.arg(
+        QString::number(node + 1),
+        operands.size() == 1  ? "Relu"
+        : operands.size() > 2 ? "Sum"
+        : node % 2            ? "Add"
+                              : "Mul",
+        operands.join(", "), QString::number(node / 100),
+        QStringList(operands.size(), type).join(", "), type);
+  }
+  return (text + u"return %v%1 : %2\n}\n"_qs.arg(nodes).arg(type)).toUtf8();
 }
 
 /// With an op for `cse` to remove after every thousand.
@@ -51,7 +61,18 @@ QByteArray arithmetic(int lines) {
 
 QString fileFor(WindowFixture &fixture, const QString &argument) {
   if (argument == "nodes")
-    return fixture.write("nodes.mlir", residualChain(10'000));
+    return fixture.write("nodes.mlir",
+                         chain(10'000, [](int node) { return QList{std::max(0, node - 3)}; }));
+  if (argument == "fan")
+    return fixture.write("fan.mlir", chain(1000, [](int node) {
+                           return node % 50 == 49 ? QList{1} : QList<int>();
+                         }));
+  if (argument == "dense")
+    return fixture.write("dense.mlir", chain(400, [](int node) {
+                           QList<int> earlier(node % 25);
+                           std::iota(earlier.begin(), earlier.end(), node - node % 25);
+                           return earlier;
+                         }));
   if (argument == "lines") {
     fixture.write("lines.mlir", arithmetic(200'000));
     return fixture.write("lines.stairwell", R"({"version": 1, "recipe": {"file": "lines.mlir",
@@ -74,15 +95,33 @@ double msUntil(const QElapsedTimer &start, const std::function<bool()> &isDone) 
 }
 
 /// Proportional set sizes, so that a page that several processes map counts once.
-double megabytesInUse(WorkerPool &workers) {
-  QList<qint64> processes{QCoreApplication::applicationPid()};
-  for (Lane lane : {Lane::Compile, Lane::Query, Lane::Layout, Lane::Run, Lane::Background})
-    processes << workers.processId(lane);
+double megabytesInUse(WindowFixture &fixture) {
   double total = 0;
-  for (qint64 process : processes)
-    if (QFile file(QString("/proc/%1/smaps_rollup").arg(process)); file.open(QIODevice::ReadOnly))
-      total += QRegularExpression(R"(Pss:\s+(\d+))").match(file.readAll()).captured(1).toDouble();
+  for (qint64 process : fixture.processIds())
+    total += WindowFixture::kilobytesOf(process, "smaps_rollup", "Pss");
   return total * 1024 / 1e6;
+}
+
+/// Cancels a compile once its first stage is there, and waits until the window has said so and the
+/// worker is gone. NaN for a file that has all its stages at once.
+double cancelMs(WindowFixture &fixture, const QString &file) {
+  Compilation &compilation = fixture.workbench().compilation;
+  QTimer wakeUp;
+  wakeUp.start(1);
+  QElapsedTimer clock;
+  clock.start();
+  fixture.application().document().open(file);
+  msUntil(clock, [&] { return !compilation.stages().empty(); });
+  if (compilation.state() != Compilation::State::Running)
+    return NAN;
+  qint64 compiler = fixture.worker(Lane::Compile);
+  clock.start();
+  fixture.workbench().commands.find("compile.cancel")->trigger();
+  fixture.window().repaint();
+  return msUntil(clock, [&] {
+    return fixture.worker(Lane::Compile) == compiler ? fixture.application().isSettled()
+                                                     : !QFile::exists(u"/proc/%1"_qs.arg(compiler));
+  });
 }
 
 double peerMs(const CodeListing &listing) {
@@ -176,11 +215,12 @@ void measure(const QString &argument) {
   heartbeat.stop();
   WatchedApplication::isWatching = false;
   std::ranges::sort(steps);
-  double megabytes = megabytesInUse(fixture.application().workers());
-  std::printf("| %s | %.0f | %.0f | %.0f | %.0f | %.0f | %.0f | %d | %.0f | %.0f | %.0f |\n",
+  double megabytes = megabytesInUse(fixture);
+  double allowed = 2 * (compilation.opened().weight_bytes() / 1e6) + 600;
+  std::printf("| %s | %.0f | %.0f | %.0f | %.0f | %.0f | %.0f | %.0f | %d | %.0f | %.0f | %.0f |\n",
               qPrintable(argument), firstIr, firstGraph, listed, steps[steps.size() / 2],
-              steps.back(), longestHold, largest->lineCount(), peerMs(*largest), megabytes,
-              compilation.opened().weight_bytes() / 1e6);
+              steps.back(), longestHold, cancelMs(fixture, file), largest->lineCount(),
+              peerMs(*largest), megabytes, allowed);
   std::fflush(stdout);
 }
 
@@ -189,8 +229,10 @@ void measure(const QString &argument) {
 int main(int argc, char **argv) {
   WatchedApplication application(argc, argv);
   std::puts("| File | First IR, ms | First graph, ms | All stages, ms | Median step, ms | "
-            "Slowest step, ms | Longest hold, ms | Most lines | QPlainTextEdit, ms | Memory, MB | "
-            "Weights, MB |\n|---|---|---|---|---|---|---|---|---|---|---|");
+            "Slowest step, ms | Longest hold, ms | Cancel, ms | Most lines | QPlainTextEdit, ms | "
+            "Memory, MB | Twice the weights + 600, MB "
+            "|\n|---|---|---|---|---|---|---|---|---|---|---|---|\n"
+            "| Target | 1000 | 1000 | 3000 for the log | 100 | 100 | 50 | 200 | | | | |");
   for (const QString &argument : QApplication::arguments().mid(1))
     measure(argument);
 }

@@ -7,12 +7,17 @@ file(GLOB tests CONFIGURE_DEPENDS *Test.cpp)
 foreach(source ${tests})
   get_filename_component(name ${source} NAME_WE)
   stairwell_program(${name} PCH qt SOURCES ${source} LINK stairwell_window_fixture)
-  add_dependencies(${name} stairwell stairwell-cli)
+  add_dependencies(${name} stairwell stairwell-cli faulty-passes)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME gui-${name}
            COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 1760x1040x24"
                    $<TARGET_FILE:${name}>
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   # Two xvfb-runs that start together can pick the same display.
-  set_tests_properties(gui-${name} PROPERTIES RESOURCE_LOCK display)
+  set_tests_properties(gui-${name} PROPERTIES RESOURCE_LOCK display
+    ENVIRONMENT QTEST_FUNCTION_TIMEOUT=1400000)
 endforeach()
+
+# What AddressSanitizer keeps of freed memory would count as growth.
+set_tests_properties(gui-ReopeningTest PROPERTIES
+  ENVIRONMENT_MODIFICATION ASAN_OPTIONS=string_append::quarantine_size_mb=0)

@@ -124,6 +124,19 @@ private Q_SLOTS:
     QVERIFY(nodes()[find("/stem/Conv")].children_size() > 0);
   }
 
+  void aPrefetchIsNoWrite() {
+    fixture.open(fixture.write("prefetch.mlir", R"(
+func.func @copy(%from: memref<4xf32>, %to: memref<4xf32>) {
+  affine.for %i = 0 to 4 {
+    memref.prefetch %from[%i], read, locality<3>, data : memref<4xf32>
+    %x = affine.load %from[%i] : memref<4xf32>
+    affine.store %x, %to[%i] : memref<4xf32>
+  }
+  return
+})"));
+    QCOMPARE(nodes()[find("affine.for")].outputs_size(), 1);
+  }
+
   void searchStepsThroughTheMatches() {
     fixture.trigger("graph.closeGroups");
     auto *search = view->findChild<QLineEdit *>("graph.search");

@@ -48,6 +48,19 @@ class MemoryViewTest : public QObject {
   }
 
 private Q_SLOTS:
+  void aNodeFindsTheBufferThatItWritesAndNotOneThatItViews() {
+    records::MemoryPlan record;
+    for (auto sharing : {records::MemoryPlan::Tensor::VIEW, records::MemoryPlan::Tensor::OWNER}) {
+      records::MemoryPlan::Tensor &tensor = *record.add_buffers()->add_tensors();
+      tensor.set_sharing(sharing);
+      tensor.set_op(record.buffers_size());
+      tensor.add_nodes("softmax");
+    }
+    QCOMPARE(Plan(record).find({}, {"softmax"}), 1);
+    QCOMPARE(Plan(record).find({1, 2}, {}), 1);
+    QCOMPARE(Plan(record).find({1}, {}), 0);
+  }
+
   void initTestCase() { fixture = std::make_unique<WindowFixture>(); }
   void cleanupTestCase() { fixture.reset(); }
 

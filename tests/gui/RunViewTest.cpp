@@ -2,13 +2,17 @@
 #include "compiler_core/records/TensorValues.h"
 #include "tests/gui/WindowFixture.h"
 #include "views/frame/Banner.h"
+#include "views/run/RunSettingsDialog.h"
 #include "views/run/TensorImage.h"
 #include "views/run/TensorPane.h"
 
 #include <QAbstractItemModelTester>
+#include <QClipboard>
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QProcess>
+#include <QPushButton>
 #include <QSpinBox>
 #include <QTableView>
 #include <QTest>
@@ -175,6 +179,55 @@ private Q_SLOTS:
     QVERIFY2(finding().startsWith("edit (stage 1) is to blame"), qPrintable(finding() + fault()));
     QVERIFY(compilation.remarks().at(compilation.stages()[1].key()).isFault);
     QCOMPARE(fixture.workbench().selection.stageIndex(), 1);
+  }
+
+  void nodesAreComparedWithReferenceValues() {
+    fixture.restart();
+    open(fixture.write("logarithm.mlir", logarithm));
+    giveInput(InputChoice::Typed, "-0.5");
+    // It holds log(0.5001), which is within the tolerance until that is tightened.
+    QString references = "tests/gui/logarithm.npz";
+    view->findBadNode(references);
+    fixture.settle();
+    QCOMPARE(fault() + finding(), "Every node agrees with its reference values.");
+    RunSettings strict = RunSettings::of(fixture.workbench().compilation);
+    strict.tolerance.relative = 1e-6;
+    strict.applyTo(fixture.workbench().compilation);
+    view->findBadNode(references);
+    fixture.settle();
+    QVERIFY2(finding().startsWith("The first bad node is logarithm"),
+             qPrintable(finding() + fault()));
+    QCOMPARE(fixture.workbench().selection.nodes(), QStringList{"logarithm"});
+  }
+
+  void aFaultIsReducedToACommandThatShowsIt() {
+    fixture.restartWithFaultyPasses();
+    open(fixture.write(
+        "difference.mlir",
+        QByteArray(logarithm)
+            .replace(R"("onnx.Log"(%0) {onnx_node_name = "logarithm"} : ()",
+                     R"("onnx.Sub"(%0, %x) {onnx_node_name = "less"} : (tensor<2x2xf32>, )")
+            .replace("onnx.Abs", "onnx.Exp")));
+    Compilation &compilation = fixture.workbench().compilation;
+    records::Recipe recipe = compilation.recipe();
+    recipe.mutable_pipeline()->add_steps()->set_pass("fault-swap-operands");
+    recipe.mutable_pipeline()->MergeFrom(compilation.opened().pipeline());
+    compilation.change(recipe, "Add Pass");
+    fixture.settle();
+    view->reduceInto(fixture.temporaryPath("a reproducer"));
+    fixture.settle();
+    QVERIFY2(finding().startsWith("1 ONNX op"), qPrintable(finding() + fault()));
+    QVERIFY(compilation.remarks().at(compilation.stages()[1].key()).isFault);
+    QVERIFY(WindowFixture::contentOf(fixture.temporaryPath("a reproducer/reduced.mlir"))
+                .contains("onnx.Sub"));
+
+    child<Banner>("run.finding").findChild<QPushButton *>()->click();
+    QProcess shell;
+    shell.start("sh", {"-c", "PATH=\"$0\"; " + QApplication::clipboard()->text(),
+                       QFileInfo(WindowFixture::program()).path()});
+    QVERIFY(shell.waitForFinished());
+    QByteArray said = shell.readAllStandardOutput() + shell.readAllStandardError();
+    QVERIFY2(shell.exitCode() == 1 && said.contains("4 of 4 values differ"), said);
   }
 
   void theTableSlicesAnyRank() {

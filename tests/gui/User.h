@@ -32,16 +32,20 @@ constexpr const char *repeatedSum = R"(func.func @twice(%in: memref<4xf32>, %out
 }
 )";
 
+/// Shows the text if it lacks the words.
+#define VERIFY_CONTAINS(text, words) QVERIFY2(QString(text).contains(words), qPrintable(text))
+
 class User : public WindowFixture {
 public:
   Compilation &compilation() { return workbench().compilation; }
   Selection &selection() { return workbench().selection; }
   QString currentPass() { return QString::fromStdString(selection().stage()->pass()); }
-  CodePane &pane(Side side = Right) { return view<IrView>().pane(side); }
+  CodePane &pane(Side side = Right) { return window().findChild<IrView *>()->pane(side); }
   QString text(Side side = Right) {
     return pane(side).listing() ? QString::fromStdString(pane(side).listing()->record().text())
                                 : QString();
   }
+  QString fault(const char *name = "fault") { return banner(name).message(); }
   QTreeView &pipelineList() { return *view<PipelineView>().findChild<QTreeView *>(); }
   Banner &banner(const char *name) { return *window().findChild<Banner *>(name); }
 
@@ -61,8 +65,8 @@ public:
     settle();
   }
 
-  void pressButton(QWidget &within) {
-    QTest::mouseClick(within.findChild<QPushButton *>(), Qt::LeftButton);
+  void pressButton(QWidget &within, int position = 0) {
+    QTest::mouseClick(within.findChildren<QPushButton *>().at(position), Qt::LeftButton);
     settle();
   }
 
@@ -106,11 +110,16 @@ public:
     return *window().findChildren<Dialog *>().last();
   }
 
-  void setPipeline(const QString &passList) {
+  /// It does not wait for the compile.
+  void typePipeline(const QString &passList) {
     trigger("pipeline.text");
     auto *open = static_cast<QDialog *>(QApplication::activeModalWidget());
     open->findChild<QPlainTextEdit *>()->setPlainText(passList);
     open->accept();
+  }
+
+  void setPipeline(const QString &passList) {
+    typePipeline(passList);
     settle();
   }
 

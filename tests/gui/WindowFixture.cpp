@@ -3,6 +3,7 @@
 #include "app/window/Document.h"
 #include "app/window/MainWindow.h"
 
+#include <QRegularExpression>
 #include <QSettings>
 #include <QTest>
 
@@ -28,12 +29,17 @@ QString WindowFixture::program() {
   return QCoreApplication::applicationDirPath() + "/../../bin/stairwell";
 }
 
-void WindowFixture::restart() {
+void WindowFixture::restart(const QStringList &workerOptions) {
   mainWindow.reset();
-  mainWindow = std::make_unique<MainWindow>(program());
+  mainWindow = std::make_unique<MainWindow>(program(), workerOptions);
   mainWindow->show();
   mainWindow->activateWindow();
   QVERIFY(QTest::qWaitForWindowActive(mainWindow.get()));
+}
+
+void WindowFixture::restartWithFaultyPasses() {
+  restart({"--load-pass-plugin=" + QCoreApplication::applicationDirPath() +
+           "/../plugins/libfaulty-passes.so"});
 }
 
 QMainWindow &WindowFixture::window() { return *mainWindow; }
@@ -50,6 +56,28 @@ QString WindowFixture::write(const QString &name, const QByteArray &content) {
   if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size())
     qFatal("Cannot write %s", qPrintable(file.fileName()));
   return file.fileName();
+}
+
+QByteArray WindowFixture::contentOf(const QString &path) {
+  QFile file(path);
+  return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+qint64 WindowFixture::worker(Lane lane) { return mainWindow->workers().processId(lane); }
+
+QList<qint64> WindowFixture::processIds() {
+  QList<qint64> ids{QCoreApplication::applicationPid()};
+  for (Lane lane : {Lane::Compile, Lane::Query, Lane::Layout, Lane::Run, Lane::Background})
+    if (worker(lane) > 0)
+      ids << worker(lane);
+  return ids;
+}
+
+qint64 WindowFixture::kilobytesOf(qint64 processId, const QString &file, const QString &figure) {
+  return QRegularExpression(figure + R"(:\s+(\d+))")
+      .match(contentOf(u"/proc/%1/%2"_qs.arg(processId).arg(file)))
+      .captured(1)
+      .toLongLong();
 }
 
 void WindowFixture::goTo(const QString &stage) {

@@ -24,11 +24,15 @@ public:
   MainWindow &application() { return *mainWindow; }
   Workbench &workbench();
   /// Replaces the window with a new one that has the same settings.
-  void restart();
+  void restart(const QStringList &workerOptions = {});
+  /// Likewise, with the passes of tests/plugins.
+  void restartWithFaultyPasses();
 
   void open(const QString &path);
   /// Writes a file in a temporary folder and returns its path.
   QString write(const QString &name, const QByteArray &content);
+  /// Empty if it cannot be read.
+  static QByteArray contentOf(const QString &path);
   QString temporaryPath(const QString &name) const { return folder.filePath(name); }
   /// `stage` is an index, a pass's name, or NAME#2.
   void goTo(const QString &stage);
@@ -36,6 +40,13 @@ public:
   void trigger(const QString &action);
   /// Waits until no worker and no view in sight is busy.
   void settle();
+
+  /// 0 while the lane has none.
+  qint64 worker(Lane lane);
+  /// The window's and its workers'.
+  QList<qint64> processIds();
+  /// A figure of /proc/ID/FILE, such as `VmSize` of `status`; 0 for a process that has ended.
+  static qint64 kilobytesOf(qint64 processId, const QString &file, const QString &figure);
 
   /// The view of that class, brought into sight.
   template <typename ViewClass>

@@ -1,4 +1,4 @@
-// Opening, stepping, failing, exporting and saving.
+// Opening, stepping, exporting and saving.
 
 #include "app/window/Document.h"
 #include "app/window/MainWindow.h"
@@ -7,6 +7,7 @@
 #include "views/export/ExportDialog.h"
 #include "views/frame/Theme.h"
 #include "views/recipe/TargetDialog.h"
+#include "views/run/RunSettings.h"
 
 #include <QAbstractItemModelTester>
 #include <QComboBox>
@@ -15,11 +16,8 @@
 #include <QMenu>
 #include <QMimeData>
 #include <QProcess>
-#include <QRandomGenerator>
 #include <QSpinBox>
 #include <QTextBrowser>
-
-#include <csignal>
 
 using namespace stairwell;
 using State = Compilation::State;
@@ -28,22 +26,6 @@ class WindowTest : public QObject {
   Q_OBJECT
 
   std::unique_ptr<User> user;
-
-  static QByteArray contentOf(const QString &path) {
-    QFile file(path);
-    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-  }
-
-  bool killWorker(Lane lane) {
-    qint64 processId = user->application().workers().processId(lane);
-    return processId > 0 && kill(processId, SIGKILL) == 0;
-  }
-
-  void waitForFirstStage() {
-    QEventLoop loop;
-    connect(&user->selection(), &Selection::stageChanged, &loop, &QEventLoop::quit);
-    loop.exec();
-  }
 
 private Q_SLOTS:
   void init() { user = std::make_unique<User>(); }
@@ -156,34 +138,6 @@ private Q_SLOTS:
     QVERIFY(user->text().contains("%arg0: tensor<?x?x"));
   }
 
-  void survivesAKilledWorker() {
-    user->application().document().open(digitsSample);
-    waitForFirstStage();
-    QVERIFY(killWorker(Lane::Compile));
-    user->settle();
-    QCOMPARE(user->compilation().state(), State::Failed);
-    QVERIFY(user->banner("fault").message().contains("ended unexpectedly"));
-    QVERIFY(user->text().contains("onnx.Conv"));
-
-    QVERIFY(killWorker(Lane::Query));
-    QTRY_COMPARE(user->application().workers().processId(Lane::Query), 0);
-    user->pressButton(user->banner("fault"));
-    QCOMPARE(user->compilation().state(), State::Finished);
-    user->goTo("assembly");
-    QVERIFY(user->text().contains(".globl"));
-  }
-
-  void cancelsAndResumes() {
-    user->application().document().open(digitsSample);
-    waitForFirstStage();
-    user->trigger("compile.cancel");
-    QCOMPARE(user->compilation().state(), State::Cancelled);
-    QCOMPARE(user->compilation().findStage("assembly"), -1);
-    QVERIFY(user->text().contains("onnx.Conv"));
-    user->trigger("compile.resume");
-    QVERIFY(user->compilation().findStage("assembly") > 0);
-  }
-
   void exports_data() {
     QTest::addColumn<QString>("format");
     QTest::addColumn<QString>("file");
@@ -204,12 +158,12 @@ private Q_SLOTS:
     dialog.findChild<QLineEdit *>("path")->setText("/no/such/folder/" + file);
     dialog.accept();
     user->settle();
-    QVERIFY(dialog.findChild<QLabel *>("status")->text().contains("/no/such/folder"));
+    QVERIFY(dialog.findChild<QLabel *>("problem")->text().contains("/no/such/folder"));
 
     dialog.findChild<QLineEdit *>("path")->setText(user->temporaryPath(file));
     dialog.accept();
     user->settle();
-    QVERIFY(contentOf(user->temporaryPath(file)).contains(content));
+    QVERIFY(User::contentOf(user->temporaryPath(file)).contains(content));
   }
 
   void reopensAWorkspaceThatWasMoved() {
@@ -220,14 +174,14 @@ private Q_SLOTS:
     user->trigger("edit.apply");
     records::Inputs inputs;
     inputs.add_files("in=" + user->temporaryPath("here/in.npy").toStdString());
-    user->compilation().setInputs(inputs);
+    RunSettings{inputs, {.relative = 0.25, .absolute = 0}, 17}.applyTo(user->compilation());
     QVERIFY(user->window().isWindowModified());
     QVERIFY(user->application().document().saveAs(user->temporaryPath("here/work.stairwell")));
     QVERIFY(!user->window().isWindowModified());
 
     QVERIFY(QDir().rename(user->temporaryPath("here"), user->temporaryPath("there")));
     QString path = user->temporaryPath("there/work.stairwell");
-    const QJsonDocument json = QJsonDocument::fromJson(contentOf(path));
+    const QJsonDocument json = QJsonDocument::fromJson(User::contentOf(path));
     QCOMPARE(json["version"].toInt(), 1);
     QCOMPARE(json["recipe"]["file"].toString(), "sum.mlir");
     user->restart();
@@ -236,6 +190,31 @@ private Q_SLOTS:
     QVERIFY(user->text().contains("arith.divf"));
     QCOMPARE(user->compilation().inputs().files(0),
              "in=" + user->temporaryPath("there/in.npy").toStdString());
+    RunSettings settings = RunSettings::of(user->compilation());
+    QCOMPARE(settings.runs, 17);
+    QCOMPARE(settings.tolerance.relative, 0.25);
+    QCOMPARE(settings.tolerance.absolute, 0);
+  }
+
+  void opensAWorkspaceWithoutRunningAnything() {
+    user->write("sum.mlir", repeatedSum);
+    QString kept = user->write("kept.txt", "mine");
+    user->open(user->write("theirs.stairwell", QByteArray(R"({"version": 1, "inputs": {"seed": 1},
+        "run": {"runs": 1}, "recipe": {"file": "sum.mlir", "pipeline": {"steps": [
+          {"pass": "snapshot-op-locations{filename=KEPT}"},
+          {"pass": "composite-fixed-point-pass{pipeline=snapshot-op-locations{filename=KEPT}}"},
+          {"pass": "cse"}]}}})")
+                                                   .replace("KEPT", kept.toUtf8())));
+    for (const char *view : {"show.run", "show.profile", "show.comparison"})
+      user->trigger(view);
+    QCOMPARE(user->worker(Lane::Run), 0);
+    QCOMPARE(user->passes(), QStringList{"cse"});
+    QCOMPARE(User::contentOf(kept), "mine");
+
+    user->pipelineList().model()->setData(user->pipelineList().model()->index(1, 0), Qt::Checked,
+                                          Qt::CheckStateRole);
+    user->settle();
+    QVERIFY(User::contentOf(kept).contains("@twice"));
   }
 
   void refusesABadWorkspace_data() {
@@ -244,6 +223,8 @@ private Q_SLOTS:
     QTest::newRow("cut short") << QByteArray(R"({"version": 1, "recipe")") << "not JSON";
     QTest::newRow("newer") << QByteArray(R"({"version": 2, "more": 1})") << "newer Stairwell";
     QTest::newRow("misspelt") << QByteArray(R"({"version": 1, "recipie": {}})") << "recipie";
+    QTest::newRow("plugin") << QByteArray(R"({"version": 1, "load_pass_plugin": "a.so"})")
+                            << "load_pass_plugin";
     QTest::newRow("byte-order mark") << QByteArray("\xef\xbb\xbf{\"version\": 1}") << "no model";
   }
 
@@ -262,27 +243,6 @@ private Q_SLOTS:
     QVERIFY(!user->window().close());
     user->willAnswer(QMessageBox::Discard);
     QVERIFY(user->window().close());
-  }
-
-  void offersWhatAKilledApplicationLeft() {
-    user->open(user->write("sum.mlir", repeatedSum));
-    user->retype("mulf", "divf");
-    QDir unsaved(user->temporaryPath("settings/stairwell/unsaved"));
-    auto kept = [&] {
-      return unsaved.filePath(unsaved.entryList({"*.stairwell"}).value(0, "none"));
-    };
-    QTRY_VERIFY(contentOf(kept()).contains("divf"));
-    // While its window lives, the file is not for offer.
-    user->application().document().offerRecovery();
-    QVERIFY(user->banner("offer").isHidden());
-
-    QVERIFY(QFile::copy(kept(), unsaved.filePath("left.stairwell")));
-    user->restart();
-    user->application().document().offerRecovery();
-    user->pressButton(user->banner("offer"));
-    user->goTo("edit");
-    QVERIFY(user->text().contains("arith.divf"));
-    QVERIFY(user->window().isWindowModified());
   }
 
   void remembersLayoutAndTheme() {
@@ -327,64 +287,20 @@ private Q_SLOTS:
     QVERIFY(Theme::instance().isDark());
   }
 
-  void survivesRandomActions() {
-    QString sum = user->write("sum.mlir", repeatedSum);
-    QStringList files{sum, sum, digitsSample, user->write("bad.mlir", "func.func @f(")};
-    // Dialogs are answered at once, and nothing is saved.
-    QTimer answerer;
-    connect(&answerer, &QTimer::timeout, [] {
-      auto *box = qobject_cast<QMessageBox *>(QApplication::activeModalWidget());
-      if (box && box->button(QMessageBox::Discard))
-        box->button(QMessageBox::Discard)->click();
-      else if (QWidget *open = QApplication::activeModalWidget())
-        open->close();
-      else if (QWidget *popup = QApplication::activePopupWidget())
-        popup->close();
-    });
-    answerer.start(1);
-    std::vector<QAction *> actions;
-    for (const auto &[menu, action] : user->workbench().commands.entries())
-      if (!action->objectName().contains(
-              QRegularExpression("^$|quit|dark|save|open|[eE]xport|reduce")))
-        actions.push_back(action);
-
-    QRandomGenerator random(1);
-    auto *ir = user->window().findChild<IrView *>();
-    for (int count = 0; count < 2000; ++count) {
-      int kind = random.bounded(100);
-      if (kind < 1 || user->compilation().state() == State::Closed)
-        user->application().document().open(files[random.bounded(files.size())]);
-      else if (kind < 20)
-        QTest::mouseClick(ir->pane(Side(kind % 2)).viewport(), Qt::LeftButton, {},
-                          {random.bounded(1, 300), random.bounded(1, 200)});
-      else if (kind < 25)
-        QTest::keyClick(&ir->pane(Side(kind % 2)), Qt::Key(Qt::Key_Home + random.bounded(8)));
-      else if (kind < 28)
-        QTest::keyClicks(ir->findChild<CodeEditor *>(), " ");
-      else if (kind < 38)
-        user->selection().setStage(random.bounded(20));
-      else
-        actions[random.bounded(int(actions.size()))]->trigger();
-      QTest::qWait(random.bounded(10) == 0 ? 20 : 0);
-    }
-    user->open(sum);
-    user->goTo("lower-affine");
-    QVERIFY(user->text().contains("scf.for"));
-  }
-
   void takesAScreenshot() {
-    auto run = [&](const QString &stage) {
+    auto run = [&](const QByteArray &source, const QString &stage) {
       QProcess program;
       QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
       environment.insert("XDG_CONFIG_HOME", user->temporaryPath("settings"));
       program.setProcessEnvironment(environment);
-      program.start(User::program(), {user->write("sum.mlir", repeatedSum), "--stage", stage,
+      program.start(User::program(), {user->write("sum.mlir", source), "--stage", stage,
                                       "--screenshot", user->temporaryPath("shot.png")});
       return program.waitForFinished(120000) ? program.exitCode() : -1;
     };
-    QCOMPARE(run("no-such-pass"), 1);
+    QCOMPARE(run(repeatedSum, "no-such-pass"), 1);
     QVERIFY(!QFile::exists(user->temporaryPath("shot.png")));
-    QCOMPARE(run("lower-affine"), 0);
+    QCOMPARE(run("func.func @f(", ""), 0);
+    QCOMPARE(run(repeatedSum, "lower-affine"), 0);
     QImage shot(user->temporaryPath("shot.png"));
     bool showsAddedLine = false;
     for (int y = 0; y < shot.height(); ++y)

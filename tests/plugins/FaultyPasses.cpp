@@ -1,5 +1,5 @@
-// Passes with the faults that blame and reduce must find. Each strikes the first op that it can of
-// the ONNX node that its option `node` names, or of any node.
+// Passes with the faults that blame and reduce must find, and the window must survive. Each strikes
+// the first op that it can of the ONNX node that its option `node` names, or of any node.
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -7,6 +7,7 @@
 #include "mlir/Tools/Plugins/PassPlugin.h"
 
 #include <csignal>
+#include <unistd.h>
 
 using namespace mlir;
 
@@ -77,6 +78,22 @@ struct Crash {
   static bool strike(Operation *) { return std::raise(SIGSEGV); }
 };
 
+struct Hang {
+  static constexpr StringLiteral name = "fault-hang";
+  static bool strike(Operation *) { return pause(); }
+};
+
+/// Takes 16 GB of addresses and no real memory, so it fails only under a limit.
+struct Hoard {
+  static constexpr StringLiteral name = "fault-hoard";
+  static bool strike(Operation *) {
+    static std::array<std::unique_ptr<char[]>, 256> hoard;
+    for (auto &piece : hoard)
+      piece = std::make_unique_for_overwrite<char[]>(size_t{64} << 20);
+    return true;
+  }
+};
+
 } // namespace
 
 extern "C" LLVM_ATTRIBUTE_WEAK PassPluginLibraryInfo mlirGetPassPluginInfo() {
@@ -85,5 +102,7 @@ extern "C" LLVM_ATTRIBUTE_WEAK PassPluginLibraryInfo mlirGetPassPluginInfo() {
             PassRegistration<FaultyPass<ShortenLoop>>();
             PassRegistration<FaultyPass<OverlapPool>>();
             PassRegistration<FaultyPass<Crash>>();
+            PassRegistration<FaultyPass<Hang>>();
+            PassRegistration<FaultyPass<Hoard>>();
           }};
 }

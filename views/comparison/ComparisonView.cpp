@@ -3,9 +3,10 @@
 #include "compiler_core/records/MemoryPlan.pb.h"
 #include "compiler_core/records/TensorComparison.h"
 #include "views/frame/Controls.h"
+#include "views/frame/Text.h"
 #include "views/frame/Theme.h"
-#include "views/pipeline/PipelineModel.h"
 #include "views/pipeline/Steps.h"
+#include "views/run/RunSettings.h"
 
 #include <QTreeWidget>
 
@@ -39,10 +40,6 @@ std::optional<double> instructionsOf(const std::vector<records::Stage> &stages) 
   if (stages.back().kind() != records::Stage::ASSEMBLY)
     return std::nullopt;
   return stages.back().ops();
-}
-
-const records::Stage *lastMlirStageOf(const std::vector<records::Stage> &stages) {
-  return &stages[std::ranges::count(stages, records::Stage::MLIR, &records::Stage::kind) - 1];
 }
 
 QString countText(double count) { return QLocale().toString(count, 'f', 0); }
@@ -104,7 +101,7 @@ void ComparisonView::follow() {
   if (compilation.pinned() && compilation.state() == Compilation::State::Finished)
     last[Current] = compilation.lastMlirStage();
   if (compilation.pinned())
-    last[Pinned] = lastMlirStageOf(compilation.pinned()->stages);
+    last[Pinned] = compilation.pinned()->lastMlirStage();
   for (Which which : {Pinned, Current}) {
     std::string key = last[which] ? last[which]->key() : std::string();
     if (key == measures[which].stage)
@@ -149,7 +146,7 @@ void ComparisonView::measurePools() {
 void ComparisonView::runNext() {
   records::RunRequest request;
   request.set_stage(measures[running].stage);
-  *request.mutable_inputs() = workbench.compilation.inputs();
+  *request.mutable_inputs() = RunSettings::of(workbench.compilation).inputs;
   request.set_runs(timedRuns);
   runChannel.send(request);
   invalidate();
@@ -204,10 +201,11 @@ void ComparisonView::addOutputRows() {
   if (!measures[Pinned].run || !measures[Current].run)
     return;
   const auto &before = measures[Pinned].run->outputs(), &after = measures[Current].run->outputs();
+  const Tolerance tolerance = RunSettings::of(workbench.compilation).tolerance;
   if (before.size() != after.size())
     addRow(tr("Outputs"), {before.size(), after.size()}, countText);
   for (int index = 0; index < std::min(before.size(), after.size()); ++index) {
-    TensorComparison comparison = compareTensors(after[index], before[index], {});
+    TensorComparison comparison = compareTensors(after[index], before[index], tolerance);
     QString verdict =
         !comparison.agrees()
             ? QString::fromStdString(describe(comparison, after[index], before[index]))

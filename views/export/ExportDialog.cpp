@@ -2,7 +2,7 @@
 
 #include "compiler_core/records/Export.pb.h"
 #include "views/frame/Controls.h"
-#include "views/frame/Theme.h"
+#include "views/frame/Text.h"
 #include "views/pipeline/Steps.h"
 #include "views/recipe/TargetDialog.h"
 
@@ -53,16 +53,16 @@ std::vector<Format> formats() {
 } // namespace
 
 ExportDialog::ExportDialog(QWidget *parent, Workbench &workbench)
-    : QDialog(parent), workbench(workbench), channel(workbench.workers, Lane::Compile),
+    : QDialog(parent), workbench(workbench), channel(workbench.workers, Lane::Background),
       fields(new QWidget), format(new QComboBox), stage(new QComboBox), path(new QLineEdit),
       prefix(new QLineEdit), target(new QPushButton), explanation(makeDimLabel()),
-      status(makeLabel()), progress(new QProgressBar) {
+      status(makeDimLabel()), problem(makeProblemLabel()), progress(new QProgressBar) {
   setAttribute(Qt::WA_DeleteOnClose);
   setWindowTitle(tr("Export"));
   setMinimumWidth(42 * fontMetrics().height());
   format->setObjectName("format");
   path->setObjectName("path");
-  status->setObjectName("status");
+  stage->setObjectName("stage");
   for (const Format &offered : formats())
     format->addItem(offered.name);
   QFileInfo source(QString::fromStdString(workbench.compilation.recipe().file()));
@@ -70,7 +70,7 @@ ExportDialog::ExportDialog(QWidget *parent, Workbench &workbench)
                     .filePath(source.completeBaseName()));
   prefix->setPlaceholderText(tr("none; needed to link two models into one program"));
   status->setWordWrap(true);
-  status->setTextInteractionFlags(Qt::TextSelectableByMouse);
+
   progress->setRange(0, 0);
   progress->setTextVisible(false);
 
@@ -89,13 +89,15 @@ ExportDialog::ExportDialog(QWidget *parent, Workbench &workbench)
   auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
   confirm = buttons->addButton(tr("&Export"), QDialogButtonBox::AcceptRole);
   auto *layout = new QVBoxLayout(this);
-  for (QWidget *widget : std::initializer_list<QWidget *>{fields, progress, status, buttons})
+  for (QWidget *widget :
+       std::initializer_list<QWidget *>{fields, progress, status, problem, buttons})
     layout->addWidget(widget);
   confirm->setDefault(true);
 
   connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
   connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
   connect(format, &QComboBox::currentIndexChanged, this, &ExportDialog::followFormat);
+  connect(stage, &QComboBox::activated, this, [this](int index) { chosenStage = index; });
   connect(browseButton, &QPushButton::clicked, this, &ExportDialog::browse);
   connect(target, &QPushButton::clicked, this,
           [this] { (new TargetDialog(this, this->workbench.compilation))->open(); });
@@ -104,14 +106,11 @@ ExportDialog::ExportDialog(QWidget *parent, Workbench &workbench)
   connect(&channel, &Channel::activity, status, &QLabel::setText);
   connect(&channel, &Channel::failed, this, [this](const QString &message) {
     setWorking(false);
-    status->setStyleSheet("color: " + Theme::colors().error.name());
-    status->setText(message);
+    problem->setText(message);
+    problem->show();
   });
   channel.on<records::Exported>([this](const records::Exported &result) {
-    QStringList files;
-    for (const std::string &file : result.files())
-      files << QString::fromStdString(file);
-    Q_EMIT exported(files);
+    Q_EMIT exported(toStringList(result.files()));
     QDialog::accept();
   });
 
@@ -132,8 +131,8 @@ void ExportDialog::listStages() {
   for (const records::Stage &offered : compilation.stages())
     if (offered.kind() == records::Stage::MLIR || isReport)
       stage->addItem(stageTitle(offered), QString::fromStdString(offered.key()));
-  stage->setCurrentIndex(
-      std::min(isOfOneStage ? workbench.selection.stageIndex() : INT_MAX, stage->count() - 1));
+  int wanted = chosenStage.value_or(isOfOneStage ? workbench.selection.stageIndex() : INT_MAX);
+  stage->setCurrentIndex(std::min(wanted, stage->count() - 1));
   QString described = describeTarget(compilation.recipe());
   target->setText(described.isEmpty() ? tr("This machine") : described.replace('&', "&&"));
 
@@ -146,8 +145,9 @@ void ExportDialog::listStages() {
 
 void ExportDialog::followFormat() {
   Format chosen = formats()[format->currentIndex()];
+  chosenStage.reset();
   explanation->setText(chosen.explanation);
-  prefix->setEnabled(chosen.isNative());
+  static_cast<QFormLayout *>(fields->layout())->setRowVisible(prefix, chosen.isNative());
   QString stem = path->text();
   for (const Format &other : formats())
     if (stem.endsWith(other.suffix))
@@ -166,7 +166,7 @@ void ExportDialog::browse() {
 void ExportDialog::setWorking(bool isWorking) {
   fields->setEnabled(!isWorking);
   progress->setVisible(isWorking);
-  status->setStyleSheet({});
+  problem->hide();
   listStages();
 }
 

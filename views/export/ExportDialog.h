@@ -5,7 +5,7 @@
 #include <QDialog>
 
 class QComboBox;
-class QFormLayout;
+
 class QLabel;
 class QLineEdit;
 class QProgressBar;
@@ -37,8 +37,10 @@ private:
   QComboBox *format, *stage;
   QLineEdit *path, *prefix;
   QPushButton *target, *confirm;
-  QLabel *explanation, *status;
+  QLabel *explanation, *status, *problem;
   QProgressBar *progress;
+  /// Unset until the user picks another stage than the format suggests.
+  std::optional<int> chosenStage;
 };
 
 } // namespace stairwell

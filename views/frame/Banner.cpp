@@ -10,7 +10,7 @@
 namespace stairwell {
 
 Banner::Banner(const QString &name, Tone tone)
-    : tone(tone), label(makeLabel()), button(new QPushButton) {
+    : tone(tone), label(makeLabel()), buttons(new QHBoxLayout) {
   setObjectName(name);
   setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Maximum);
   label->setWordWrap(true);
@@ -23,14 +23,9 @@ Banner::Banner(const QString &name, Tone tone)
   auto *layout = new QHBoxLayout(this);
   layout->setContentsMargins(14, 5, 6, 6);
   layout->addWidget(label, 1);
-  layout->addWidget(button);
+  layout->addLayout(buttons);
   layout->addWidget(dismiss);
   connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
-  connect(button, &QPushButton::clicked, this, [this] {
-    hide();
-    std::function<void()> act = action;
-    act();
-  });
   hide();
 }
 
@@ -39,10 +34,23 @@ void Banner::showMessage(const QString &text, const QString &buttonText,
   constexpr int longestText = 400, mostLines = 4;
   QString shown = text.left(longestText).section('\n', 0, mostLines - 1);
   label->setText(shown == text ? text : shown + u'…');
-  button->setText(buttonText);
-  button->setVisible(!buttonText.isEmpty());
-  action = std::move(act);
+  // Later, since the action of one of them may be what shows this message.
+  for (QPushButton *old : findChildren<QPushButton *>()) {
+    old->setParent(nullptr);
+    old->deleteLater();
+  }
+  if (!buttonText.isEmpty())
+    addButton(buttonText, std::move(act));
   show();
+}
+
+void Banner::addButton(const QString &text, std::function<void()> act) {
+  auto *button = new QPushButton(text);
+  buttons->addWidget(button);
+  connect(button, &QPushButton::clicked, this, [this, act = std::move(act)] {
+    hide();
+    act();
+  });
 }
 
 QString Banner::message() const { return isHidden() ? QString() : label->text(); }

@@ -4,8 +4,8 @@
 
 #include <functional>
 
+class QHBoxLayout;
 class QLabel;
-class QPushButton;
 
 namespace stairwell {
 
@@ -21,6 +21,8 @@ public:
   /// Shows plain text and, if `buttonText` is not empty, a button that hides it and calls `act`.
   void showMessage(const QString &text, const QString &buttonText = {},
                    std::function<void()> act = {});
+  /// One more such button, until the next message.
+  void addButton(const QString &text, std::function<void()> act);
   /// Empty while hidden.
   QString message() const;
 
@@ -30,8 +32,7 @@ protected:
 private:
   Tone tone;
   QLabel *label;
-  QPushButton *button;
-  std::function<void()> action;
+  QHBoxLayout *buttons;
 };
 
 } // namespace stairwell

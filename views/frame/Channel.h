@@ -39,6 +39,8 @@ public:
   void drop();
   /// Kills the worker at once if it has begun the request.
   void cancel();
+  /// Likewise, but it then fails with a message that says where the worker was.
+  void interrupt() { workers.interrupt(pending); }
   bool isBusy() const { return workers.isPending(pending); }
 
 Q_SIGNALS:

@@ -45,11 +45,12 @@ Compilation::Compilation(Workers &workers) : channel(workers, Lane::Compile) {
           [this](bool succeeded) { finish(succeeded ? State::Finished : State::Failed); });
 }
 
-void Compilation::open(const records::Recipe &recipe, const records::Inputs &inputs) {
+void Compilation::open(const records::Workspace &workspace) {
   channel.drop();
-  runInputs = inputs;
-  current = {.recipe = recipe};
-  currentState = recipe.file().empty() ? State::Closed : State::Running;
+  runInputs = workspace.inputs();
+  options = workspace.run();
+  current = {.recipe = workspace.recipe()};
+  currentState = recipe().file().empty() ? State::Closed : State::Running;
   confirmedStages = 0;
   pinnedResult.reset();
   messages.clear();
@@ -88,17 +89,22 @@ int Compilation::findStage(const QString &name) const {
   return -1;
 }
 
-const records::Stage *Compilation::lastMlirStage() const {
-  auto found = std::find_if(stages().rbegin(), stages().rend(), [](const records::Stage &stage) {
+const records::Stage *Compilation::Result::lastMlirStage() const {
+  auto found = std::find_if(stages.rbegin(), stages.rend(), [](const records::Stage &stage) {
     return stage.kind() == records::Stage::MLIR;
   });
-  return found == stages().rend() ? nullptr : &*found;
+  return found == stages.rend() ? nullptr : &*found;
 }
 
 void Compilation::setInputs(const records::Inputs &inputs) {
   if (MessageDifferencer::Equals(inputs, runInputs))
     return;
   runInputs = inputs;
+  Q_EMIT inputsChanged();
+}
+
+void Compilation::setRunOptions(const records::RunOptions &chosen) {
+  options = chosen;
   Q_EMIT inputsChanged();
 }
 
@@ -143,7 +149,6 @@ void Compilation::addStage(records::Stage &stage) {
 
 void Compilation::finish(State state) {
   currentState = state;
-  runningPass.clear();
   current.stages.resize(confirmedStages);
   Q_EMIT stagesChanged();
   Q_EMIT stateChanged();

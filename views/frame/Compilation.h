@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler_core/records/Stage.pb.h"
+#include "compiler_core/records/Workspace.pb.h"
 #include "views/frame/Channel.h"
 
 #include <QUndoStack>
@@ -21,6 +22,9 @@ public:
     records::Recipe recipe;
     records::Opened opened;
     std::vector<records::Stage> stages;
+
+    /// The stage from which a run or an export starts; null if there is none.
+    const records::Stage *lastMlirStage() const;
   };
 
   /// A few words beside a stage in the pipeline list, such as its error against -O0.
@@ -32,7 +36,7 @@ public:
   explicit Compilation(Workers &workers);
 
   /// Forgets the file before, its undo history and its inputs. A recipe with no file only closes.
-  void open(const records::Recipe &recipe, const records::Inputs &inputs = {});
+  void open(const records::Workspace &workspace);
   /// An undoable change, named by `description`. Stages that it does not affect stay.
   void change(const records::Recipe &recipe, const QString &description);
   void cancel();
@@ -47,16 +51,17 @@ public:
   size_t confirmedStageCount() const { return confirmedStages; }
   /// The stage that an index, a pass's name or `NAME#2` stands for; -1 if there is none yet.
   int findStage(const QString &name) const;
-  /// The last stage that is MLIR, from which a run or an export starts; null if there is none.
-  const records::Stage *lastMlirStage() const;
+  const records::Stage *lastMlirStage() const { return current.lastMlirStage(); }
   const std::vector<records::Diagnostic> &diagnostics() const { return messages; }
-  /// The pass that runs now.
+  /// What the compiler is doing, or was doing when it stopped.
   const QString &activity() const { return runningPass; }
   QUndoStack &undoStack() { return changes; }
 
   /// The inputs chosen for runs, which a workspace keeps. They do not cause a compile.
   const records::Inputs &inputs() const { return runInputs; }
   void setInputs(const records::Inputs &inputs);
+  const records::RunOptions &runOptions() const { return options; }
+  void setRunOptions(const records::RunOptions &chosen);
 
   const std::optional<Result> &pinned() const { return pinnedResult; }
   void setPinned(bool isPinned);
@@ -75,6 +80,7 @@ Q_SIGNALS:
   /// Also when activity() changes.
   void stateChanged();
   void diagnosticsChanged();
+  /// Or the options of runs.
   void inputsChanged();
   void pinnedChanged();
   void remarksChanged();
@@ -90,6 +96,7 @@ private:
   Result current;
   std::optional<Result> pinnedResult;
   records::Inputs runInputs;
+  records::RunOptions options;
   State currentState = State::Closed;
   size_t confirmedStages = 0;
   std::vector<records::Diagnostic> messages;

@@ -1,5 +1,7 @@
 #include "views/frame/Controls.h"
 
+#include "views/frame/Theme.h"
+
 #include <QHeaderView>
 
 namespace stairwell {
@@ -13,6 +15,25 @@ QLabel *makeLabel(const QString &text) {
 QLabel *makeDimLabel(const QString &text) {
   QLabel *label = makeLabel(text);
   label->setForegroundRole(QPalette::PlaceholderText);
+  return label;
+}
+
+QLabel *makeProblemLabel() {
+  QLabel *label = makeLabel();
+  label->setObjectName("problem");
+  label->setWordWrap(true);
+  label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  label->setStyleSheet("color: " + Theme::colors().error.name());
+  label->hide();
+  return label;
+}
+
+QLabel *makeHeading(const QString &text, qreal scale) {
+  QLabel *label = makeLabel(text);
+  QFont font = label->font();
+  font.setPointSizeF(font.pointSizeF() * scale);
+  font.setBold(true);
+  label->setFont(font);
   return label;
 }
 
@@ -44,10 +65,6 @@ void makeFlat(QTreeView *list) {
   list->setFrameShape(QFrame::NoFrame);
   list->setEditTriggers(QAbstractItemView::NoEditTriggers);
   list->header()->setSectionsMovable(false);
-}
-
-QString plainToolTip(const QString &text) {
-  return text.isEmpty() ? text : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
 }
 
 } // namespace stairwell

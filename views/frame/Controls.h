@@ -13,6 +13,11 @@ namespace stairwell {
 QLabel *makeLabel(const QString &text = {});
 /// A plain label in the theme's dim colour.
 QLabel *makeDimLabel(const QString &text = {});
+/// For what is wrong with the fields of a dialog. It starts hidden.
+QLabel *makeProblemLabel();
+/// A bold label, `scale` times the size of other text.
+QLabel *makeHeading(const QString &text, qreal scale = 1);
+
 /// The row of small buttons at the top of a view.
 QToolBar *makeToolBar();
 /// Takes up the spare width of a tool bar.
@@ -21,7 +26,4 @@ QWidget *makeStretch();
 QVBoxLayout *stack(QWidget *parent, std::initializer_list<QWidget *> widgets);
 /// Makes a tree view a flat, read-only list with columns.
 void makeFlat(QTreeView *list);
-/// A tooltip that shows `text` as it is.
-QString plainToolTip(const QString &text);
-
 } // namespace stairwell

@@ -1,6 +1,7 @@
 #include "views/frame/Selection.h"
 
 #include "compiler_core/records/Lineage.pb.h"
+#include "views/frame/Text.h"
 
 namespace stairwell {
 
@@ -111,9 +112,7 @@ void Selection::resolvePick(const QObject *by) {
 
   channel.ask<records::Lineage>(
       lineageRequest({key}), [this, isKnown, by](const records::Lineage &lineage) {
-        rootNodes.clear();
-        for (const std::string &node : lineage.nodes())
-          rootNodes << QString::fromStdString(node);
+        rootNodes = toStringList(lineage.nodes());
         if (!isKnown && !lineage.stages().empty()) {
           currentOps.assign(lineage.stages(0).ops().begin(), lineage.stages(0).ops().end());
           Q_EMIT opsChanged(by);

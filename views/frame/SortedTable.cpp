@@ -1,6 +1,7 @@
 #include "views/frame/SortedTable.h"
 
 #include "views/frame/Controls.h"
+#include "views/frame/Text.h"
 
 #include <QCollator>
 #include <QHeaderView>
@@ -88,7 +89,7 @@ SortedTable::SortedTable(std::vector<Column> columns) : rows(new Model(std::move
   header()->setSortIndicatorShown(false);
   for (int section = 0; section < header()->count(); ++section) {
     if (const int digits = rows->columns[section].width)
-      header()->resizeSection(section, std::max(fontMetrics().horizontalAdvance(u'0') * digits + 10,
+      header()->resizeSection(section, std::max(fontMetrics().horizontalAdvance(u'0') * digits + 16,
                                                 header()->sectionSizeHint(section) + 12));
     else
       header()->setSectionResizeMode(section, QHeaderView::Stretch);

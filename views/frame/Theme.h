@@ -29,6 +29,11 @@ struct Colors {
   QColor success;
 };
 
+inline QColor faded(QColor color, double opacity) {
+  color.setAlphaF(static_cast<float>(opacity));
+  return color;
+}
+
 /// The application's colours and fonts. Read them when painting; cache them only until changed().
 class Theme : public QObject {
   Q_OBJECT

@@ -33,6 +33,9 @@ public:
   /// Its receiver is not called again. If a worker has begun it and has not ended it within
   /// `graceMs`, the worker is killed.
   virtual void abandon(RequestId id, int graceMs) = 0;
+  /// Ends it with an Outcome that names the pass or kernel that the worker was in.
+  virtual void interrupt(RequestId id) = 0;
+
   /// False once it has ended or was abandoned, as every request is when another file is opened.
   virtual bool isPending(RequestId id) const = 0;
 };

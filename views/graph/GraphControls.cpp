@@ -109,15 +109,15 @@ void GraphView::chooseExport() {
 void GraphView::exportTo(const QString &path) {
   records::GraphRequest asked = request;
   asked.set_output(path.toStdString());
-  exporter.ask<records::Graph>(asked, [](records::Graph &) {});
+  exporter.send(asked);
+  deadline.start();
 }
 
 void GraphView::contextMenuEvent(QContextMenuEvent *event) {
   QMenu menu;
   for (const char *name : {"run.probe", "graph.neighbourhood", "graph.fit", "graph.openGroups",
                            "graph.closeGroups", "graph.export"})
-    if (QAction *action = workbench.commands.find(name))
-      menu.addAction(action);
+    menu.addAction(workbench.commands.find(name));
   menu.exec(event->globalPos());
 }
 

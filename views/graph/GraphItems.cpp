@@ -111,8 +111,7 @@ private:
     QRectF box = rectOf(node.box()), title = rectOf(node.title_box());
     bool isPort = node.kind() == Node::INPUT || node.kind() == Node::OUTPUT;
     double round = isPort ? title.height() / 2 : radius;
-    QColor edge = colors.dimText;
-    edge.setAlpha(130);
+
     painter.setPen(Qt::NoPen);
     if (owner.isMarked(index) || node.change() == Node::ADDED) {
       painter.setBrush(owner.isMarked(index) ? colors.selectedFill : colors.addedFill);
@@ -126,7 +125,7 @@ private:
       painter.drawRoundedRect(body, round, round);
       painter.drawRect(QRectF(body.topLeft(), QSizeF(body.width(), body.height() / 2)));
     }
-    painter.setPen(outlineOf(owner, index, edge));
+    painter.setPen(outlineOf(owner, index, faded(colors.dimText, 0.5)));
     painter.setBrush(Qt::NoBrush);
     painter.drawRoundedRect(box, round, round);
   }

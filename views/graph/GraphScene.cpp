@@ -1,5 +1,6 @@
 #include "views/graph/GraphScene.h"
 
+#include "views/frame/Text.h"
 #include "views/frame/Theme.h"
 #include "views/graph/GraphItems.h"
 
@@ -16,8 +17,6 @@ QColor mix(const QColor &from, const QColor &to, double share) {
   return QColor::fromRgbF(between(from.redF(), to.redF()), between(from.greenF(), to.greenF()),
                           between(from.blueF(), to.blueF()));
 }
-
-QString escaped(const std::string &text) { return QString::fromStdString(text).toHtmlEscaped(); }
 
 } // namespace
 

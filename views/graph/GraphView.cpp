@@ -2,6 +2,7 @@
 
 #include "views/frame/Banner.h"
 #include "views/frame/Controls.h"
+#include "views/frame/Text.h"
 #include "views/graph/GraphCanvas.h"
 #include "views/graph/Inspector.h"
 
@@ -42,12 +43,9 @@ GraphView::GraphView(Workbench &workbench)
     request.Clear();
     search->clear();
     neighbourhood->setChecked(false);
-    graph.setGraph({});
     graph.setHeat({});
-    drawnFor.clear();
     pickedKey.clear();
-    current = -1;
-    inspect();
+    showNoGraph(tr("No stage yet"));
   });
   connect(&workbench.selection, &Selection::stageChanged, this, [this] {
     if (int shown = graph.nodes().shownAs(current);
@@ -69,17 +67,35 @@ GraphView::GraphView(Workbench &workbench)
     pick(node);
     reveal(node);
   });
+  watchLayouts();
+  inspectorTimer.setSingleShot(true);
+  connect(&inspectorTimer, &QTimer::timeout, inspector, &QWidget::show);
+}
+
+void GraphView::watchLayouts() {
+  using namespace std::chrono_literals;
+  patience.setSingleShot(true);
+  patience.setInterval(1s);
+  connect(&patience, &QTimer::timeout, this, [this] {
+    if (layout.isBusy())
+      placeholder->showMessage(tr("Laying out the graph…"));
+  });
+  deadline.setObjectName("graph.deadline");
+  deadline.setSingleShot(true);
+  deadline.setInterval(60s);
+  connect(&deadline, &QTimer::timeout, this, [this] {
+    layout.interrupt();
+    exporter.interrupt();
+  });
   connect(&layout, &Channel::failed, this, [this](const QString &message) {
-    graph.setGraph({});
-    current = -1;
-    inspect();
-    note->hide();
-    placeholder->showMessage(tr("No graph of this stage"), message);
+    showNoGraph(tr("No graph of this stage"), message);
+    if (!deadline.isActive())
+      fault->showMessage(
+          tr("The layout took too long. Close groups, or show only a neighbourhood."),
+          tr("Try Again"), [this] { invalidate(); });
   });
   connect(&exporter, &Channel::failed, this,
           [this](const QString &message) { fault->showMessage(message); });
-  inspectorTimer.setSingleShot(true);
-  connect(&inspectorTimer, &QTimer::timeout, inspector, &QWidget::show);
 }
 
 void GraphView::setHeat(QHash<QString, double> milliseconds) {
@@ -87,10 +103,11 @@ void GraphView::setHeat(QHash<QString, double> milliseconds) {
 }
 
 void GraphView::refresh() {
+  fault->hide();
   const records::Stage *stage = workbench.selection.stage();
   if (!stage) {
     layout.drop();
-    placeholder->showMessage(tr("No stage yet"));
+    showNoGraph(tr("No stage yet"));
     return;
   }
   requestedFor = stage->key();
@@ -101,6 +118,8 @@ void GraphView::refresh() {
     request.mutable_around()->Assign(workbench.selection.ops().begin(),
                                      workbench.selection.ops().end());
   layout.ask<records::Graph>(request, [this](records::Graph &drawn) { showGraph(drawn); });
+  patience.start();
+  deadline.start();
 }
 
 int GraphView::anchor() const {
@@ -118,6 +137,10 @@ void GraphView::showGraph(records::Graph &drawn) {
   toggledKey.clear();
   GraphIndex before = graph.setGraph(std::move(drawn));
   drawnFor = requestedFor;
+  // It numbers a node of the graph before, as the inspector's links do.
+  current = -1;
+  if (!showsCurrentStage())
+    inspect();
   const GraphIndex &nodes = graph.nodes();
   int counterpart = held >= 0 ? nodes.shownAs(nodes.counterpartOf(before, held)) : -1;
   if (counterpart >= 0 && !wasAtStart)
@@ -137,14 +160,22 @@ void GraphView::showGraph(records::Graph &drawn) {
                                                : QString());
   note->setVisible(!note->text().isEmpty());
   functions->clear();
-  for (const std::string &name : nodes.graph().functions())
-    functions->addItem(QString::fromStdString(name));
+  functions->addItems(toStringList(nodes.graph().functions()));
   functions->setCurrentText(QString::fromStdString(nodes.graph().function()));
   functionsAction->setVisible(workbench.compilation.opened().format() != records::Opened::ONNX &&
                               functions->count() > 1);
   markSelection();
   // Freeing a huge graph takes too long for this thread.
   QThreadPool::globalInstance()->start([old = new GraphIndex(std::move(before))] { delete old; });
+}
+
+void GraphView::showNoGraph(const QString &title, const QString &detail) {
+  graph.setGraph({});
+  drawnFor.clear();
+  current = -1;
+  inspect();
+  note->hide();
+  placeholder->showMessage(title, detail);
 }
 
 bool GraphView::showsCurrentStage() const {

@@ -44,7 +44,9 @@ private:
   void chooseExport();
   void setGroups(records::GraphRequest::Groups groups);
 
+  void watchLayouts();
   void showGraph(records::Graph &drawn);
+  void showNoGraph(const QString &title, const QString &detail = {});
   /// The node that should stay where it is when the graph is replaced, or -1.
   int anchor() const;
   bool showsCurrentStage() const;
@@ -74,6 +76,8 @@ private:
   QAction *functionsAction = nullptr, *stepsAction = nullptr, *neighbourhood = nullptr,
           *inspectorToggle = nullptr;
   QTimer inspectorTimer;
+  /// Until a layout is said to be under way, and until it is stopped.
+  QTimer patience, deadline{this};
 
   records::GraphRequest request;
   /// The stage on show when the graph was asked for, which is not the one drawn if it is past MLIR.

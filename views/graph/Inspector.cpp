@@ -1,5 +1,6 @@
 #include "views/graph/Inspector.h"
 
+#include "views/frame/Text.h"
 #include "views/frame/Theme.h"
 #include "views/run/Histogram.h"
 
@@ -9,8 +10,6 @@ namespace stairwell {
 namespace {
 
 constexpr size_t mostLinks = 12;
-
-QString escaped(const std::string &text) { return QString::fromStdString(text).toHtmlEscaped(); }
 
 QString row(const QString &name, const QString &value) {
   return QString("<tr><td class=name>%1</td><td>%2</td></tr>").arg(name, value);

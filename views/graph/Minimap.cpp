@@ -61,10 +61,8 @@ void Minimap::paintEvent(QPaintEvent *) {
     drawNodes();
   QPainter painter(this);
   painter.drawPixmap(0, 0, picture);
-  QColor tint = Theme::colors().accent;
-  painter.setPen(tint);
-  tint.setAlpha(28);
-  painter.setBrush(tint);
+  painter.setPen(Theme::colors().accent);
+  painter.setBrush(faded(Theme::colors().accent, 0.11));
   painter.drawRect(fromScene().mapRect(sight) & QRectF(rect()).adjusted(0, 0, -1, -1));
 }
 

@@ -2,6 +2,7 @@
 
 #include "compiler_core/records/Lineage.pb.h"
 #include "views/frame/Controls.h"
+#include "views/frame/Text.h"
 #include "views/frame/Theme.h"
 
 #include <QHeaderView>
@@ -54,9 +55,7 @@ void HistoryView::refresh() {
 }
 
 void HistoryView::list(const records::Lineage &lineage) {
-  QStringList nodes;
-  for (const std::string &node : lineage.nodes())
-    nodes << QString::fromStdString(node);
+  QStringList nodes = toStringList(lineage.nodes());
   origin->setText(nodes.empty() ? tr("The selected ops") : nodes.join(", "));
   origin->setToolTip(plainToolTip(nodes.join('\n')));
 

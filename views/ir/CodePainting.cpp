@@ -8,14 +8,6 @@
 #include <algorithm>
 
 namespace stairwell {
-namespace {
-
-QColor faded(QColor color, int alpha) {
-  color.setAlpha(alpha);
-  return color;
-}
-
-} // namespace
 
 class CodePane::StripPainter {
 public:
@@ -78,7 +70,7 @@ private:
     bool hasCursor = pane.cursor && pane.cursor->line == line;
     painter.setPen(hasCursor   ? colors.text
                    : isChanged ? changeColor()
-                               : faded(colors.dimText, 190));
+                               : faded(colors.dimText, 0.75));
     painter.drawText(QRectF(0, area.y(), gutter - 2.5 * width, area.height()),
                      Qt::AlignRight | Qt::AlignVCenter, QString::number(line + 1));
     QRectF sign(gutter - 2 * width, area.y(), 2 * width, area.height());
@@ -98,7 +90,7 @@ private:
   void paintMarks() {
     std::span<const int32_t> marks = pane.rows().marksOf(line, side);
     for (size_t at = 0; at < marks.size(); at += 3)
-      painter.fillRect(boxOf(marks[at + 1], marks[at + 2]), faded(changeColor(), 58));
+      painter.fillRect(boxOf(marks[at + 1], marks[at + 2]), faded(changeColor(), 0.23));
 
     if (!pane.search.pattern().isEmpty() && pane.search.isValid())
       for (auto [begin, end] :
@@ -116,7 +108,7 @@ private:
     if (begin.line <= line && line <= end.line)
       painter.fillRect(
           boxOf(begin.line == line ? begin.column : 0, end.line == line ? end.column : last),
-          faded(colors.accent, 70));
+          faded(colors.accent, 0.27));
     int column = pane.cursor->column;
     if (pane.hasFocus() && pane.cursor->line == line && first <= column && column <= last)
       painter.fillRect(boxOf(column, column).adjusted(0, 1, 1, -1), colors.text);
@@ -126,7 +118,7 @@ private:
     if (span.line() != line || boxOf(span.begin(), span.end()).isEmpty())
       return;
     painter.setPen(colors.selected);
-    painter.setBrush(faded(colors.selected, 36));
+    painter.setBrush(faded(colors.selected, 0.14));
     painter.drawRect(boxOf(span.begin(), span.end()).toRect().adjusted(-1, 0, 0, -1));
   }
 
@@ -191,7 +183,9 @@ protected:
     for (int strip = 0; strip < count; ++strip)
       if (int row = rows.strips()[strip].row;
           rows.isChanged(row) && rows.lineAt(row, pane.paneSide) >= 0)
-        tick(strip, 0, (pane.paneSide == Left ? colors.removed : colors.added).lighter(135));
+        tick(strip, 0,
+             (pane.paneSide == Left ? colors.removed : colors.added)
+                 .lighter(Theme::instance().isDark() ? 85 : 135));
     lastY = -1;
     for (int line : pane.linesOfSelectedOps)
       tick(rows.stripOf({line, 0}, pane.paneSide), width() - 3, colors.selected);

@@ -1,6 +1,6 @@
 #include "views/ir/CodePane.h"
 
-#include "views/frame/Controls.h"
+#include "views/frame/Text.h"
 #include "views/ir/Highlighting.h"
 
 #include <QHelpEvent>
@@ -140,7 +140,10 @@ void CodePane::scrollToLine(int line) {
 
 qreal CodePane::characterWidth() const { return QFontMetricsF(font()).horizontalAdvance('x'); }
 
-int CodePane::stripHeight() const { return fontMetrics().height() * 9 / 8 + 1; }
+int CodePane::stripHeight() const {
+  // By the size of the letters, since fonts differ much in the room that they claim around them.
+  return std::max(fontMetrics().height(), qRound(1.42 * fontInfo().pixelSize()));
+}
 
 int CodePane::gutterWidth() const {
   int digits = QString::number(std::max(100, listing() ? listing()->lineCount() : 0)).size();

@@ -2,6 +2,7 @@
 
 #include "compiler_core/records/Lineage.pb.h"
 #include "views/frame/Controls.h"
+#include "views/frame/Text.h"
 #include "views/ir/EditPage.h"
 #include "views/ir/FindBar.h"
 #include "views/ir/ReadingAids.h"

@@ -1,7 +1,7 @@
 #include "views/ir/ReadingAids.h"
 
 #include "views/frame/Chooser.h"
-#include "views/frame/Controls.h"
+#include "views/frame/Text.h"
 #include "views/frame/Theme.h"
 #include "views/ir/FindBar.h"
 

@@ -4,6 +4,7 @@
 #include "views/frame/Banner.h"
 #include "views/frame/Controls.h"
 #include "views/frame/SavePath.h"
+#include "views/frame/Text.h"
 #include "views/frame/Theme.h"
 #include "views/memory/PlanPanel.h"
 #include "views/memory/PlanText.h"
@@ -48,11 +49,8 @@ MemoryView::MemoryView(Workbench &workbench)
   connect(&Theme::instance(), &Theme::changed, panel,
           [this] { panel->select(panel->chartState().selected); });
   connect(&workbench.compilation, &Compilation::fileChanged, this, [this] {
-    planChannel.drop();
-    comparedChannel.drop();
-    request.Clear();
     sizes.clear();
-    present({}, {});
+    forgetPlan();
   });
   connect(&workbench.compilation, &Compilation::openedChanged, this, [this] {
     if (isCsvOpen())
@@ -132,7 +130,7 @@ void MemoryView::refresh() {
   else if (const records::Stage *stage = stageToShow())
     wanted.set_stage(stage->content());
   else
-    return;
+    return forgetPlan();
   wanted.mutable_sizes()->insert(sizes.begin(), sizes.end());
   wanted.set_strategy(strategyBox->currentData().toString().toStdString());
   const QString compared = comparedBox->currentData().toString();
@@ -174,7 +172,16 @@ void MemoryView::present(records::MemoryPlan plan, std::optional<records::Memory
   followSelection();
 }
 
+void MemoryView::forgetPlan() {
+  planChannel.drop();
+  comparedChannel.drop();
+  request.Clear();
+  present({}, {});
+}
+
 void MemoryView::showProblem(const QString &message) {
+  // So that it is asked for again, since its worker may merely have died.
+  request.Clear();
   panel->setPlans({}, {});
   for (QAction *action : planActions)
     action->setEnabled(false);
@@ -194,6 +201,7 @@ void MemoryView::showSizeFields() {
     auto *field = new QSpinBox;
     field->setObjectName("size:" + name);
     field->setAccessibleName(name);
+    field->setToolTip(plainToolTip(name));
     field->setRange(0, 9'999'999);
     field->setValue(static_cast<int>(size.value()));
     field->setKeyboardTracking(false);

@@ -33,6 +33,7 @@ private:
   void receive(records::MemoryPlan &plan);
   void present(records::MemoryPlan plan, std::optional<records::MemoryPlan> compared);
   void showSizeFields();
+  void forgetPlan();
   void showProblem(const QString &message);
   bool showsCurrentStage() const;
   void updateNote();

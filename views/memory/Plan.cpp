@@ -1,6 +1,8 @@
 #include "views/memory/Plan.h"
 
 #include <algorithm>
+#include <array>
+#include <functional>
 #include <map>
 
 namespace stairwell {
@@ -62,18 +64,26 @@ int Plan::find(const std::vector<int> &ops, const QStringList &nodes) const {
     return op != ops.end() && *op <= data.steps(step).last_op();
   };
   using Tensor = records::MemoryPlan::Tensor;
-  int found =
-      firstWith([&](const Tensor &each) { return std::ranges::binary_search(ops, each.op()); });
-  if (found < 0)
-    found = firstWith(
-        [&](const Tensor &each) { return std::ranges::any_of(each.writers(), isPicked); });
-  if (found < 0)
-    found = firstWith([&](const Tensor &each) {
-      return std::ranges::any_of(each.nodes(), [&](const std::string &node) {
-        return nodes.contains(QString::fromStdString(node));
-      });
+  auto isDefined = [&](const Tensor &each) { return std::ranges::binary_search(ops, each.op()); };
+  auto isWritten = [&](const Tensor &each) {
+    return std::ranges::any_of(each.writers(), isPicked);
+  };
+  auto isOfNodes = [&](const Tensor &each) {
+    return std::ranges::any_of(each.nodes(), [&](const std::string &node) {
+      return nodes.contains(QString::fromStdString(node));
     });
-  return found;
+  };
+  // A node makes views of what it reads too, so they count last.
+  for (bool takesViews : {false, true})
+    for (const auto &matches :
+         std::array<std::function<bool(const Tensor &)>, 3>{isDefined, isWritten, isOfNodes})
+      if (int found = firstWith([&](const Tensor &each) {
+            return (takesViews || each.sharing() != Tensor::VIEW || !each.writers().empty()) &&
+                   matches(each);
+          });
+          found >= 0)
+        return found;
+  return -1;
 }
 
 } // namespace stairwell

@@ -1,11 +1,13 @@
 #include "views/memory/PlanChart.h"
 
+#include "views/frame/ReplaceFile.h"
 #include "views/frame/Theme.h"
 #include "views/memory/PlanText.h"
 
+#include <QBuffer>
 #include <QGuiApplication>
 #include <QPainterPath>
-#include <QSaveFile>
+#include <QRegularExpression>
 #include <QSvgGenerator>
 
 namespace stairwell {
@@ -16,11 +18,6 @@ using records::MemoryPlan;
 QFont smaller(QFont font) {
   font.setPointSizeF(font.pointSizeF() * 0.88);
   return font;
-}
-
-QColor faded(QColor color, double opacity) {
-  color.setAlphaF(static_cast<float>(opacity));
-  return color;
 }
 
 QPen curvePen() { return {faded(Theme::colors().text, 0.7), 1}; }
@@ -54,6 +51,9 @@ QStringList addressLabels(const std::vector<double> &ticks) {
 
 /// Names are paths that differ at their ends, so whole parts are dropped from the front.
 QString shortened(QString name, const QFontMetricsF &metrics, double width) {
+  // An SVG file cannot hold control characters.
+  static const QRegularExpression unprintable(R"([\p{Cc}\x{FFFE}\x{FFFF}])");
+  name.replace(unprintable, " ");
   while (metrics.horizontalAdvance(name) > width && name.indexOf(u'/') + 1 < name.size() &&
          name.contains(u'/'))
     name.remove(0, name.indexOf(u'/') + 1);
@@ -347,12 +347,11 @@ QString savePlanPicture(const Plan &plan, const QString &path) {
     QPainter painter(&device);
     PlanChart(plan, state, size, QGuiApplication::font()).paint(painter);
   };
-  QSaveFile file(path);
-  if (!file.open(QIODevice::WriteOnly))
-    return file.errorString();
+  QBuffer picture;
+  picture.open(QIODevice::WriteOnly);
   if (path.endsWith(".svg", Qt::CaseInsensitive)) {
     QSvgGenerator svg;
-    svg.setOutputDevice(&file);
+    svg.setOutputDevice(&picture);
     svg.setSize(size);
     svg.setViewBox(QRect({}, size));
     svg.setResolution(dotsPerInch);
@@ -363,10 +362,9 @@ QString savePlanPicture(const Plan &plan, const QString &path) {
     QImage image(size * pngScale, QImage::Format_RGB32);
     image.setDevicePixelRatio(pngScale);
     paintOn(image);
-    if (!image.save(&file, "PNG"))
-      return file.errorString();
+    image.save(&picture, "PNG");
   }
-  return file.commit() ? QString() : file.errorString();
+  return replaceFile(path, picture.data());
 }
 
 } // namespace stairwell

@@ -13,7 +13,7 @@ using records::MemoryPlan;
 
 constexpr int mostListed = 100, longestName = 90;
 
-QString escaped(const std::string &text) {
+QString abridged(const std::string &text) {
   QString shown = QString::fromStdString(text);
   if (shown.size() > longestName)
     shown = shown.left(longestName / 2) + u'…' + shown.right(longestName / 2);
@@ -94,13 +94,13 @@ QString PlanText::stepLabel(int64_t step) const {
 }
 
 QString PlanText::bufferLink(int buffer) const {
-  return link("buffer", buffer, escaped(plan.buffer(buffer).id()));
+  return link("buffer", buffer, abridged(plan.buffer(buffer).id()));
 }
 
 QString PlanText::stepLink(int64_t step) const {
   const QString label = stepLabel(step), number = tr("step %1").arg(step).replace(' ', "&nbsp;");
   return label.isEmpty() ? link("step", step, number)
-                         : link("step", step, escaped(label.toStdString())) + ' ' + dim(number);
+                         : link("step", step, abridged(label.toStdString())) + ' ' + dim(number);
 }
 
 QString PlanText::stepLinks(const google::protobuf::RepeatedField<int32_t> &steps) const {
@@ -169,8 +169,8 @@ QString PlanText::overviewHtml() const {
     html += heading(tr("Allocated apart, on every run"));
   for (int i = 0; i < std::min(record.outsiders_size(), mostListed); ++i) {
     const MemoryPlan::Tensor &tensor = record.outsiders(i).tensor();
-    html += u"<div>%1 %2: %3</div>"_qs.arg(link("op", tensor.op(), escaped(tensor.name())),
-                                           dim(escaped(tensor.type())),
+    html += u"<div>%1 %2: %3</div>"_qs.arg(link("op", tensor.op(), abridged(tensor.name())),
+                                           dim(abridged(tensor.type())),
                                            reason(record.outsiders(i).reason()));
   }
   return html;
@@ -180,13 +180,13 @@ QString PlanText::keeperHtml(int position) const {
   const Plan::Buffer &buffer = plan.buffer(position);
   if (buffer.has_kept_by_loop())
     return tr("the next iteration of %1")
-        .arg(link("op", buffer.kept_by_loop().op(), escaped(buffer.kept_by_loop().label())));
+        .arg(link("op", buffer.kept_by_loop().op(), abridged(buffer.kept_by_loop().label())));
   return buffer.lower() < buffer.upper() ? stepLink(buffer.upper() - 1) : tr("nothing");
 }
 
 QString PlanText::factsHtml(int position, int mostTensors) const {
   const Plan::Buffer &buffer = plan.buffer(position);
-  QString html = "<b>" + escaped(buffer.id()) + "</b>";
+  QString html = "<b>" + abridged(buffer.id()) + "</b>";
   for (const MemoryPlan::Violation &violation : record.violations())
     if (violation.buffer() == position ||
         (violation.kind() == MemoryPlan::Violation::OVERLAP && violation.other() == position))
@@ -205,7 +205,7 @@ QString PlanText::factsHtml(int position, int mostTensors) const {
                                                                             : tr("Holds");
     rows +=
         "<tr><td colspan='2' style='font-size:3px'>&nbsp;</td></tr>" +
-        row(role, link("op", tensor.op(), escaped(tensor.name())) + ' ' + escaped(tensor.type()));
+        row(role, link("op", tensor.op(), abridged(tensor.name())) + ' ' + abridged(tensor.type()));
     if (!tensor.writers().empty())
       rows += row(tr("Written by"), stepLinks(tensor.writers()));
     if (!tensor.readers().empty())

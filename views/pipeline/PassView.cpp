@@ -1,14 +1,13 @@
 #include "views/pipeline/PassView.h"
 
 #include "views/frame/Controls.h"
+#include "views/frame/Text.h"
 #include "views/frame/Theme.h"
 
 #include <QTextBrowser>
 
 namespace stairwell {
 namespace {
-
-QString escaped(const std::string &text) { return QString::fromStdString(text).toHtmlEscaped(); }
 
 QString tableOf(const google::protobuf::RepeatedPtrField<records::Diff::OpCount> &counts) {
   const Colors &colors = Theme::colors();

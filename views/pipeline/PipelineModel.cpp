@@ -1,6 +1,6 @@
 #include "views/pipeline/PipelineModel.h"
 
-#include "views/frame/Controls.h"
+#include "views/frame/Text.h"
 #include "views/frame/Theme.h"
 #include "views/pipeline/Steps.h"
 
@@ -76,18 +76,10 @@ QColor colorOf(const Row &row, int column) {
     return colors.accent;
   if (row.state == State::Changed)
     return column == PipelineModel::Time ? colors.dimText : colors.text;
-  QColor dimmed = colors.dimText;
-  dimmed.setAlpha(190);
-  return dimmed;
+  return faded(colors.dimText, 0.75);
 }
 
 } // namespace
-
-QString durationText(double seconds) {
-  if (seconds >= 1)
-    return PipelineModel::tr("%L1 s").arg(seconds, 0, 'f', seconds >= 10 ? 1 : 2);
-  return PipelineModel::tr("%L1 ms").arg(1000 * seconds, 0, 'f', seconds >= 0.01 ? 0 : 1);
-}
 
 void PipelineModel::update(const Compilation &compilation) {
   std::vector<Row> rows = rowsOf(compilation);

@@ -52,7 +52,4 @@ private:
   std::vector<Row> list;
 };
 
-/// Seconds in the unit that suits them.
-QString durationText(double seconds);
-
 } // namespace stairwell

@@ -34,16 +34,13 @@ PipelineTextDialog::PipelineTextDialog(QWidget *parent, Workers &workers, const 
                                        const records::PassDescription *pass,
                                        std::function<void(const records::Pipeline &)> use)
     : QDialog(parent), channel(workers, Lane::Query), editor(new QPlainTextEdit(text)),
-      problem(makeLabel()) {
+      problem(makeProblemLabel()) {
   setAttribute(Qt::WA_DeleteOnClose);
   setWindowTitle(pass ? tr("Options of %1").arg(QString::fromStdString(pass->name()))
                       : tr("Pipeline"));
   int line = fontMetrics().height();
   editor->setFont(Theme::codeFont());
   editor->setTabChangesFocus(true);
-  problem->setWordWrap(true);
-  problem->setStyleSheet("color: " + Theme::colors().error.name());
-  problem->hide();
   auto *buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
 
   auto *layout = new QVBoxLayout(this);

@@ -7,6 +7,7 @@
 #include "views/frame/SortedTable.h"
 #include "views/frame/Theme.h"
 #include "views/profile/Timeline.h"
+#include "views/run/RunSettings.h"
 
 #include <QHeaderView>
 #include <QToolButton>
@@ -120,7 +121,7 @@ SortedTable *ProfileView::makeTable() {
        column(tr("Calls"), 6, [](const Kernel &k) { return figure(true, k.calls(), 0); })});
   list->sortByColumn(3, Qt::DescendingOrder);
   list->header()->setSectionResizeMode(1, QHeaderView::Interactive);
-  list->setColumnWidth(1, 12 * fontMetrics().height());
+  list->setColumnWidth(1, 16 * fontMetrics().height());
   return list;
 }
 
@@ -128,7 +129,7 @@ void ProfileView::start() {
   Q_EMIT wantsAttention();
   records::ProfileRequest request;
   *request.mutable_recipe() = workbench.compilation.recipe();
-  *request.mutable_inputs() = workbench.compilation.inputs();
+  *request.mutable_inputs() = RunSettings::of(workbench.compilation).inputs;
   channel.ask<records::Profile>(request,
                                 [this](records::Profile &reply) { setProfile(std::move(reply)); });
   if (result.runs() == 0)

@@ -1,6 +1,6 @@
 #include "views/profile/Timeline.h"
 
-#include "views/frame/Controls.h"
+#include "views/frame/Text.h"
 #include "views/frame/Theme.h"
 
 #include <QApplication>
@@ -18,9 +18,7 @@ constexpr int margin = 8;
 } // namespace
 
 QString labelOf(const records::Profile::Kernel &kernel) {
-  QStringList nodes;
-  for (const std::string &node : kernel.nodes())
-    nodes << QString::fromStdString(node);
+  QStringList nodes = toStringList(kernel.nodes());
   return nodes.isEmpty() ? QString::fromStdString(kernel.name()) : nodes.join(", ");
 }
 

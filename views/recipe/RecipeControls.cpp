@@ -126,7 +126,8 @@ void RecipeControls::update() {
   workbench.commands.find("recipe.runLine")->setEnabled(hasRunLine);
   workbench.commands.find("recipe.copyCommand")->setEnabled(isOpen);
   QString described = describeTarget(compilation.recipe());
-  target->setIconText(described.isEmpty() ? tr("Sizes and target") : described.left(60));
+  target->setIconText(described.isEmpty() ? tr("Sizes and target")
+                                          : described.left(60).simplified().replace('&', "&&"));
 
   presets->clear();
   presets->addItem(tr("-O3  tuned"), O3);
@@ -144,8 +145,9 @@ void RecipeControls::update() {
     bool isRepeated = std::ranges::count(opened.entries(), entry.function(),
                                          &records::Opened::Entry::function) > 1;
     entries->addItem(name.isEmpty() ? tr("part %1").arg(entry.part() + 1)
-                     : isRepeated   ? tr("@%1 in part %2").arg(name).arg(entry.part() + 1)
-                                    : '@' + name);
+                     : isRepeated
+                         ? tr("@%1 in part %2").arg(name, QString::number(entry.part() + 1))
+                         : '@' + name);
     bool isFirstOfPart =
         entries->count() == 1 || opened.entries(entries->count() - 2).part() != entry.part();
     if (entry.part() == opened.part() &&

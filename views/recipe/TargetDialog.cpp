@@ -1,7 +1,6 @@
 #include "views/recipe/TargetDialog.h"
 
 #include "views/frame/Controls.h"
-#include "views/frame/Theme.h"
 
 #include <QCompleter>
 #include <QDialogButtonBox>
@@ -77,7 +76,7 @@ QString describeTarget(const records::Recipe &recipe) {
 }
 
 TargetDialog::TargetDialog(QWidget *parent, Compilation &compilation)
-    : QDialog(parent), compilation(compilation), problem(makeLabel()) {
+    : QDialog(parent), compilation(compilation), problem(makeProblemLabel()) {
   setAttribute(Qt::WA_DeleteOnClose);
   setWindowTitle(tr("Sizes and Target"));
   setMinimumWidth(28 * fontMetrics().height());
@@ -94,8 +93,6 @@ TargetDialog::TargetDialog(QWidget *parent, Compilation &compilation)
   form->addRow(tr("T&riple"),
                triple = makeName(recipe.triple(), {"x86_64-linux-gnu", "aarch64-linux-gnu"}));
 
-  problem->setStyleSheet("color: " + Theme::colors().error.name());
-  problem->hide();
   auto *buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
   connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
   connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);

@@ -1,7 +1,5 @@
 #include "views/run/InputChoice.h"
 
-#include <QDir>
-
 namespace stairwell {
 
 InputChoice InputChoice::of(const records::Inputs &inputs, const std::string &name) {
@@ -18,15 +16,6 @@ void InputChoice::applyTo(records::Inputs &inputs, const std::string &name) cons
     entries->erase(std::remove_if(entries->begin(), entries->end(), isOwn), entries->end());
   if (kind != Default && !text.trimmed().isEmpty())
     *(kind == File ? inputs.add_files() : inputs.add_values()) = name + "=" + text.toStdString();
-}
-
-QStringList testDataBeside(const QString &model) {
-  QDir folder = QFileInfo(model).absoluteDir();
-  QStringList names = folder.entryList({"test_data_set_*"}, QDir::Dirs, QDir::Name);
-  std::ranges::sort(names, {}, [](const QString &name) { return std::pair(name.size(), name); });
-  for (QString &name : names)
-    name = folder.filePath(name);
-  return names;
 }
 
 } // namespace stairwell

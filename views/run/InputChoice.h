@@ -2,7 +2,7 @@
 
 #include "compiler_core/records/Inputs.pb.h"
 
-#include <QStringList>
+#include <QString>
 
 namespace stairwell {
 
@@ -17,8 +17,5 @@ struct InputChoice {
   static InputChoice of(const records::Inputs &inputs, const std::string &name);
   void applyTo(records::Inputs &inputs, const std::string &name) const;
 };
-
-/// The ONNX test-data folders beside a model, in the order of their numbers.
-QStringList testDataBeside(const QString &model);
 
 } // namespace stairwell

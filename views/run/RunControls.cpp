@@ -2,11 +2,13 @@
 #include "views/frame/Controls.h"
 #include "views/frame/SavePath.h"
 #include "views/frame/Theme.h"
+#include "views/run/RunSettingsDialog.h"
 #include "views/run/RunView.h"
 #include "views/run/TensorPane.h"
 
 #include <QComboBox>
 #include <QFileDialog>
+#include <QToolButton>
 
 namespace stairwell {
 
@@ -26,12 +28,14 @@ QToolBar *RunView::makeControls() {
     return action;
   };
   startActions << show(addCommand("run", tr("Run"), Qt::Key_F5, [this] { runModel(); }), "run");
+  static_cast<QToolButton *>(bar->widgetForAction(startActions.back()))
+      ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   startActions << addCommand("runStage", tr("Run This Stage"), Qt::CTRL | Qt::Key_F5, [this] {
     const records::Stage *stage = workbench.selection.stage();
     stage && stage->kind() == records::Stage::MLIR ? runStage(stage->key()) : runModel();
   });
   cancelAction =
-      show(addCommand("cancel", tr("Stop the Run"), Qt::SHIFT | Qt::Key_F5, [this] { cancel(); }),
+      show(addCommand("cancel", tr("Stop the Run"), Qt::SHIFT | Qt::Key_F5, [this] { stop(); }),
            "cancel");
   dataSets->setObjectName("run.data");
   dataSets->setSizeAdjustPolicy(QComboBox::AdjustToContents);
@@ -78,12 +82,10 @@ QToolBar *RunView::makeControls() {
 }
 
 void RunView::editSettings() {
-  settings.inputs = inputs();
-  RunSettingsDialog dialog(settings, workbench.compilation.opened().signature(), this);
+  RunSettingsDialog dialog(settings(), workbench.compilation.opened().signature(), this);
   if (dialog.exec() != QDialog::Accepted)
     return;
-  settings = dialog.settings();
-  workbench.compilation.setInputs(settings.inputs);
+  dialog.settings().applyTo(workbench.compilation);
   std::vector<TensorEntry> outputs;
   std::ranges::copy_if(list->entries(), std::back_inserter(outputs),
                        [](const TensorEntry &entry) { return entry.role == TensorEntry::Output; });

@@ -2,6 +2,7 @@
 #include "compiler_core/records/Blame.pb.h"
 #include "compiler_core/records/TensorValues.h"
 #include "views/frame/Banner.h"
+#include "views/frame/Text.h"
 #include "views/run/RunView.h"
 
 #include <QApplication>
@@ -20,24 +21,29 @@ TensorEntry probeEntry(records::Tensor &tensor, const QString &remark) {
           .values = std::make_shared<records::Tensor>(std::move(tensor))};
 }
 
-QString joined(const google::protobuf::RepeatedPtrField<std::string> &names) {
-  QStringList list;
-  for (const std::string &name : names)
-    list << QString::fromStdString(name);
-  return list.join(", ");
-}
-
 template <typename Request>
-Request requestFor(const Compilation &compilation, const records::Inputs &inputs) {
+Request requestFor(const Compilation &compilation) {
+  const RunSettings settings = RunSettings::of(compilation);
   Request request;
   *request.mutable_recipe() = compilation.recipe();
-  *request.mutable_inputs() = inputs;
+  *request.mutable_inputs() = settings.inputs;
+  if constexpr (requires { request.tolerance(); })
+    request.set_tolerance(settings.tolerance.relative);
   return request;
 }
 
 } // namespace
 
 void RunView::addInvestigations(QToolBar *bar) {
+  channel.on<records::StageError>([this](records::StageError &error) {
+    std::map<std::string, Compilation::Remark> remarks = workbench.compilation.remarks();
+    remarks[error.stage()] = {error.failure().empty()
+                                  ? tr("error %L1").arg(error.largest_absolute_error(), 0, 'g', 2)
+                                  : tr("fails"),
+                              !error.agrees()};
+    workbench.compilation.setRemarks(std::move(remarks));
+  });
+
   workbench.commands.addSeparator(Menu::Run);
   auto add = [&](const QString &name, const QString &text, const QString &button,
                  QKeyCombination keys, std::function<void()> act) {
@@ -76,7 +82,7 @@ void RunView::probe() {
   const Selection::Pick &pick = workbench.selection.pick();
   if (pick.isEmpty())
     return finding->showMessage(tr("Select a node, an op or a buffer to probe."));
-  auto request = requestFor<records::ProbeRequest>(workbench.compilation, inputs());
+  auto request = requestFor<records::ProbeRequest>(workbench.compilation);
   request.set_stage(pick.stage);
   request.mutable_ops()->Assign(pick.ops.begin(), pick.ops.end());
   if (!pick.node.empty())
@@ -90,13 +96,13 @@ void RunView::probe() {
     if (!probed.unfused_nodes().empty())
       finding->showMessage(
           tr("The probe prevented a fusion: %1 would otherwise have no tensor of its own.")
-              .arg(joined(probed.unfused_nodes())));
+              .arg(toStringList(probed.unfused_nodes()).join(", ")));
   });
   send(request, tr("Compiling with the probe…"));
 }
 
 void RunView::findBadNode(const QString &referenceValues) {
-  auto request = requestFor<records::FirstBadNodeRequest>(workbench.compilation, inputs());
+  auto request = requestFor<records::FirstBadNodeRequest>(workbench.compilation);
   request.set_reference_file(referenceValues.toStdString());
   channel.on<records::FirstBadNode>([this, referenceValues](records::FirstBadNode &bad) {
     status->clear();
@@ -115,14 +121,6 @@ void RunView::findBadNode(const QString &referenceValues) {
 
 void RunView::blame() {
   workbench.compilation.setRemarks({});
-  channel.on<records::StageError>([this](records::StageError &error) {
-    std::map<std::string, Compilation::Remark> remarks = workbench.compilation.remarks();
-    remarks[error.stage()] = {error.failure().empty()
-                                  ? tr("error %L1").arg(error.largest_absolute_error(), 0, 'g', 2)
-                                  : tr("fails"),
-                              !error.agrees()};
-    workbench.compilation.setRemarks(std::move(remarks));
-  });
   channel.on<records::Blame>([this](records::Blame &found) {
     status->clear();
     if (found.pass().empty())
@@ -131,27 +129,28 @@ void RunView::blame() {
                        .arg(QString::fromStdString(found.pass()), QString::number(found.index()),
                             QString::fromStdString(found.symptom()));
     if (!found.nodes().empty()) {
-      text += "\n" + tr("The first node that differs: %1").arg(joined(found.nodes()));
+      text +=
+          "\n" + tr("The first node that differs: %1").arg(toStringList(found.nodes()).join(", "));
       workbench.selection.pickNode(QString::fromStdString(found.nodes(0)), this);
     }
     workbench.selection.setStage(found.index());
     finding->showMessage(text, tr("Reduce…"),
                          [this] { workbench.commands.find("run.reduce")->trigger(); });
   });
-  send(requestFor<records::BlameRequest>(workbench.compilation, inputs()),
-       tr("Bisecting the pipeline…"));
+  send(requestFor<records::BlameRequest>(workbench.compilation), tr("Bisecting the pipeline…"));
 }
 
 void RunView::reduceInto(const QString &folder) {
   records::ReduceRequest request;
-  *request.mutable_fault() = requestFor<records::BlameRequest>(workbench.compilation, inputs());
+  *request.mutable_fault() = requestFor<records::BlameRequest>(workbench.compilation);
   request.set_folder(folder.toStdString());
   channel.on<records::Reduced>([this](records::Reduced &reduced) {
     status->clear();
     QString command = QString::fromStdString(reduced.command());
-    finding->showMessage(
-        tr("%n ONNX op(s) still show the fault:", nullptr, reduced.onnx_ops()) + "\n" + command,
-        tr("Copy the Command"), [command] { QApplication::clipboard()->setText(command); });
+    finding->showMessage(tr("%n ONNX op(s) still show the fault:", nullptr, reduced.onnx_ops()) +
+                             " " + QString::fromStdString(reduced.file()),
+                         tr("Copy the Command"),
+                         [command] { QApplication::clipboard()->setText(command); });
   });
   send(request, tr("Reducing…"));
 }

@@ -1,55 +1,23 @@
 #pragma once
 
-#include "compiler_core/records/Inputs.pb.h"
 #include "compiler_core/records/TensorComparison.h"
-
-#include <QDialog>
-
-#include <functional>
-
-class QFormLayout;
-class QLabel;
+#include "views/frame/Compilation.h"
 
 namespace stairwell {
 
+/// What the user has chosen for every kind of run, with the defaults filled in.
 struct RunSettings {
+  /// Until any are chosen, the model's first test data.
   records::Inputs inputs;
   Tolerance tolerance;
   /// Timed runs after a first one.
   int runs = 5;
+
+  static RunSettings of(const Compilation &compilation);
+  void applyTo(Compilation &compilation) const;
 };
 
-/// Edits how random values and images become inputs, how runs are timed, and the tolerance.
-class RunSettingsDialog : public QDialog {
-  Q_OBJECT
-
-public:
-  RunSettingsDialog(RunSettings current, const records::Signature &signature, QWidget *parent);
-
-  const RunSettings &settings() const { return edited; }
-  /// Stays open, with a message, if a field cannot be read.
-  void accept() override;
-
-private:
-  using Numbers = std::vector<double>;
-
-  void addHeading(const QString &text);
-  void addInteger(const QString &name, const QString &label, int value,
-                  std::function<void(int)> store);
-  void addChoice(const QString &name, const QString &label, const QStringList &choices, int value,
-                 std::function<void(int)> store);
-  /// A field for a list of numbers, whose length must be one of `counts`.
-  void addNumbers(const QString &name, const QString &label, const Numbers &values,
-                  const QString &hint, std::vector<size_t> counts,
-                  std::function<void(const Numbers &)> store);
-  void addRandomFields(const records::Signature &signature);
-  void addImageFields();
-
-  RunSettings edited;
-  QFormLayout *form;
-  QLabel *problem;
-  /// Each stores its field, and returns what is wrong with it, if anything.
-  std::vector<std::function<QString()>> readers;
-};
+/// The test-data folders beside the open ONNX model, in the order of their numbers.
+QStringList testDataOf(const Compilation &compilation);
 
 } // namespace stairwell

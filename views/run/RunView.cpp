@@ -85,6 +85,7 @@ RunView::RunView(Workbench &workbench)
     status->clear();
     fault->showMessage(message);
   });
+  connect(&channel, &Channel::activity, status, &QLabel::setText);
   connect(&channel, &Channel::finished, this, &RunView::updateActions);
   channel.on<records::RunResult>([this](records::RunResult &result) { showResult(result); });
   connect(&saver, &Channel::failed, this,
@@ -132,22 +133,9 @@ void RunView::refresh() {
   updateActions();
 }
 
-records::Inputs RunView::inputs() const {
-  records::Inputs chosen = workbench.compilation.inputs();
-  if (chosen.ByteSizeLong() == 0 &&
-      workbench.compilation.opened().format() == records::Opened::ONNX)
-    chosen.set_data_folder(
-        testDataBeside(QString::fromStdString(workbench.compilation.recipe().file()))
-            .value(0)
-            .toStdString());
-  return chosen;
-}
-
 void RunView::listData() {
   QString chosen = QString::fromStdString(inputs().data_folder());
-  QStringList folders;
-  if (workbench.compilation.opened().format() == records::Opened::ONNX)
-    folders = testDataBeside(QString::fromStdString(workbench.compilation.recipe().file()));
+  QStringList folders = testDataOf(workbench.compilation);
   if (!chosen.isEmpty() && !folders.contains(chosen))
     folders << chosen;
   dataSets->clear();
@@ -251,7 +239,7 @@ void RunView::runStage(const std::string &stage) {
   records::RunRequest request;
   request.set_stage(stage);
   *request.mutable_inputs() = inputs();
-  request.set_runs(settings.runs);
+  request.set_runs(settings().runs);
   for (const QString &file : expectedFiles)
     request.add_expected_files(file.toStdString());
   send(request, tr("Running…"));
@@ -270,6 +258,8 @@ void RunView::send(const google::protobuf::Message &request, const QString &doin
   channel.send(request);
   updateActions();
 }
+
+void RunView::stop() { channel.isBusy() ? channel.interrupt() : cancel(); }
 
 void RunView::cancel() {
   if (channel.isBusy() || waitsForPipeline)
@@ -305,7 +295,7 @@ void RunView::showResult(records::RunResult &result) {
 void RunView::compareOutputs(std::vector<TensorEntry> outputs) {
   comparing = true;
   comparer.setFuture(
-      QtConcurrent::run([outputs = std::move(outputs), tolerance = settings.tolerance] {
+      QtConcurrent::run([outputs = std::move(outputs), tolerance = settings().tolerance] {
         std::vector<TensorEntry> compared = outputs;
         for (TensorEntry &output : compared)
           if (output.expected)

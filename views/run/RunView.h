@@ -47,8 +47,8 @@ private:
   void editSettings();
   void updateActions();
 
-  /// Those that the user chose or, until then, the model's first test data.
-  records::Inputs inputs() const;
+  RunSettings settings() const { return RunSettings::of(workbench.compilation); }
+  records::Inputs inputs() const { return settings().inputs; }
   void chooseData(int row);
   void chooseInput(const InputChoice &choice);
   void listData();
@@ -60,6 +60,9 @@ private:
   void runModel();
   void runStage(const std::string &stage);
   void send(const google::protobuf::Message &request, const QString &doing);
+  /// At the user's wish, which is answered with where the run was.
+  void stop();
+  /// For a run that no longer fits the file or the pipeline.
   void cancel();
   void showResult(records::RunResult &result);
   /// On another thread.
@@ -84,7 +87,6 @@ private:
   QList<QAction *> startActions;
   QAction *cancelAction = nullptr, *saveAction = nullptr;
 
-  RunSettings settings;
   QStringList expectedFiles;
   /// What `list` was made for.
   std::string listedSignature;

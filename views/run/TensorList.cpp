@@ -1,6 +1,7 @@
 #include "views/run/TensorList.h"
 
 #include "views/frame/Controls.h"
+#include "views/frame/Text.h"
 #include "views/frame/Theme.h"
 
 #include <QHeaderView>
@@ -49,7 +50,7 @@ void TensorList::setEntries(TensorEntry::Role role, std::vector<TensorEntry> ent
   }
   for (Column column : {RoleColumn, Name, Type})
     setColumnWidth(column, std::min(sizeHintForColumn(column) + 10,
-                                    (column == Type ? 34 : 22) * fontMetrics().averageCharWidth()));
+                                    (column == Type ? 48 : 22) * fontMetrics().averageCharWidth()));
   colourRows();
   choose(std::min(row, topLevelItemCount() - 1));
   quiet.unblock();

@@ -59,15 +59,6 @@ private:
   int lines;
 };
 
-QLabel *makeHeading(const QString &text, qreal scale) {
-  QLabel *label = makeLabel(text);
-  QFont font = label->font();
-  font.setPointSizeF(font.pointSizeF() * scale);
-  font.setBold(true);
-  label->setFont(font);
-  return label;
-}
-
 } // namespace
 
 StartPage::StartPage(const QString &samplesFolder) : recentSection(new QWidget) {

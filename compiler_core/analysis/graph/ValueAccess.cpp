@@ -53,6 +53,9 @@ llvm::SmallVector<ValueUse> ValueAccess::ofOperands(mlir::Operation *op) {
   if (auto callee = calleeOf(op); callee && callee.getNumArguments() == op->getNumOperands())
     return ofArguments(callee);
 
+  // It claims effects only so that it is not removed.
+  if (op->getName().stripDialect() == "prefetch")
+    return llvm::SmallVector<ValueUse>(op->getNumOperands());
   llvm::SmallVector<ValueUse> operands(op->getNumOperands(), {.reads = true});
   if (op->hasTrait<mlir::OpTrait::IsTerminator>() || llvm::none_of(op->getOperands(), isBuffer))
     return operands;

@@ -2,10 +2,11 @@
 
 Usage: scripts/python benchmarks tests/benchmarks/agreement.py [--only REGEX] [OPTION...]
 
-The architectures are small, have seeded weights, and go through both of PyTorch's exporters. A
-model agrees if no error is over 1e-3 of its largest output. In a quantised model one value that
-rounds the other way changes all later ones, so there the bound is how far ONNX Runtime is from
-itself with and without its optimisations. Options go to stairwell-cli.
+The architectures are small, have seeded weights, and go through both of PyTorch's exporters. Those
+with named sizes are run at other sizes than they were exported at. A model agrees if no error is
+over 1e-3 of its largest output. In a quantised model one value that rounds the other way changes
+all later ones, so there the bound is how far ONNX Runtime is from itself with and without its
+optimisations. Options go to stairwell-cli.
 """
 
 import argparse
@@ -32,12 +33,15 @@ from real_models import (
     tokens,
 )
 from runners import stairwell_outputs
+from varying_models import VARYING, VaryingArchitecture
 
 TOLERANCE = 1e-3
 EXPORTERS: dict[str, dict[str, Any]] = {
     "traced": {"opset_version": 17},
     "dynamo": {"dynamo": True, "opset_version": 20},
 }
+# PyTorch itself fails on these.
+NOT_EXPORTABLE = {("t5", "dynamo"), ("mt5", "dynamo")}
 # Makes a torch module and its inputs.
 Architecture = Callable[[], tuple[Any, Inputs]]
 
@@ -150,13 +154,35 @@ def exported(architecture: Architecture, exporter: str) -> Recipe:
     return recipe
 
 
+def exported_with_named_sizes(
+    architecture: VaryingArchitecture, exporter: str, sizes: dict[str, int]
+) -> Recipe:
+    def recipe(path: Path) -> Inputs:
+        import torch
+
+        torch.manual_seed(0)
+        model = architecture()
+        axes = model.named_axes()
+        options = EXPORTERS[exporter] | {"dynamic_axes": axes}
+        if exporter == "dynamo":
+            shapes = tuple(dict.fromkeys(named, torch.export.Dim.AUTO) for named in axes.values())
+            options = EXPORTERS[exporter] | {"dynamic_shapes": (shapes,)}
+        export(model.module, model.inputs(model.example), path, **options)
+        return model.inputs(sizes)
+
+    return recipe
+
+
 def all_models() -> Iterator[tuple[str, Recipe]]:
     yield from RECIPES.items()
     for name, architecture in ARCHITECTURES.items():
         for exporter in EXPORTERS:
-            # PyTorch's dynamo exporter fails on this one.
-            if (name, exporter) != ("t5", "dynamo"):
+            if (name, exporter) not in NOT_EXPORTABLE:
                 yield f"{name}_{exporter}", exported(architecture, exporter)
+    for name, (varying, sizes) in VARYING.items():
+        for exporter in EXPORTERS:
+            if (name, exporter) not in NOT_EXPORTABLE:
+                yield f"{name}_{exporter}", exported_with_named_sizes(varying, exporter, sizes)
 
 
 def largest_error(outputs: list[np.ndarray], model: RealModel) -> float:

@@ -177,3 +177,42 @@ def test_input_that_decides_axes_is_a_visible_stage_and_asked_for(tmp_path):
     fixed = tmp_path / "fixed.mlir"
     cli("export", path, *given, "--emit", "mlir", "--after", "onnx-decompose", "-o", fixed)
     assert "x1" in refusal(fixed, [inputs[0], ints(0)])
+
+
+def test_condition_that_only_folding_makes_known():
+    model = parse(
+        """(float[2] x) => (float[2] y) {
+          wide = Greater(high, low)
+          y = If(wide) <then_branch = a () => (float[2] p) { p = Neg(x) },
+                        else_branch = b () => (float[2] q) { q = Exp(x) }>
+        }""",
+        high=np.float32(2),
+        low=np.float32(1),
+    )
+    check(model, [normal(2)])
+
+
+@pytest.mark.parametrize("first, second", [("", "x"), ("x", "")])
+def test_optional_that_only_one_branch_fills_is_refused(first, second):
+    model = parse(
+        f"""(bool c, float[2] x) => (bool y) {{
+          maybe = If(c) <then_branch = a () => (p) {{ p = Optional({first}) }},
+                         else_branch = b () => (q) {{ q = Optional({second}) }}>
+          y = OptionalHasElement(maybe)
+        }}"""
+    )
+    assert "OptionalHasElement" in refusal(model)
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+def test_axes_are_specialized_on_though_the_result_is_declared(axis):
+    text = """func.func @f(%x: tensor<2x3xf32>, %axes: tensor<1xi64>) -> tensor<?x?xf32> {
+      %0 = "onnx.ReduceSum"(%x, %axes) : (tensor<2x3xf32>, tensor<1xi64>) -> tensor<?x?xf32>
+      return %0 : tensor<?x?xf32>
+    }"""
+    x = normal(2, 3)
+    check(text, [x, ints(axis)], [x.sum(axis, keepdims=True)])
+
+
+def test_length_of_index_tuples_is_specialized_on():
+    check(*one_node("GatherND", [normal(2, 3, 4), np.array([[0, 2], [1, 1]])], dynamic=True))

@@ -32,6 +32,19 @@ bool isKnownTrue(Value condition, Shapes &shapes) {
   return contents && contents->size() == 1 && contents->front() == 1;
 }
 
+/// Whether only its trip count can end a Loop whose body has been inferred.
+bool isCounted(LoopOp op, Shapes &shapes) {
+  // Without a first condition, that of the body is ignored.
+  if (isAbsent(op.getM()) || isAbsent(op.getCond()))
+    return !isAbsent(op.getM());
+  Block &body = op.getBody().front();
+  Value next = body.back().getOperand(0);
+  while (next.getDefiningOp() && next.getDefiningOp()->hasTrait<View>())
+    next = next.getDefiningOp()->getOperand(0);
+  return isKnownTrue(op.getCond(), shapes) &&
+         (next == body.getArgument(1) || isKnownTrue(next, shapes));
+}
+
 /// The sizes of a value that a Loop carries: each the same in all iterations, or not.
 using CarriedShape = SmallVector<std::optional<Size>>;
 
@@ -40,6 +53,14 @@ void describe(Value value, const CarriedShape &carried, Type elementType, Shapes
   for (auto [axis, size] : llvm::enumerate(carried))
     shape.push_back(size ? *size : shapes.runTimeSize(value, axis));
   (void)shapes.set(value, shape, elementType);
+}
+
+/// The rounds after which `inferBody` gives up all sizes. Those of nested Loops multiply.
+int64_t allowedRounds(LoopOp op) {
+  int depth = 0;
+  while ((op = op->getParentOfType<LoopOp>()))
+    ++depth;
+  return depth == 0 ? INT64_MAX : depth < 5 ? 3 : 0;
 }
 
 /// Infers a Loop's body with the carried values in their first shapes, and gives up each size that
@@ -51,8 +72,12 @@ FailureOr<SmallVector<CarriedShape>> inferBody(LoopOp op, Shapes &shapes) {
   SmallVector<CarriedShape> carried;
   for (Value initial : op.getInitial())
     carried.emplace_back(shapes.shapeOf(initial).begin(), shapes.shapeOf(initial).end());
+  int64_t rounds = allowedRounds(op);
   for (bool changed = true; changed;) {
     changed = false;
+    if (rounds-- == 0)
+      for (CarriedShape &shape : carried)
+        llvm::fill(shape, std::nullopt);
     for (auto [argument, shape, initial] : llvm::zip(arguments, carried, op.getInitial()))
       describe(argument, shape, shapes.elementTypeOf(initial), shapes);
     if (failed(shapes.inferBlock(body)))
@@ -82,6 +107,14 @@ Block *takenBranch(IfOp op, Shapes &shapes) {
   if (!condition || condition->size() != 1 || !condition->front().constant())
     return nullptr;
   return &(condition->front() == 0 ? op.getElseBranch() : op.getThenBranch()).front();
+}
+
+void inlineBranch(IfOp op, Block &branch, Shapes &shapes) {
+  op->getBlock()->getOperations().splice(op->getIterator(), branch.getOperations(), branch.begin(),
+                                         branch.back().getIterator());
+  for (auto [result, value] : llvm::zip(op.getResults(), branch.back().getOperands()))
+    replaceInferred(result, value, shapes);
+  eraseInferred(op, shapes);
 }
 
 LogicalResult IfOp::verify() {
@@ -115,18 +148,6 @@ LogicalResult IfOp::inferShapes(Shapes &shapes) {
       shapes.setContents(result, *contents);
   }
   return success();
-}
-
-bool isCounted(LoopOp op, Shapes &shapes) {
-  // Without a first condition, that of the body is ignored.
-  if (isAbsent(op.getM()) || isAbsent(op.getCond()))
-    return !isAbsent(op.getM());
-  Block &body = op.getBody().front();
-  Value next = body.back().getOperand(0);
-  while (next.getDefiningOp() && next.getDefiningOp()->hasTrait<View>())
-    next = next.getDefiningOp()->getOperand(0);
-  return isKnownTrue(op.getCond(), shapes) &&
-         (next == body.getArgument(1) || isKnownTrue(next, shapes));
 }
 
 LogicalResult LoopOp::verify() {

@@ -118,6 +118,10 @@ FailureOr<Type> resultElementType(Operation *op, Shapes &shapes, Accepts accepts
   }
   if (failed(shapes.checkTypes(alike, accepts)))
     return failure();
+
+  if (name == "Clip")
+    for (Value bound : alike.drop_front())
+      shapes.require(isEqual(product(shapes.shapeOf(bound)), 1), "a bound is not a single value");
   if (name == "Cast") {
     auto to = op->getAttrOfType<TypeAttr>("to");
     if (!to ||

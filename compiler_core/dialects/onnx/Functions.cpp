@@ -2,6 +2,8 @@
 
 #include "compiler_core/dialects/onnx/OnnxDialect.h"
 
+#include "mlir/IR/Iterators.h"
+
 using namespace mlir;
 
 namespace stairwell::onnx {
@@ -20,6 +22,18 @@ SmallVector<FunctionOpInterface> functionsIn(ModuleOp module) {
       functions.push_back(function);
   }
   return functions;
+}
+
+std::string inputName(FunctionOpInterface function, unsigned index) {
+  auto name = function.getArgAttrOfType<StringAttr>(index, "onnx.name");
+  return name ? name.str() : "arg" + std::to_string(index);
+}
+
+void eraseUnusedOps(FunctionOpInterface function) {
+  function.walk<WalkOrder::PostOrder, ReverseIterator>([](ShapeRule op) {
+    if (isOpTriviallyDead(op))
+      op.erase();
+  });
 }
 
 void updateResultTypes(FunctionOpInterface function) {

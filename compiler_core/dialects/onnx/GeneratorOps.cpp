@@ -1,5 +1,6 @@
 #include "compiler_core/dialects/onnx/GeneratorOps.h"
 
+#include "compiler_core/dialects/onnx/SizeForm.h"
 #include "compiler_core/dialects/onnx/SizeFormula.h"
 
 #include <cmath>
@@ -66,7 +67,11 @@ LogicalResult RangeOp::inferShapes(Shapes &shapes) {
   auto only = [&](Value operand) { return shapes.elementsOf(operand)->front(); };
   Size start = only(getStart()), delta = only(getDelta());
   shapes.require(isNot(isEqual(delta, 0)), "delta is 0");
-  Size count = maxOf(ceilDiv(only(getLimit()) - start, delta), 0);
+  Size limit = only(getLimit()), distance = limit - start;
+  if (distance.constant() || ancestryOf(distance).readsElements)
+    shapes.require(isEqual(isLessEqual(start, limit), isLessEqual(0, distance)),
+                   "start and limit are too far apart");
+  Size count = maxOf(ceilDiv(distance, delta), 0);
   (void)shapes.set(getOutput(), count);
   if (count.constant() && count.constant() <= Shapes::largestContents) {
     Shape contents;

@@ -11,19 +11,12 @@ namespace {
 
 Type indexElementType(Operation *op) { return IntegerType::get(op->getContext(), 64); }
 
-LogicalResult checkIndexType(Value indices, Shapes &shapes) {
-  Type type = shapes.elementTypeOf(indices);
-  if (type.isSignlessInteger(32) || type.isSignlessInteger(64))
-    return success();
-  return shapes.fail() << "the indices must be i32 or i64, not " << type;
-}
-
 /// The shape of what indices pick along one axis of the data.
 FailureOr<Shape> elementsPicked(Value data, Value indices, int64_t givenAxis, Shapes &shapes) {
   ArrayRef<Size> whole = shapes.shapeOf(data);
   ArrayRef<Size> picked = shapes.shapeOf(indices);
   FailureOr<unsigned> axis = shapes.axis(givenAxis, whole.size());
-  if (failed(axis) || failed(checkIndexType(indices, shapes)))
+  if (failed(axis) || failed(shapes.checkIndexType(indices)))
     return failure();
   if (whole.size() != picked.size())
     return shapes.fail() << "the data and the indices differ in rank";
@@ -34,23 +27,27 @@ FailureOr<Shape> elementsPicked(Value data, Value indices, int64_t givenAxis, Sh
   return Shape(picked);
 }
 
+/// The length of the tuples decides a rank, so a rule waits until it is known.
+bool hasTuplesOfUnknownLength(Value indices, Shapes &shapes) {
+  ArrayRef<Size> shape = shapes.shapeOf(indices);
+  return !shape.empty() && !shape.back().constant();
+}
+
 /// The shape of what tuples of indices pick.
 FailureOr<Shape> slicesPicked(Value data, Value indices, int64_t batchAxes, Shapes &shapes) {
   ArrayRef<Size> whole = shapes.shapeOf(data);
   ArrayRef<Size> tuples = shapes.shapeOf(indices);
-  if (failed(checkIndexType(indices, shapes)))
+  if (failed(shapes.checkIndexType(indices)))
     return failure();
   if (batchAxes < 0 || batchAxes >= std::ssize(tuples))
     return shapes.fail() << "the indices need a rank above " << batchAxes;
-  std::optional<int64_t> length = tuples.back().constant();
-  if (!length)
-    return shapes.fail() << "the last size of the indices must be known at compile time";
-  if (batchAxes + *length > std::ssize(whole))
-    return shapes.fail() << "tuples of " << *length << " indices are too long for the data";
+  int64_t length = tuples.back().extent();
+  if (batchAxes + length > std::ssize(whole))
+    return shapes.fail() << "tuples of " << length << " indices are too long for the data";
   for (int64_t axis = 0; axis < batchAxes; ++axis)
     shapes.requireEqual(whole[axis], tuples[axis], "the batch sizes of data and indices");
   Shape picked(tuples.drop_back());
-  llvm::append_range(picked, whole.drop_front(batchAxes + *length));
+  llvm::append_range(picked, whole.drop_front(batchAxes + length));
   return picked;
 }
 
@@ -90,6 +87,8 @@ LogicalResult GatherElementsOp::inferShapes(Shapes &shapes) {
 }
 
 LogicalResult GatherNDOp::inferShapes(Shapes &shapes) {
+  if (hasTuplesOfUnknownLength(getIndices(), shapes))
+    return success();
   FailureOr<Shape> picked = slicesPicked(getData(), getIndices(), getBatchDims(), shapes);
   return failed(picked) ? failure() : shapes.set(getOutput(), *picked);
 }
@@ -99,6 +98,8 @@ LogicalResult ScatterElementsOp::inferShapes(Shapes &shapes) {
 }
 
 LogicalResult ScatterNDOp::inferShapes(Shapes &shapes) {
+  if (hasTuplesOfUnknownLength(getIndices(), shapes))
+    return success();
   return inferScatter(*this, slicesPicked(getData(), getIndices(), 0, shapes), shapes);
 }
 
@@ -115,7 +116,8 @@ LogicalResult Col2ImOp::inferShapes(Shapes &shapes) {
     return failure();
   Size blocks = 1;
   for (const WindowAxis &axis : *window) {
-    shapes.require(both(isLess(0, axis.kernel), isLessEqual(0, axis.output)),
+    Size isModest = both(isLess(0, axis.kernel), isLessEqual(axis.kernel, INT32_MAX));
+    shapes.require(both(isModest, isLessEqual(0, axis.output)),
                    "the block is empty, or larger than the image");
     blocks = blocks * axis.output;
   }

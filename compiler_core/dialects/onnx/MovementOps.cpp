@@ -158,11 +158,8 @@ LogicalResult ExpandOp::inferShapes(Shapes &shapes) {
 LogicalResult GatherOp::inferShapes(Shapes &shapes) {
   ArrayRef<Size> data = shapes.shapeOf(getData());
   FailureOr<unsigned> axis = shapes.axis(getAxis(), data.size());
-  if (failed(axis))
+  if (failed(axis) || failed(shapes.checkIndexType(getIndices())))
     return failure();
-  Type indexType = shapes.elementTypeOf(getIndices());
-  if (!indexType.isSignlessInteger(32) && !indexType.isSignlessInteger(64))
-    return shapes.fail() << "the indices must be i32 or i64, not " << indexType;
   Shape result(data.take_front(*axis));
   llvm::append_range(result, shapes.shapeOf(getIndices()));
   llvm::append_range(result, data.drop_front(*axis + 1));

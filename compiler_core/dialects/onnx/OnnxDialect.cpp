@@ -59,7 +59,7 @@ std::optional<Signature> signatureOf(OperationName name) {
 SmallVector<int64_t> integersAttribute(Operation *op, StringRef name, size_t count,
                                        int64_t fallback) {
   auto array = op->getAttrOfType<ArrayAttr>(name);
-  if (!array || array.empty())
+  if (!array || array.empty() || !isa<IntegerAttr>(array[0]))
     return SmallVector<int64_t>(count, fallback);
   SmallVector<int64_t> integers;
   for (APInt integer : array.getAsValueRange<IntegerAttr>())

@@ -1,8 +1,7 @@
 #include "compiler_core/dialects/onnx/Rewriting.h"
 
+#include "compiler_core/dialects/onnx/Functions.h"
 #include "compiler_core/dialects/onnx/GraphOps.h"
-
-#include "mlir/IR/Iterators.h"
 
 using namespace mlir;
 
@@ -10,9 +9,7 @@ namespace stairwell::onnx {
 
 LogicalResult forEachGraph(ModuleOp module,
                            function_ref<LogicalResult(FunctionOpInterface, Shapes &)> visit) {
-  for (auto function : module.getOps<FunctionOpInterface>()) {
-    if (!function.getFunctionBody().hasOneBlock() || function.front().getOps<ShapeRule>().empty())
-      continue;
+  for (FunctionOpInterface function : functionsIn(module)) {
     Shapes shapes(function);
     if (failed(shapes.inferBlock(function.front())) || failed(visit(function, shapes)))
       return failure();
@@ -39,10 +36,7 @@ LogicalResult rewriteInOrder(ModuleOp module,
       hasChanged |= replacement != nullptr;
     }
     if (hasChanged)
-      function.walk<WalkOrder::PostOrder, ReverseIterator>([](ShapeRule op) {
-        if (isOpTriviallyDead(op))
-          op.erase();
-      });
+      eraseUnusedOps(function);
     return success();
   });
 }

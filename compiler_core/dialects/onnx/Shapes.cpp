@@ -1,7 +1,10 @@
 #include "compiler_core/dialects/onnx/Shapes.h"
 
 #include "compiler_core/dialects/SizeNames.h"
+#include "compiler_core/dialects/onnx/ControlOps.h"
+#include "compiler_core/dialects/onnx/Functions.h"
 #include "compiler_core/dialects/onnx/GraphOps.h"
+#include "compiler_core/dialects/onnx/OnnxTypes.h"
 #include "compiler_core/dialects/onnx/SizeForm.h"
 
 #include "mlir/IR/TypeUtilities.h"
@@ -40,7 +43,22 @@ bool hasTooManyElements(ArrayRef<Size> shape) {
   return count > largestSize;
 }
 
-/// The same at run time, where a product that wraps around would make a buffer too small.
+/// Whether inputs of a modest size could bring that about: by their values, or through huge
+/// factors.
+bool mayHaveTooManyElements(ArrayRef<Size> shape) {
+  uint64_t scale = 1;
+  for (Size size : shape) {
+    if (ancestryOf(size).readsElements)
+      return true;
+    uint64_t largest = 1;
+    for (const Term &term : termsOf(size))
+      largest = std::max(largest, llvm::AbsoluteValue(term.coefficient));
+    scale = llvm::SaturatingMultiply(scale, largest);
+  }
+  return scale > UINT32_MAX;
+}
+
+/// The check at run time, where a product that wraps around would make a buffer too small.
 Size hasFewEnoughElements(ArrayRef<Size> shape) {
   Size fits = 1, room = largestSize;
   for (Size size : shape) {
@@ -73,8 +91,7 @@ void Shapes::describeArguments() {
     if (!type)
       continue;
     unsigned number = argument.getArgNumber();
-    auto given = function.getArgAttrOfType<StringAttr>(number, "onnx.name");
-    std::string input = given ? given.str() : "arg" + std::to_string(number);
+    std::string input = inputName(function, number);
     auto names = sizeNames(function.getArgAttrOfType<StringAttr>(number, "onnx.dim_params"));
     Shape shape(type.getShape().begin(), type.getShape().end());
     for (auto [axis, size] : llvm::enumerate(shape)) {
@@ -122,6 +139,7 @@ LogicalResult Shapes::inferBlock(Block &block) {
 
 LogicalResult Shapes::infer(Operation *op) {
   llvm::SaveAndRestore running(current, op);
+  llvm::SaveAndRestore asked(unreadable, Value());
   requirements.erase(op);
   for (Value result : op->getResults())
     facts.erase(result);
@@ -137,19 +155,40 @@ LogicalResult Shapes::infer(Operation *op) {
   return success();
 }
 
+bool Shapes::knowsOperands(Operation *op) {
+  return llvm::all_of(op->getOperands(), [&](Value operand) {
+    if (isa<SeqType>(operand.getType()))
+      return isComputable(innermostType(operand.getType()));
+    return !isa<TensorType>(operand.getType()) ||
+           (hasRank(operand) && isComputable(elementTypeOf(operand)));
+  });
+}
+
 LogicalResult Shapes::applyRule(Operation *op) {
   auto rule = dyn_cast<ShapeRule>(op);
   if (rule && op->getNumOperands() < rule.signature().operands)
     return fail() << "needs " << rule.signature().operands << " operands";
-  if (rule && llvm::all_of(op->getOperands(), [&](Value operand) {
-        return !isa<TensorType>(operand.getType()) || hasRank(operand);
-      }))
-    return rule.inferShapes(*this);
-  if (op->getName().getDialectNamespace() == OnnxDialect::getDialectNamespace())
+  if (rule && knowsOperands(op)) {
+    if (failed(rule.inferShapes(*this)))
+      return failure();
+  } else if (op->getName().getDialectNamespace() == OnnxDialect::getDialectNamespace()) {
     for (Region &region : op->getRegions())
       for (Block &block : region)
         if (failed(inferBlock(block)))
           return failure();
+  }
+  if (!rule || isa<CustomOp>(op))
+    return success();
+
+  // A declared type is not believed without the rule, which alone can check and compute it.
+  for (Value result : op->getResults()) {
+    if (!isa<TensorType>(result.getType()) || facts.contains(result))
+      continue;
+    if (unreadable)
+      return fail() << "needs a list of at most " << largestContents << " signed integers, not "
+                    << typeOf(unreadable);
+    resetFacts(result).elementType = getElementTypeOrSelf(result);
+  }
   return success();
 }
 
@@ -159,6 +198,9 @@ LogicalResult Shapes::reconcile(Value result) {
   if (!found || !found->shape)
     return success();
   Shape &shape = *found->shape;
+  if (std::ssize(shape) > largestRank)
+    return fail() << "the result's rank, " << shape.size() << ", is over the limit of "
+                  << largestRank;
   for (Size &size : shape) {
     if (Size fits = isLessEqual(0, size); fits != 1)
       require(fits, "the result's shape " + toString(shape) + " has a negative size");
@@ -170,7 +212,7 @@ LogicalResult Shapes::reconcile(Value result) {
   // Requirements are checked before the op runs, when its result's own sizes do not yet exist.
   Shape given(shape);
   llvm::erase_if(given, [&](Size size) { return isRunTimeSizeOf(size, result); });
-  if (llvm::any_of(given, [](Size size) { return ancestryOf(size).readsElements; }))
+  if (mayHaveTooManyElements(given))
     require(hasFewEnoughElements(given), "the result has too many elements");
   auto declared = dyn_cast<RankedTensorType>(result.getType());
   if (!declared)
@@ -207,7 +249,6 @@ void Shapes::refineTypes(Operation *root) {
 void Shapes::notifyReplaced(Value from, Value to) {
   table->redirect(from, to);
   facts.erase(from);
-  wanted.remove(from);
 }
 
 bool Shapes::hasRank(Value tensor) { return factsOf(tensor).shape.has_value(); }
@@ -240,8 +281,11 @@ std::optional<ArrayRef<Size>> Shapes::elementsOf(Value tensor) {
     std::optional<int64_t> count = known.shape ? smallCount(*known.shape) : std::nullopt;
     // An empty tensor that stands for an absent list may be of any type.
     if (!count ||
-        (count > 0 && (!known.elementType.isSignlessInteger() || known.elementType.isInteger(1))))
+        (count > 0 && (!known.elementType.isSignlessInteger() || known.elementType.isInteger(1)))) {
+      if (known.shape && constantsOf(*known.shape))
+        unreadable = tensor;
       return std::nullopt;
+    }
     known.elements.emplace();
     for (int64_t index = 0; index < *count; ++index)
       known.elements->push_back(
@@ -252,10 +296,7 @@ std::optional<ArrayRef<Size>> Shapes::elementsOf(Value tensor) {
 
 std::optional<SmallVector<int64_t>> Shapes::integersOf(Value tensor) {
   std::optional<ArrayRef<Size>> elements = elementsOf(tensor);
-  std::optional<SmallVector<int64_t>> integers = elements ? constantsOf(*elements) : std::nullopt;
-  if (!integers)
-    wanted.insert(tensor);
-  return integers;
+  return elements ? constantsOf(*elements) : std::nullopt;
 }
 
 ArrayRef<Requirement> Shapes::requirementsOf(Operation *op) const {
@@ -372,14 +413,20 @@ LogicalResult Shapes::checkTypes(ValueRange operands, Accepts accepts) {
   }
   if (!common)
     return fail() << "needs an operand";
-  bool isFloat = isa<Float16Type, BFloat16Type, Float32Type, Float64Type>(common);
-  bool isBool = common.isInteger(1);
-  bool isInteger =
-      common.isInteger() && llvm::is_contained({8u, 16u, 32u, 64u}, common.getIntOrFloatBitWidth());
-  if ((isFloat && accepts != Accepts::Integers) || (isInteger && accepts != Accepts::Floats) ||
-      (isBool && (accepts == Accepts::Integers || accepts == Accepts::Anything)))
+  bool isAccepted =
+      accepts == Accepts::Anything ||
+      (accepts == Accepts::Numbers ? !common.isInteger(1)
+                                   : common.isInteger() == (accepts == Accepts::Integers));
+  if (isComputable(common) && isAccepted)
     return success();
   return fail() << "does not take elements of type " << common;
+}
+
+LogicalResult Shapes::checkIndexType(Value indices) {
+  Type type = elementTypeOf(indices);
+  if (type.isSignlessInteger(32) || type.isSignlessInteger(64))
+    return success();
+  return fail() << "the indices must be i32 or i64, not " << type;
 }
 
 InFlightDiagnostic Shapes::fail() { return emitNodeError(current); }

@@ -4,7 +4,6 @@
 
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
-#include "llvm/ADT/SetVector.h"
 
 namespace stairwell::onnx {
 
@@ -26,6 +25,9 @@ class Shapes {
 public:
   /// Tensors of more elements than this have no symbolic contents.
   static constexpr int64_t largestContents = 64;
+  /// Twice what a file may state, since definitions split axes, and low enough that every shape has
+  /// symbolic contents.
+  static constexpr int64_t largestRank = largestContents;
 
   /// Knows only the arguments, until `inferBlock` or `infer` is called.
   explicit Shapes(mlir::FunctionOpInterface function);
@@ -34,6 +36,8 @@ public:
   /// Runs the rules. A failure has been reported, naming the node. The IR is not changed.
   mlir::LogicalResult inferBlock(mlir::Block &block);
   mlir::LogicalResult infer(mlir::Operation *op);
+  /// Whether every tensor among the operands has a rank, and elements that can be compiled.
+  bool knowsOperands(mlir::Operation *op);
   /// Writes what is known into the types of an op's results, and of everything in its regions.
   void refineTypes(mlir::Operation *op);
   /// To be told before `from` is replaced, since sizes may be read from it.
@@ -48,10 +52,9 @@ public:
   std::optional<llvm::ArrayRef<Size>> contentsOf(mlir::Value tensor);
   /// As `contentsOf`, but unknown elements are read at run time. None for an absent operand.
   std::optional<llvm::ArrayRef<Size>> elementsOf(mlir::Value tensor);
-  /// Elements that decide axes or a rank. If they are not constants, the tensor is remembered in
-  /// `wantedConstants`, and the rule should return success without setting its results.
+  /// Elements that decide axes or a rank. If they are not constants, the rule should return success
+  /// without setting its results.
   std::optional<llvm::SmallVector<int64_t>> integersOf(mlir::Value tensor);
-  llvm::ArrayRef<mlir::Value> wantedConstants() const { return wanted.getArrayRef(); }
 
   /// Those of the function itself are that arguments' sizes of one name agree.
   llvm::ArrayRef<Requirement> requirementsOf(mlir::Operation *op) const;
@@ -79,6 +82,7 @@ public:
   mlir::FailureOr<llvm::SmallVector<unsigned>> axes(llvm::ArrayRef<int64_t> axes, size_t rank);
   /// Checks that the operands which are present have one element type, of an accepted kind.
   mlir::LogicalResult checkTypes(mlir::ValueRange operands, Accepts accepts);
+  mlir::LogicalResult checkIndexType(mlir::Value indices);
   /// Starts an error message that names the node: `return shapes.fail() << "..."`.
   mlir::InFlightDiagnostic fail();
 
@@ -97,7 +101,8 @@ private:
   std::vector<std::unique_ptr<Facts>> storage;
   llvm::DenseMap<mlir::Value, Facts *> facts;
   llvm::DenseMap<mlir::Operation *, std::vector<Requirement>> requirements;
-  llvm::SetVector<mlir::Value> wanted;
+  /// The operand that the running rule has asked for in vain, and that no run could make readable.
+  mlir::Value unreadable;
 };
 
 /// The rule of every op with the Elementwise trait.

@@ -7,20 +7,18 @@ using namespace mlir;
 namespace stairwell::onnx {
 namespace {
 
-Size spanOf(const WindowAxis &axis) { return (axis.kernel - 1) * axis.dilation + 1; }
-
 void padToSame(WindowAxis &axis, bool extraAtEnd) {
   axis.output = ceilDiv(axis.input, axis.stride);
-  Size total = maxOf((axis.output - 1) * axis.stride + spanOf(axis) - axis.input, 0);
+  Size total = maxOf((axis.output - 1) * axis.stride + axis.span() - axis.input, 0);
   axis.padBegin = floorDiv(extraAtEnd ? total : total + 1, 2);
   axis.padEnd = total - axis.padBegin;
 }
 
 void countWindows(WindowAxis &axis, bool roundUp) {
-  Size room = axis.input + axis.padBegin + axis.padEnd - spanOf(axis);
+  Size room = axis.input + axis.padBegin + axis.padEnd - axis.span();
   axis.output = (roundUp ? ceilDiv(room, axis.stride) : floorDiv(room, axis.stride)) + 1;
   // No window starts in the padding at the end.
-  if (roundUp && isLessEqual(axis.padEnd + axis.stride, spanOf(axis)) != 1)
+  if (roundUp && isLessEqual(axis.padEnd + axis.stride, axis.span()) != 1)
     axis.output =
         axis.output - isLessEqual(axis.input + axis.padBegin, (axis.output - 1) * axis.stride);
 }
@@ -28,7 +26,7 @@ void countWindows(WindowAxis &axis, bool roundUp) {
 } // namespace
 
 bool WindowAxis::mayOverrun() const {
-  return isLessEqual((output - 1) * stride + spanOf(*this) - padBegin, input) != 1;
+  return isLessEqual((output - 1) * stride + span() - padBegin, input) != 1;
 }
 
 FailureOr<SmallVector<WindowAxis>> resolveWindow(Operation *op, ArrayRef<Size> input,
@@ -46,9 +44,11 @@ FailureOr<SmallVector<WindowAxis>> resolveWindow(Operation *op, ArrayRef<Size> i
                         [&](int64_t value) { return value >= lowest && value <= INT32_MAX; });
   };
   if (!within(strides, 1) || !within(dilations, 1) || !within(pads, 0) ||
-      llvm::any_of(kernel, [](Size size) { return isLessEqual(size, 0) == 1; }))
-    return emitNodeError(op)
-           << "the kernel, strides and dilations must be positive, and pads not negative";
+      llvm::any_of(kernel, [](Size size) {
+        return isLessEqual(size, 0) == 1 || size.constant() > INT32_MAX;
+      }))
+    return emitNodeError(op) << "the kernel, strides and dilations must be positive, pads not "
+                                "negative, and all below 2^31";
   auto autoPad = op->getAttrOfType<StringAttr>("auto_pad");
   StringRef mode = autoPad && !autoPad.empty() ? autoPad.getValue() : "NOTSET";
   if (!llvm::is_contained({"NOTSET", "VALID", "SAME_UPPER", "SAME_LOWER"}, mode))

@@ -11,6 +11,8 @@ struct WindowAxis {
   int64_t stride, dilation;
   Size padBegin, padEnd;
 
+  /// From the first cell of a window to its last.
+  Size span() const { return (kernel - 1) * dilation + 1; }
   /// Whether some cell may lie before the input, or after it.
   bool mayUnderrun() const { return padBegin != 0; }
   bool mayOverrun() const;

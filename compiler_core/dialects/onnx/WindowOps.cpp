@@ -7,6 +7,9 @@ using namespace mlir;
 namespace stairwell::onnx {
 namespace {
 
+/// No weights back a pool's window, so a few bytes could otherwise ask for hours of padding.
+constexpr int64_t largestOverhangingWindow = 1 << 16;
+
 LogicalResult checkImage(Operation *op, Shapes &shapes) {
   ArrayRef<Size> input = shapes.shapeOf(op->getOperand(0));
   if (input.size() < 3)
@@ -36,8 +39,21 @@ LogicalResult inferPool(Operation *op, Shapes &shapes) {
   if (isa<AveragePoolOp>(op) && failed(shapes.checkTypes(op->getOperands(), Accepts::Floats)))
     return failure();
   SmallVector<int64_t> kernel = integersAttribute(op, "kernel_shape");
-  return slideWindow(op, shapes, shapes.shapeOf(op->getOperand(0))[1],
-                     Shape(kernel.begin(), kernel.end()));
+  if (failed(slideWindow(op, shapes, shapes.shapeOf(op->getOperand(0))[1],
+                         Shape(kernel.begin(), kernel.end()))))
+    return failure();
+  uint64_t cells = 1;
+  for (uint64_t size : kernel)
+    cells = llvm::SaturatingMultiply(cells, size);
+  for (const WindowAxis &axis : windowOf(op, shapes)) {
+    if (maxOf(axis.padBegin, axis.padEnd).constant() >= axis.span().constant())
+      return shapes.fail() << "the pads must be smaller than the window";
+    if (cells > largestOverhangingWindow)
+      shapes.require(isLessEqual(axis.kernel, axis.input), "a window of more than " +
+                                                               Twine(largestOverhangingWindow) +
+                                                               " cells must fit in the input");
+  }
+  return success();
 }
 
 } // namespace

@@ -12,7 +12,7 @@ inline constexpr int64_t nodes = 1'000'000;
 /// Of subgraphs and calls of model-local functions, within each other.
 inline constexpr int nesting = 24;
 inline constexpr int64_t tensorElements = int64_t{1} << 48;
-/// Sparse tensors are stored densely.
+/// Of all sparse tensors together, which are stored densely.
 inline constexpr int64_t sparseTensorElements = int64_t{1} << 28;
 
 } // namespace stairwell::limits

@@ -158,7 +158,10 @@ Built batchNormalization(PendingOp &op) {
   // The shape of the statistics tells the same.
   op.take<Attribute>("spatial");
   bool statistics = op.hasResult(1) || op.hasResult(2);
-  if (op.takeInteger("training_mode").value_or(0) == 0 && !statistics)
+  int64_t training = op.takeInteger("training_mode").value_or(0);
+  if (training != 0 && training != 1)
+    return op.fail() << "training_mode must be 0 or 1";
+  if (training == 0 && !statistics)
     return withOneResult(op, "BatchNormalizationInferenceMode");
   // The saved statistics of opsets before 14 were never defined.
   return op.state.types.size() > 3 ? op.finishAsCustom() : op.finish();
@@ -321,7 +324,9 @@ const llvm::StringMap<Upgrade> &upgrades() {
 
 bool isSupportedOp(StringRef opType, MLIRContext *context) {
   // These are the dialect's own, and a file's node of such a name is something else.
-  if (llvm::is_contained<StringRef>({"Custom", "Fused", "NoValue", "Require", "Sizes"}, opType))
+  if (llvm::is_contained<StringRef>({"Custom", "Fused", "NoValue", "Require", "Sizes"}, opType) ||
+      llvm::any_of(std::array{"ChannelsLast", "Pack", "Winograd"},
+                   [&](StringRef tuned) { return opType.starts_with(tuned); }))
     return false;
   auto name = RegisteredOperationName::lookup(("onnx." + opType).str(), context);
   return upgrades().contains(opType) || (name && onnx::signatureOf(*name));

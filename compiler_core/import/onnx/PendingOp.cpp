@@ -29,6 +29,32 @@ bool isAnnotation(StringRef name) {
   return name.contains('.') || name.starts_with("onnx_") || name.starts_with("_");
 }
 
+/// Runtimes disagree on what values other than 0 and 1 mean for these.
+bool isFlag(StringRef name) {
+  static constexpr StringLiteral flags[] = {"align_corners",
+                                            "allowzero",
+                                            "antialias",
+                                            "ceil_mode",
+                                            "center_point_box",
+                                            "count_include_pad",
+                                            "exclude_outside",
+                                            "exclusive",
+                                            "fmod",
+                                            "input_forget",
+                                            "interleaved",
+                                            "is_causal",
+                                            "keepdims",
+                                            "largest",
+                                            "layout",
+                                            "new_axis",
+                                            "noop_with_empty_axes",
+                                            "reverse",
+                                            "select_last_index",
+                                            "sorted",
+                                            "storage_order"};
+  return llvm::is_contained(flags, name);
+}
+
 } // namespace
 
 PendingOp::PendingOp(OpBuilder &builder, OperationState &state, int64_t opset)
@@ -136,7 +162,9 @@ FailureOr<PendingOp::Values> PendingOp::finish() {
   for (NamedAttribute attribute : given) {
     StringRef name = attribute.getName();
     // MLIR drops an attribute of the wrong kind silently.
-    if (op->getAttr(name) != attribute.getValue())
+    bool isDropped = op->getAttr(name) != attribute.getValue();
+    auto integer = dyn_cast<IntegerAttr>(attribute.getValue());
+    if (isDropped || (type() != "Custom" && integer && isFlag(name) && integer.getValue().ugt(1)))
       return fail() << "the attribute '" << name << "' of " << type() << " cannot be "
                     << attribute.getValue();
     if (type() != "Custom" && !isAnnotation(name) &&

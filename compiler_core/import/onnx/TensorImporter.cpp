@@ -17,21 +17,25 @@ namespace {
 
 constexpr uint64_t mappedAlignment = 64;
 
-Expected<Attribute> naming(StringRef name, Expected<Attribute> tensor) {
-  if (!tensor)
-    return withPlace("tensor '" + name + "'", tensor.takeError());
-  return tensor;
-}
-
 } // namespace
 
+Expected<Attribute> TensorImporter::once(const google::protobuf::MessageLite &tensor,
+                                         StringRef name, function_ref<Expected<Attribute>()> make) {
+  if (Attribute known = imported.lookup(&tensor))
+    return known;
+  Expected<Attribute> made = make();
+  if (!made)
+    return withPlace("tensor '" + name + "'", made.takeError());
+  return imported[&tensor] = *made;
+}
+
 Expected<Attribute> TensorImporter::import(const ::onnx::TensorProto &tensor, StringRef name) {
-  return naming(name, importDense(tensor, name));
+  return once(tensor, name, [&] { return importDense(tensor, name); });
 }
 
 Expected<Attribute> TensorImporter::import(const ::onnx::SparseTensorProto &tensor,
                                            StringRef name) {
-  return naming(name, importSparse(tensor, name));
+  return once(tensor, name, [&] { return importSparse(tensor, name); });
 }
 
 Expected<RankedTensorType>
@@ -86,8 +90,9 @@ Expected<Attribute> TensorImporter::importSparse(const ::onnx::SparseTensorProto
     return type.takeError();
   if (!onnx::isComputable(type->getElementType()))
     return TypeAttr::get(*type);
-  if (type->getNumElements() > limits::sparseTensorElements)
-    return badInput("it has too many elements for a sparse tensor; the limit is 2^28");
+  if ((sparseElements += type->getNumElements()) > limits::sparseTensorElements)
+    return badInput(
+        "the sparse tensors have too many elements; the limit is 2^28 for all together");
   if (tensor.indices().data_type() != ::onnx::TensorProto::INT64)
     return badInput("its indices are not int64");
   Expected<Attribute> values = importDense(tensor.values(), "values");

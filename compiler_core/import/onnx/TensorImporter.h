@@ -18,6 +18,9 @@ public:
                                          llvm::StringRef name);
 
 private:
+  llvm::Expected<mlir::Attribute> once(const google::protobuf::MessageLite &tensor,
+                                       llvm::StringRef name,
+                                       llvm::function_ref<llvm::Expected<mlir::Attribute>()> make);
   llvm::Expected<mlir::RankedTensorType>
   typeOf(int64_t elementType, const google::protobuf::RepeatedField<int64_t> &sizes);
   llvm::Expected<mlir::Attribute> importDense(const ::onnx::TensorProto &tensor,
@@ -30,6 +33,9 @@ private:
   ExternalData externalData;
   mlir::MLIRContext &context;
   std::vector<MappedWeight> &mappedWeights;
+  /// A function's tensors are asked for at each of its calls.
+  llvm::DenseMap<const google::protobuf::MessageLite *, mlir::Attribute> imported;
+  int64_t sparseElements = 0;
 };
 
 } // namespace stairwell

@@ -147,12 +147,20 @@ Type unranked(Type type) {
 Type resultTypeOf(const OperationState &node, unsigned index) {
   StringRef op = node.name.stripDialect();
   Type type = UnrankedTensorType::get(resultElementType(node, index));
-  if (!node.regions.empty()) {
-    // A Loop's body yields its condition first.
-    TypeRange yielded = node.regions.front()->front().back().getOperandTypes();
-    if (unsigned position = index + (op == "Loop"); position < yielded.size())
+  // A Loop's body yields its condition first.
+  unsigned position = index + (op == "Loop");
+  bool mayBeAbsent = false;
+  for (const std::unique_ptr<Region> &region : llvm::reverse(node.regions)) {
+    TypeRange yielded = region->front().back().getOperandTypes();
+    if (position >= yielded.size())
+      continue;
+    if (isa<NoneType>(yielded[position]))
+      mayBeAbsent = true;
+    else
       type = unranked(yielded[position]);
   }
+  if (mayBeAbsent)
+    return onnx::OptType::get(node.getContext(), type);
   if (isAnyOf(op, {"SequenceConstruct", "SequenceEmpty", "SequenceErase", "SequenceInsert",
                    "SequenceMap", "SplitToSequence"}))
     return onnx::SeqType::get(node.getContext(), type);

@@ -45,8 +45,7 @@ void lowerRange(onnx::RangeOp op, Lowering &lowering) {
         .to(wide);
   };
   ArrayRef<onnx::Size> shape = lowering.shapeOf(op.getOutput());
-  const onnx::Atom *counted = onnx::asAtom(shape.front(), onnx::AtomKind::Dim);
-  if (counted && counted->source == op.getOutput()) {
+  if (onnx::isRunTimeSizeOf(shape.front(), op.getOutput())) {
     Number start = only(op.getStart()), delta = only(op.getDelta());
     Number count = ((only(op.getLimit()) - start) / delta).apply<math::CeilOp>();
     lowering.require(((count < onnx::largestSize) & delta.differs(delta.constant(0))).value(),

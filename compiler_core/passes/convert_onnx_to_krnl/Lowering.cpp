@@ -56,6 +56,8 @@ LogicalResult checkLowerable(Operation *op, onnx::Shapes &shapes) {
            << (composite ? " has no lowering of its own; run onnx-decompose first"
                          : " is not supported among onnx ops");
   }
+  if (op->getNumRegions() > 0 && !llvm::all_of(op->getResultTypes(), llvm::IsaPred<TensorType>))
+    return onnx::emitNodeError(op) << "only tensors can leave its subgraphs";
   for (Value result : op->getResults())
     if (isa<TensorType>(result.getType()) && !shapes.hasRank(result))
       return onnx::emitNodeError(op)

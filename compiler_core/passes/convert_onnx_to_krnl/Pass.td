@@ -10,7 +10,7 @@ class OnnxToKrnl<string argument> : Pass<argument, "mlir::ModuleOp"> {
   }];
   let dependentDialects = [
     "mlir::affine::AffineDialect", "mlir::arith::ArithDialect", "mlir::math::MathDialect",
-    "mlir::memref::MemRefDialect", "mlir::scf::SCFDialect", "mlir::vector::VectorDialect", "mlir::vector::VectorDialect",
+    "mlir::memref::MemRefDialect", "mlir::scf::SCFDialect", "mlir::vector::VectorDialect",
     "stairwell::krnl::KrnlDialect"
   ];
 }

@@ -13,21 +13,13 @@ using namespace mlir;
 namespace stairwell {
 namespace {
 
-void inlineBranch(onnx::IfOp op, Block &branch, onnx::Shapes &shapes) {
-  op->getBlock()->getOperations().splice(op->getIterator(), branch.getOperations(), branch.begin(),
-                                         branch.back().getIterator());
-  for (auto [result, value] : llvm::zip(op.getResults(), branch.back().getOperands()))
-    onnx::replaceInferred(result, value, shapes);
-  onnx::eraseInferred(op, shapes);
-}
-
 LogicalResult decomposeBlock(Block &block, onnx::Shapes &shapes);
 
 /// Gives true if other ops, which have yet to be looked at, took the op's place.
 FailureOr<bool> visit(Operation *op, onnx::Shapes &shapes) {
   if (auto choice = dyn_cast<onnx::IfOp>(op)) {
     if (Block *taken = onnx::takenBranch(choice, shapes)) {
-      inlineBranch(choice, *taken, shapes);
+      onnx::inlineBranch(choice, *taken, shapes);
       return true;
     }
   }
@@ -36,7 +28,8 @@ FailureOr<bool> visit(Operation *op, onnx::Shapes &shapes) {
   if (auto join = dyn_cast<onnx::ConcatFromSequenceOp>(op); join && joinInLoop(join, shapes))
     return true;
   if (onnx::isComposite(op))
-    return onnx::decompose(op, shapes);
+    if (FailureOr<bool> replaced = onnx::decompose(op, shapes); failed(replaced) || *replaced)
+      return replaced;
   // A Loop's rule settles the shapes that its body starts from.
   if (isa<onnx::LoopOp>(op) && failed(shapes.infer(op)))
     return failure();

@@ -12,15 +12,18 @@ namespace {
 
 /// The tensors of a sequence that is plainly a list of them.
 std::optional<SmallVector<Value>> listedTensors(Value sequence) {
+  SmallVector<Value> appended;
+  while (auto append = sequence.getDefiningOp<onnx::SequenceInsertOp>()) {
+    if (!onnx::isAbsent(append.getPosition()))
+      return std::nullopt;
+    appended.push_back(append.getTensor());
+    sequence = append.getInput();
+  }
   Operation *source = sequence.getDefiningOp();
-  if (isa_and_present<onnx::SequenceEmptyOp, onnx::SequenceConstructOp>(source))
-    return SmallVector<Value>(source->getOperands());
-  auto append = dyn_cast_if_present<onnx::SequenceInsertOp>(source);
-  if (!append || !onnx::isAbsent(append.getPosition()))
+  if (!isa_and_present<onnx::SequenceEmptyOp, onnx::SequenceConstructOp>(source))
     return std::nullopt;
-  std::optional<SmallVector<Value>> tensors = listedTensors(append.getInput());
-  if (tensors)
-    tensors->push_back(append.getTensor());
+  SmallVector<Value> tensors(source->getOperands());
+  llvm::append_range(tensors, llvm::reverse(appended));
   return tensors;
 }
 

@@ -21,9 +21,8 @@ namespace {
 
 bool isOnnx(Operation *op) { return op->getName().getDialectNamespace() == "onnx"; }
 
-std::string inputName(FunctionOpInterface function, unsigned index) {
-  auto name = function.getArgAttrOfType<StringAttr>(index, "onnx.name");
-  return "input '" + (name ? name.str() : "arg" + std::to_string(index)) + "'";
+std::string describeInput(FunctionOpInterface function, unsigned index) {
+  return "input '" + onnx::inputName(function, index) + "'";
 }
 
 /// Everything in a function that cannot be compiled: each op or type once, with a place that has
@@ -33,8 +32,8 @@ public:
   explicit Unsupported(FunctionOpInterface function) {
     for (auto [index, type] : llvm::enumerate(function.getArgumentTypes())) {
       if (isa<onnx::SeqType, onnx::OptType>(type))
-        note("a sequence or optional as an input", inputName(function, index), function);
-      noteElementType(type, inputName(function, index), function);
+        note("a sequence or optional as an input", describeInput(function, index), function);
+      noteElementType(type, describeInput(function, index), function);
     }
     function->walk<WalkOrder::PreOrder>([&](Operation *op) {
       if (isOnnx(op))
@@ -104,13 +103,14 @@ LogicalResult checkFinished(FunctionOpInterface function, onnx::Shapes &shapes) 
   for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
     if (isa<UnrankedTensorType>(type))
       return emitError(function.getLoc())
-             << inputName(function, index) << " has no rank; give its shape with --shape";
+             << describeInput(function, index) << " has no rank; give its shape with --shape";
   Operation *unranked = nullptr;
   Operation *sequence = nullptr;
   function->walk([&](Operation *op) {
-    for (Type type : op->getResultTypes()) {
-      unranked = !unranked && isOnnx(op) && isa<UnrankedTensorType>(type) ? op : unranked;
-      sequence = !sequence && isa<onnx::SeqType>(type) ? op : sequence;
+    for (Value result : op->getResults()) {
+      bool lacksRank = isa<TensorType>(result.getType()) && !shapes.hasRank(result);
+      unranked = !unranked && isOnnx(op) && lacksRank ? op : unranked;
+      sequence = !sequence && isa<onnx::SeqType>(result.getType()) ? op : sequence;
     }
   });
   if (!unranked && !sequence)
@@ -124,7 +124,7 @@ LogicalResult checkFinished(FunctionOpInterface function, onnx::Shapes &shapes) 
   error << "its axes or the rank of its result are not known until it runs";
   for (DecidingInput input : deciding)
     error << "; give the " << (input.byValue ? "value of " : "shape of ")
-          << inputName(function, input.index)
+          << describeInput(function, input.index)
           << (input.byValue ? " with --input" : " with --shape");
   return error;
 }

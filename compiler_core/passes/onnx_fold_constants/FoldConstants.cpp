@@ -1,4 +1,5 @@
 #include "compiler_core/dialects/Weights.h"
+#include "compiler_core/dialects/onnx/ControlOps.h"
 #include "compiler_core/dialects/onnx/Functions.h"
 #include "compiler_core/dialects/onnx/GeneratorOps.h"
 #include "compiler_core/dialects/onnx/Geometry.h"
@@ -26,6 +27,9 @@ namespace {
 using onnx::Size;
 
 constexpr int64_t largestFoldsInBudget = 16;
+/// A fold that adds nothing to its operand still makes a copy, and one weight may have many
+/// readers.
+constexpr int64_t copiesOfWeights = 4;
 
 int64_t bytesOf(ShapedType type) {
   return type.getNumElements() * elementBytes(type.getElementType());
@@ -46,16 +50,14 @@ bool changesNothing(Operation *op, onnx::Shapes &shapes) {
   return true;
 }
 
-void eraseUnused(Block &block) {
-  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block))) {
-    if (!isa<onnx::ShapeRule>(op))
-      continue;
-    if (isOpTriviallyDead(&op))
-      op.erase();
-    else
-      for (Region &region : op.getRegions())
-        llvm::for_each(region, eraseUnused);
-  }
+int64_t bytesOfWeights(FunctionOpInterface function) {
+  DenseSet<Attribute> seen;
+  int64_t bytes = 0;
+  function.walk([&](onnx::ConstantOp op) {
+    if (!isa<SplatElementsAttr>(op.getValue()) && seen.insert(op.getValue()).second)
+      bytes += bytesOf(op.getValue().getShapedType());
+  });
+  return bytes;
 }
 
 /// One sweep in program order, so that each op sees what the folds before it have made known.
@@ -63,10 +65,18 @@ class Folder {
 public:
   Folder(FunctionOpInterface function, int64_t maxGrowth)
       : shapes(function), maxGrowth(std::clamp<int64_t>(maxGrowth, 0, onnx::largestSize)),
-        budget(largestFoldsInBudget * this->maxGrowth) {}
+        budget(largestFoldsInBudget * this->maxGrowth),
+        room(budget + copiesOfWeights * bytesOfWeights(function)) {}
 
   LogicalResult foldBlock(Block &block) {
     for (Operation &op : llvm::make_early_inc_range(block)) {
+      auto choice = dyn_cast<onnx::IfOp>(op);
+      if (Block *taken = choice ? onnx::takenBranch(choice, shapes) : nullptr) {
+        if (failed(foldBlock(*taken)))
+          return failure();
+        onnx::inlineBranch(choice, *taken, shapes);
+        continue;
+      }
       if (failed(shapes.infer(&op)) || failed(foldRegions(&op)))
         return failure();
       shapes.refineTypes(&op);
@@ -133,15 +143,20 @@ private:
     auto type = cast<ShapedType>(op->getResult(0).getType());
     if (!type.hasStaticShape() || !shapes.requirementsOf(op).empty())
       return {};
+    bool copies = !op->hasTrait<onnx::View>();
+    if (copies && bytesOf(type) > room)
+      return {};
     std::optional<int64_t> growth = growthOf(op, type);
     ElementsAttr value =
         growth && *growth <= std::min(maxGrowth, budget) ? evaluate(op, shapes) : nullptr;
     if (!value)
       return {};
     budget -= *growth;
-    if (isa<DenseResourceElementsAttr>(value))
-      if (!op->hasTrait<onnx::View>() || holders.contains(constantName(value)))
-        ++holders[constantName(value)];
+    if (isa<DenseResourceElementsAttr>(value) &&
+        (copies || holders.contains(constantName(value)))) {
+      ++holders[constantName(value)];
+      room -= copies ? bytesOf(type) : 0;
+    }
     return graph.constant(value);
   }
 
@@ -154,12 +169,16 @@ private:
     if (held == holders.end())
       return;
     operand.getDefiningOp()->erase();
-    if (--held->second == 0)
+    if (--held->second == 0) {
       blob.getRawHandle().getResource()->setBlob(AsmResourceBlob());
+      room += bytesOf(blob.getType());
+    }
   }
 
   onnx::Shapes shapes;
-  int64_t maxGrowth, budget;
+  int64_t maxGrowth;
+  /// The bytes that folds may still add to their operands, and that their blobs may still take.
+  int64_t budget, room;
   /// For each blob that this pass made, the number of constants that refer to it.
   llvm::StringMap<int> holders;
 };
@@ -171,7 +190,7 @@ struct FoldConstantsPass : impl::OnnxFoldConstantsBase<FoldConstantsPass> {
     for (FunctionOpInterface function : onnx::functionsIn(getOperation())) {
       if (failed(Folder(function, maxGrowth).foldBlock(function.front())))
         return signalPassFailure();
-      eraseUnused(function.front());
+      onnx::eraseUnusedOps(function);
       onnx::updateResultTypes(function);
     }
   }

@@ -26,9 +26,8 @@ LogicalResult specialize(FunctionOpInterface function, BlockArgument input, Elem
   input.replaceAllUsesWith(constant);
   function.removeArgAttr(index, givenValueAttrName);
 
-  auto name = function.getArgAttrOfType<StringAttr>(index, "onnx.name");
   std::string message = llvm::formatv("input '{0}' must be {1}, for which the model was compiled",
-                                      name ? name.str() : "arg" + std::to_string(index), value);
+                                      onnx::inputName(function, index), value);
   graph.create("Require", graph.op("Equal", {input, constant}),
                graph.stringAttr("message", message), 0);
   return failure(graph.failed());

@@ -21,13 +21,16 @@ Expr applyMasks(Expr scores, Size past, Expansion &e) {
   Size keys = scores.size(3);
   if (Expr mask = e.input(3)) {
     bool isBool = mask.type().isInteger(1);
+    e.require(isLessEqual(mask.size(-1), maxOf(keys, 1)), "attn_mask is longer than the keys");
     // A mask that is too short leaves the last keys out, but a single column broadcasts.
     if (mask.size(-1) != 1)
       mask = mask.pad(Size(0), keys - mask.size(-1), isBool ? 0 : masked);
+    e.requireBroadcastTo(mask, "attn_mask", scores.shape());
     scores = isBool ? mask.choose(scores, masked) : scores + mask.cast(scores.type());
   }
   if (e.flag("is_causal"))
     scores = (e.iota(keys) <= e.iota(scores.size(2)).unsqueeze(1) + past).choose(scores, masked);
+  e.requireShape(e.input(6), "nonpad_kv_seqlen", scores.size(0));
   if (Expr lengths = e.input(6))
     scores = (e.iota(keys) < lengths.along(0, 4)).choose(scores, masked);
   return scores;
@@ -52,6 +55,9 @@ Exprs attention(Expansion &e) {
 
   // The heads that share a key head are simply more queries for it.
   Size batch = q.size(0), heads = q.size(1), queries = q.size(2);
+  if (!e.requireShape(k, "K", {batch, k.size(1), k.size(2), q.size(3)}) ||
+      !e.requireShape(v, "V", {batch, k.size(1), k.size(2), v.size(3)}))
+    return {};
   Size sharing = e.divide(heads, k.size(1), "the key heads do not divide the query heads");
   auto byKeyHead = [&](const Expr &x) {
     return x.reshape({batch, k.size(1), sharing * queries, x.size(3)});
@@ -81,10 +87,12 @@ Exprs rotaryEmbedding(Expansion &e) {
   Expr x = input.rank() == 3 ? splitHeads(input, "num_heads", e) : input;
   Size rotated = e.flag("rotary_embedding_dim") ? Size(e.intOf("rotary_embedding_dim")) : x.size(3);
   Size half = e.divide(rotated, 2, "the rotated size must be even");
-  if (!e.require(isLessEqual(rotated, x.size(3)), "rotary_embedding_dim is larger than a head"))
+  if (!e.require(both(isLessEqual(0, rotated), isLessEqual(rotated, x.size(3))),
+                 "rotary_embedding_dim is negative, or larger than a head"))
     return {};
   auto perHead = [&](const Expr &cache) {
     e.checkRank(cache, "a cache", positions ? 2 : 3, positions ? 2 : 3);
+    e.require(isLessEqual(half, cache.size(-1)), "a cache has too few angles for each position");
     return (positions ? cache.gather(positions, 0) : cache)
         .slice(2, 0, half)
         .unsqueeze(input.rank() == 3 ? 2 : 1);

@@ -37,15 +37,23 @@ Definition definitionOf(Operation *op) {
                                                         : nullptr;
 }
 
+/// Definitions multiply attributes with each other and with sizes, which must not wrap around.
+bool checkMagnitudes(Expansion &e) {
+  auto isModest = [](int64_t value) { return llvm::isInt<32>(value); };
+  return llvm::all_of(e.composite->getName().getAttributeNames(), [&](StringRef name) {
+    return name == "seed" || name == "ignore_index" ||
+           e.check(isModest(e.intOf(name)) &&
+                       llvm::all_of(integersAttribute(e.composite, name), isModest),
+                   name + " does not fit in 32 bits");
+  });
+}
+
 /// A composite's definition, built in front of it, and erased again unless it is kept.
 class Trial {
 public:
   Trial(Operation *composite, Shapes &shapes)
       : expansion(shapes, composite), previous(composite->getPrevNode()) {
-    bool ranked = llvm::all_of(composite->getOperands(), [&](Value operand) {
-      return !isa<TensorType>(operand.getType()) || shapes.hasRank(operand);
-    });
-    if (ranked)
+    if (shapes.knowsOperands(composite) && checkMagnitudes(expansion))
       llvm::append_range(results, definitionOf(composite)(expansion));
     results.resize(composite->getNumResults());
   }

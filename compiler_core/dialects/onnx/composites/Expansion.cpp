@@ -39,6 +39,16 @@ int64_t Expansion::axisIn(int64_t axis, int64_t rank) {
   return axis < 0 ? axis + rank : axis;
 }
 
+SmallVector<int64_t> Expansion::axesIn(int64_t rank) {
+  SmallVector<int64_t> axes;
+  for (int64_t given : integersAttribute(composite, "axes")) {
+    int64_t axis = axisIn(given, rank);
+    check(!llvm::is_contained(axes, axis), "axis " + Twine(axis) + " is given twice");
+    axes.push_back(axis);
+  }
+  return axes.empty() ? axesFrom(0, rank) : axes;
+}
+
 Type Expansion::typeOr(StringRef name, Type fallback) {
   if (!flag(name))
     return fallback;
@@ -77,9 +87,28 @@ bool Expansion::checkRank(const Expr &tensor, StringRef name, int64_t lowest, in
 bool Expansion::require(Size condition, const Twine &message) {
   if (condition.constant() || failed())
     return check(condition != 0, message);
-  Value holds = sizes(condition, RankedTensorType::get({}, builder.getI1Type()));
-  create("Require", holds, stringAttr("message", message.str()), 0);
+  requireEach(wrap(sizes(condition, RankedTensorType::get({}, builder.getI1Type()))), message);
   return !failed();
+}
+
+bool Expansion::requireShape(const Expr &tensor, StringRef name, ArrayRef<Size> shape) {
+  Size fits = tensor.rank() == std::ssize(shape);
+  for (auto [size, wanted] : llvm::zip(tensor.shape(), shape))
+    fits = both(fits, isEqual(size, wanted));
+  return require(tensor ? fits : 1, name + " must have the shape " + toString(shape) + ", not " +
+                                        toString(tensor.shape()));
+}
+
+bool Expansion::requireBroadcastTo(const Expr &tensor, StringRef name, ArrayRef<Size> shape) {
+  Size fits = tensor.rank() <= std::ssize(shape);
+  for (auto [size, wanted] : llvm::zip(llvm::reverse(tensor.shape()), llvm::reverse(shape)))
+    fits = both(fits, either(isEqual(size, wanted), isEqual(size, 1)));
+  return require(fits, name + " must broadcast to " + toString(shape) + ", but has the shape " +
+                           toString(tensor.shape()));
+}
+
+void Expansion::requireEach(const Expr &conditions, const Twine &message) {
+  create("Require", Value(conditions), stringAttr("message", message.str()), 0);
 }
 
 Size Expansion::divide(Size a, Size b, const Twine &message) {
@@ -109,7 +138,10 @@ Expr Expansion::wrap(Value value) { return {*this, isAbsent(value) ? Value() : v
 
 Expr Expansion::integer(Size value) { return wrap(sizes(value, RankedTensorType::get({}, i64))); }
 
-Expr Expansion::iota(Size count) { return integer(0).apply("Range", {count, 1}); }
+Expr Expansion::iota(Size count) {
+  require(isLessEqual(0, count), "a size is negative");
+  return integer(0).apply("Range", {count, 1});
+}
 
 Exprs Expansion::loop(Size count, ArrayRef<Expr> initial,
                       function_ref<Exprs(Expr step, Exprs carried)> body) {

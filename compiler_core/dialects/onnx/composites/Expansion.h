@@ -33,6 +33,8 @@ public:
   llvm::StringRef choice(llvm::StringRef name, llvm::ArrayRef<llvm::StringRef> choices);
   /// Counted from the front. One that is out of range is an error.
   int64_t axisIn(int64_t axis, int64_t rank);
+  /// The attribute `axes` in that way, by default all. One that is given twice is an error.
+  llvm::SmallVector<int64_t> axesIn(int64_t rank);
   /// The element type whose ONNX number the attribute holds, if it does.
   mlir::Type typeOr(llvm::StringRef name, mlir::Type fallback);
   /// Those of the composite's attributes that it has, to pass on to another op.
@@ -43,6 +45,12 @@ public:
   bool checkRank(const Expr &tensor, llvm::StringRef name, int64_t lowest, int64_t highest);
   /// The same for a condition that may have to wait for run time.
   bool require(Size condition, const llvm::Twine &message);
+  /// Without these, an operand of the wrong shape would be broadcast, or read in part. An absent
+  /// one passes.
+  bool requireShape(const Expr &tensor, llvm::StringRef name, llvm::ArrayRef<Size> shape);
+  bool requireBroadcastTo(const Expr &tensor, llvm::StringRef name, llvm::ArrayRef<Size> shape);
+  /// For a tensor of conditions.
+  void requireEach(const Expr &conditions, const llvm::Twine &message);
   /// `a / b`, which must leave no remainder.
   Size divide(Size a, Size b, const llvm::Twine &message);
 
@@ -56,7 +64,7 @@ public:
   /// An i64 of rank 0.
   Expr integer(Size value);
   Expr vector(llvm::ArrayRef<Size> values) { return wrap(sizes(values)); }
-  /// 0, 1, 2, ... as i64.
+  /// 0, 1, 2, ... as i64. A negative count is an error.
   Expr iota(Size count);
 
   /// An onnx.Loop of `count` steps. `body` gets the step's number and the carried values, and gives

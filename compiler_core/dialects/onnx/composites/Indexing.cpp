@@ -1,6 +1,7 @@
 #include "compiler_core/dialects/onnx/composites/Expansion.h"
 
 #include "compiler_core/dialects/onnx/OnnxDialect.h"
+#include "compiler_core/dialects/onnx/Window.h"
 
 using namespace mlir;
 
@@ -58,6 +59,7 @@ Exprs reverseSequence(Expansion &e) {
     return {};
   Expr steps = e.iota(x.size(time)).along(time, x.rank());
   Expr lengths = e.input(1).reshape(x.size(batch)).along(batch, x.rank());
+  e.requireEach((lengths >= 0) & (lengths <= x.size(time)), "a sequence's length is out of range");
   Expr source = (steps < lengths).choose(lengths - 1 - steps, steps);
   return {x.apply("GatherElements", {source.expand(x.shape())}, e.intAttr("axis", time))};
 }
@@ -65,9 +67,16 @@ Exprs reverseSequence(Expansion &e) {
 Exprs tensorScatter(Expansion &e) {
   Expr cache = e.input(0), update = e.input(1);
   int64_t axis = e.axisIn(e.intOf("axis"), cache.rank());
+  if (!e.requireShape(update, "the update",
+                      join({cache.sizes(0, axis), update.size(axis), cache.sizes(axis + 1)})) ||
+      !e.requireShape(e.input(2), "write_indices", cache.size(0)) ||
+      !e.check(axis != 0, "axis cannot be that of the batch"))
+    return {};
   Expr positions = e.iota(update.size(axis)).along(axis, cache.rank());
-  if (e.input(2))
-    positions = positions + e.input(2).along(0, cache.rank());
+  if (Expr starts = e.input(2)) {
+    e.requireEach(starts >= 0, "a write index is negative");
+    positions = positions + starts.along(0, cache.rank());
+  }
   if (e.choice("mode", {"linear", "circular"}) == "circular")
     positions = positions.apply("Mod", {cache.size(axis)});
   return {cache.apply("ScatterElements", {positions.expand(update.shape()), update},
@@ -77,18 +86,17 @@ Exprs tensorScatter(Expansion &e) {
 Exprs maxUnpool(Expansion &e) {
   Expr x = e.input(0);
   auto kernel = integersAttribute(e.composite, "kernel_shape");
-  size_t rank = kernel.size();
-  auto strides = integersAttribute(e.composite, "strides", rank, 1);
-  auto pads = integersAttribute(e.composite, "pads", 2 * rank, 0);
+  auto window = resolveWindow(e.composite, x.sizes(2), Shape(kernel.begin(), kernel.end()));
+  if (failed(window))
+    return e.giveUp();
   std::optional<Shape> stated = e.elements(e.input(2));
-  if (!stated ||
-      !e.check(x.sizes(2).size() == rank && strides.size() == rank && pads.size() == 2 * rank,
-               "its attributes do not fit the input's rank"))
+  if (!stated || !e.requireShape(e.input(1), "I", x.shape()) ||
+      !e.check(stated->empty() || std::ssize(*stated) == x.rank(),
+               "output_shape needs one size for each axis"))
     return {};
   Shape shape = x.sizes(0, 2);
-  for (size_t axis = 0; axis < rank; ++axis)
-    shape.push_back((x.size(2 + axis) - 1) * strides[axis] + kernel[axis] - pads[axis] -
-                    pads[rank + axis]);
+  for (const WindowAxis &axis : *window)
+    shape.push_back((axis.input - 1) * axis.stride + axis.kernel - axis.padBegin - axis.padEnd);
   // ONNX's own test counts the indices in the smaller shape, and MaxPool in the larger.
   for (auto [size, given] : llvm::zip(shape, *stated))
     e.require(isEqual(size, given), "MaxUnpool is ambiguous with an output_shape that the kernel, "

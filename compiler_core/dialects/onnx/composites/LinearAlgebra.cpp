@@ -1,6 +1,7 @@
 #include "compiler_core/dialects/onnx/composites/Expansion.h"
 
 #include "compiler_core/dialects/onnx/OnnxDialect.h"
+#include "compiler_core/dialects/onnx/Window.h"
 
 using namespace mlir;
 
@@ -9,7 +10,7 @@ namespace {
 
 Exprs gemm(Expansion &e) {
   Expr a = e.input(0), b = e.input(1), c = e.input(2);
-  if (!e.checkRank(a, "A", 2, 2) || !e.checkRank(b, "B", 2, 2) || !e.checkRank(c, "C", 0, 2))
+  if (!e.checkRank(a, "A", 2, 2) || !e.checkRank(b, "B", 2, 2))
     return {};
   Type type = a.type();
   auto scaled = [&](const Expr &x, double factor) {
@@ -19,6 +20,8 @@ Exprs gemm(Expansion &e) {
   };
   Expr y = matMul(e.flag("transA") ? a.transpose({1, 0}) : a,
                   e.flag("transB") ? b.transpose({1, 0}) : b);
+  if (!e.requireBroadcastTo(c, "C", y.shape()))
+    return {};
   y = scaled(y, e.real("alpha"));
   return {c && e.real("beta") != 0 ? y + scaled(c, e.real("beta")) : y};
 }
@@ -190,28 +193,29 @@ Exprs determinant(Expansion &e) {
 Exprs convTranspose(Expansion &e) {
   Expr x = e.input(0), w = e.input(1), bias = e.input(2);
   if (!e.checkRank(x, "X", 3, INT64_MAX) || !e.checkRank(w, "W", x.rank(), x.rank()) ||
-      !e.checkRank(bias, "B", 1, 1))
+      !e.requireShape(bias, "B", w.size(1) * e.intOf("group")))
     return {};
   size_t rank = x.rank() - 2;
-  auto strides = integersAttribute(e.composite, "strides", rank, 1);
-  auto dilations = integersAttribute(e.composite, "dilations", rank, 1);
-  auto pads = integersAttribute(e.composite, "pads", 2 * rank, 0);
+  auto window = resolveWindow(e.composite, x.sizes(2), w.sizes(2));
+  if (failed(window))
+    return e.giveUp();
+  if (auto kernel = integersAttribute(e.composite, "kernel_shape"); !kernel.empty())
+    e.requireShape(w, "W", join({w.sizes(0, 2), Shape(kernel.begin(), kernel.end())}));
   auto extra = integersAttribute(e.composite, "output_padding", rank, 0);
   auto wanted = integersAttribute(e.composite, "output_shape");
   StringRef mode = e.choice("auto_pad", {"NOTSET", "VALID", "SAME_UPPER", "SAME_LOWER"});
-  if (!e.check(strides.size() == rank && dilations.size() == rank && pads.size() == 2 * rank &&
-                   extra.size() == rank && (wanted.empty() || wanted.size() >= rank),
-               "its attributes do not all fit " + Twine(rank) + " spatial axes"))
+  if (!e.check(extra.size() == rank && (wanted.empty() || wanted.size() >= rank),
+               "its attributes do not all fit " + Twine(rank) + " spatial axes") ||
+      !e.check(*llvm::min_element(extra) >= 0, "output_padding is negative"))
     return {};
 
   Shape whole, before, after;
-  for (size_t axis = 0; axis < rank; ++axis) {
-    Size input = x.size(2 + axis);
-    whole.push_back((input - 1) * strides[axis] + (w.size(2 + axis) - 1) * dilations[axis] + 1);
-    Size begin = mode == "NOTSET" ? pads[axis] : 0, end = mode == "NOTSET" ? pads[rank + axis] : 0;
+  for (auto [axis, along] : llvm::enumerate(*window)) {
+    whole.push_back((along.input - 1) * along.stride + along.span());
+    Size begin = along.padBegin, end = along.padEnd;
     if (!wanted.empty() || mode.starts_with("SAME")) {
       Size output =
-          wanted.empty() ? input * strides[axis] : Size(wanted[wanted.size() - rank + axis]);
+          wanted.empty() ? along.input * along.stride : Size(wanted[wanted.size() - rank + axis]);
       Size total = whole.back() + extra[axis] - output;
       begin = maxOf(mode == "SAME_UPPER" ? floorDiv(total, 2) : ceilDiv(total, 2), 0);
       end = total - begin;

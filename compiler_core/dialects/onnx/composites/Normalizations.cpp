@@ -25,6 +25,17 @@ Expr standardized(const Expr &x, ArrayRef<int64_t> axes, Expansion &e) {
   return moments.deviation * inverseRoot(moments.variance, e);
 }
 
+/// Before opset 9, a BatchNormalization may have parameters for each element of a sample instead.
+bool requireOneForEachChannel(Expansion &e) {
+  Expr x = e.input(0);
+  Shape shape =
+      e.input(1).rank() > 1 && e.opType().starts_with("Batch") ? x.sizes(1) : Shape{x.size(1)};
+  for (auto [index, name] :
+       llvm::enumerate(std::array{"the scale", "the bias", "the mean", "the variance"}))
+    e.requireShape(e.input(1 + index), name, shape);
+  return e.checkRank(x, "X", 1, INT64_MAX);
+}
+
 /// Applies operands 1 and 2, the scale and bias of each channel, and returns to the input's type.
 Expr scaledByChannel(const Expr &y, Expansion &e) {
   auto perChannel = [&](unsigned index) {
@@ -35,6 +46,8 @@ Expr scaledByChannel(const Expr &y, Expansion &e) {
 
 /// One Mul and one Add, by factors that fold to constants.
 Exprs batchNormalizationInference(Expansion &e) {
+  if (!requireOneForEachChannel(e))
+    return {};
   Expr x = e.input(0).widened();
   auto parameter = [&](unsigned index) { return e.input(index).cast(x.type()); };
   Expr factor = parameter(1) / (parameter(4) + e.real("epsilon")).apply("Sqrt");
@@ -43,6 +56,8 @@ Exprs batchNormalizationInference(Expansion &e) {
 }
 
 Exprs batchNormalizationTraining(Expansion &e) {
+  if (!requireOneForEachChannel(e))
+    return {};
   Expr x = e.input(0).widened();
   SmallVector<int64_t> axes = axesFrom(1 + e.input(1).rank(), x.rank());
   axes.insert(axes.begin(), 0);
@@ -58,7 +73,7 @@ Exprs batchNormalizationTraining(Expansion &e) {
 
 Exprs instanceNormalization(Expansion &e) {
   Expr x = e.input(0).widened();
-  if (!e.checkRank(x, "the input", 3, INT64_MAX))
+  if (!e.checkRank(x, "the input", 3, INT64_MAX) || !requireOneForEachChannel(e))
     return {};
   return {scaledByChannel(standardized(x, axesFrom(2, x.rank()), e), e)};
 }
@@ -67,7 +82,7 @@ Exprs groupNormalization(Expansion &e) {
   Expr x = e.input(0).widened();
   Size groups = e.intOf("num_groups");
   Size channels = e.divide(x.size(1), groups, "the groups do not divide the channels");
-  if (!e.checkRank(x, "X", 2, INT64_MAX))
+  if (!e.checkRank(x, "X", 2, INT64_MAX) || !requireOneForEachChannel(e))
     return {};
   Expr grouped = x.reshape({x.size(0), groups, channels * product(x.sizes(2))});
   return {scaledByChannel(standardized(grouped, {2}, e).reshape(x.shape()), e)};
@@ -79,6 +94,9 @@ SmallVector<int64_t> trailingAxes(const Expr &x, Expansion &e) {
 
 Exprs layerNormalization(Expansion &e) {
   Expr x = e.input(0).widened();
+  if (!e.requireBroadcastTo(e.input(1), "Scale", x.shape()) ||
+      !e.requireBroadcastTo(e.input(2), "B", x.shape()))
+    return {};
   Moments moments(x, trailingAxes(x, e));
   Expr inverse = inverseRoot(moments.variance, e);
   Expr y = moments.deviation * inverse * e.input(1).widened();
@@ -91,6 +109,8 @@ Exprs layerNormalization(Expansion &e) {
 
 Exprs rmsNormalization(Expansion &e) {
   Expr x = e.input(0).widened(), scale = e.input(1);
+  if (!e.requireBroadcastTo(scale, "scale", x.shape()))
+    return {};
   Expr y = x * inverseRoot((x * x).reduce("ReduceMean", trailingAxes(x, e)), e);
   return {(y * scale.cast(x.type())).cast(scale.type())};
 }

@@ -105,6 +105,8 @@ Exprs affineGrid(Expansion &e) {
   if (!shape || !e.check(shape->size() == 4 || shape->size() == 5, "size must have 4 or 5 values"))
     return {};
   int64_t axes = std::ssize(*shape) - 2;
+  if (!e.requireShape(theta, "theta", {shape->front(), axes, axes + 1}))
+    return {};
   // [batch, 1, ..., axes, axes + 1]
   Expr maps =
       theta.cast(e.f64).reshape(join({theta.size(0), Shape(axes, 1), Size(axes), Size(axes + 1)}));
@@ -125,9 +127,12 @@ Exprs roiAlign(Expansion &e) {
   bool centres = e.choice("coordinate_transformation_mode", {"half_pixel", "output_half_pixel"}) ==
                  "half_pixel";
   Shape bins{e.intOf("output_height"), e.intOf("output_width")};
-  if (!e.checkRank(x, "X", 4, 4) || !e.checkRank(e.input(1), "rois", 2, 2) ||
-      !e.checkRank(e.input(2), "batch_indices", 1, 1))
+  if (!e.checkRank(x, "X", 4, 4) || !e.requireShape(e.input(1), "rois", {e.input(1).size(0), 4}) ||
+      !e.requireShape(e.input(2), "batch_indices", e.input(1).size(0)) ||
+      !e.check(isLess(0, minOf(bins[0], bins[1])) == 1 && e.intOf("sampling_ratio") >= 0,
+               "the output's sizes must be positive, and sampling_ratio not negative"))
     return {};
+  e.requireEach((e.input(2) >= 0) & (e.input(2) < x.size(0)), "a batch index is out of range");
   Sampler sampler(x, "linear", "border", false, e);
   Expr regions = e.input(1).widened() * e.real("spatial_scale") - (centres ? 0.5 : 0);
   return e.loop(regions.size(0), {}, [&](Expr index, Exprs) {
@@ -168,6 +173,13 @@ Exprs deformConv(Expansion &e) {
   Size filters = e.divide(w.size(0), groups, "the groups do not divide the filters");
   Size taps = product(w.sizes(2)), points = product(outputs);
 
+  auto forEachTap = [&](Size count) {
+    return join({x.size(0), offsetGroups * taps * count, outputs});
+  };
+  if (!e.requireShape(e.input(2), "offset", forEachTap(x.rank() - 2)) ||
+      !e.requireShape(e.input(3), "B", w.size(0)) ||
+      !e.requireShape(e.input(4), "mask", forEachTap(1)))
+    return {};
   Expr offsets = e.input(2).widened().reshape({images, taps, x.rank() - 2, points});
   Exprs coordinates;
   for (auto [index, axis] : llvm::enumerate(*window)) {

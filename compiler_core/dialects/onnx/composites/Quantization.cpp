@@ -13,9 +13,15 @@ Expr spreadOver(const Expr &x, const Expr &parameter, Expansion &e) {
   if (parameter.count() == 1)
     return parameter.reshape({});
   int64_t axis = e.axisIn(e.intOf("axis"), x.rank());
-  if (e.intOf("block_size") > 0)
-    return parameter.gather(e.iota(x.size(axis)) / Size(e.intOf("block_size")), axis);
-  return parameter.reshape(x.size(axis)).along(axis, x.rank());
+  Size block = e.intOf("block_size");
+  if (block == 0) {
+    e.requireShape(parameter, "a scale or zero point", x.size(axis));
+    return parameter.along(axis, x.rank());
+  }
+  e.require(isLess(0, block), "block_size is negative");
+  e.requireShape(parameter, "a scale or zero point",
+                 join({x.sizes(0, axis), ceilDiv(x.size(axis), block), x.sizes(axis + 1)}));
+  return parameter.gather(e.iota(x.size(axis)) / block, axis);
 }
 
 /// Rounds, moves by the zero point, and saturates to the integer type.
@@ -85,6 +91,9 @@ public:
 
 private:
   Expr centred(const Expr &x, const Expr &zeroPoint) {
+    e.check(x.type().isInteger(8) && (!zeroPoint || zeroPoint.type() == x.type()),
+            "each operand and its zero point must be of one 8-bit type");
+    e.requireBroadcastTo(zeroPoint, "a zero point", x.shape());
     Type i32 = e.builder.getI32Type();
     return zeroPoint ? x.cast(i32) - zeroPoint.cast(i32) : x.cast(i32);
   }
@@ -103,6 +112,7 @@ Exprs quantizedProduct(Expansion &e) {
   Expr scale = product.forLeft(e.input(1)).widened() *
                product.forResult(e.input(4), sums).widened() /
                product.forLeft(e.input(6)).widened();
+  e.requireBroadcastTo(scale, "a scale", sums.shape());
   return {quantized(sums.cast(scale.type()) * scale, product.forLeft(e.input(7)), e.input(7).type(),
                     e)};
 }

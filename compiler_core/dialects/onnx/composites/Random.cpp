@@ -95,6 +95,7 @@ Exprs dropout(Expansion &e) {
     return {x, e.wantsResult(1) ? e.number(1, e.builder.getI1Type()).expand(x.shape()) : Expr()};
   Expr ratio = e.input(1) ? e.input(1).cast(e.f64).reshape({}) : e.number(0.5, e.f64);
   ratio = training.reshape({}).choose(ratio, 0);
+  e.requireEach((ratio >= 0) & (ratio < 1), "the ratio must be at least 0, and below 1");
   Expr kept = uniform(x.shape(), e.f64, 0, e) >= ratio;
   return {kept.choose(x / (1 - ratio).cast(x.type()), 0), kept};
 }

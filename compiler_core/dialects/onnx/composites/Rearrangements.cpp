@@ -1,7 +1,5 @@
 #include "compiler_core/dialects/onnx/composites/Expansion.h"
 
-#include "compiler_core/dialects/onnx/OnnxDialect.h"
-
 using namespace mlir;
 
 namespace stairwell::onnx {
@@ -22,9 +20,11 @@ Exprs split(Expansion &e) {
   Size total = 0, fits = 1;
   for (Size length : *lengths) {
     total = total + length;
-    fits = both(fits, isLessEqual(0, length));
+    fits = both(fits, both(isLessEqual(0, length), isLessEqual(length, x.size(axis))));
   }
-  if (!e.check(std::ssize(*lengths) == count, "it needs one length for each output") ||
+  if (!e.check(e.optionalInt("num_outputs").value_or(count) == count,
+               "num_outputs is not the number of its outputs") ||
+      !e.check(std::ssize(*lengths) == count, "it needs one length for each output") ||
       !e.require(both(fits, isEqual(total, x.size(axis))), "the parts do not add up to the axis"))
     return {};
   Exprs parts;
@@ -82,17 +82,12 @@ Exprs spaceToDepth(Expansion &e) {
 
 Exprs centerCropPad(Expansion &e) {
   Expr x = e.input(0);
-  SmallVector<int64_t> axes = integersAttribute(e.composite, "axes");
-  if (axes.empty())
-    axes = axesFrom(0, x.rank());
+  SmallVector<int64_t> axes = e.axesIn(x.rank());
   std::optional<Shape> target = e.elements(e.input(1));
   if (!target || !e.check(target->size() == axes.size(), "it needs one size for each axis"))
     return {};
   Shape before(x.rank(), 0), after(x.rank(), 0);
-  for (auto [given, size] : llvm::zip(axes, *target)) {
-    int64_t axis = e.axisIn(given, x.rank());
-    if (e.failed())
-      return {};
+  for (auto [axis, size] : llvm::zip(axes, *target)) {
     Size growth = size - x.size(axis);
     before[axis] = select(isLessEqual(0, growth), floorDiv(growth, 2), ceilDiv(growth, 2));
     after[axis] = growth - before[axis];

@@ -177,13 +177,24 @@ Exprs recurrentLayer(Expansion &e, int64_t gates, ArrayRef<StringRef> defaultAct
   StringRef way = e.choice("direction", {"forward", "reverse", "bidirectional"});
   int64_t directions = way == "bidirectional" ? 2 : 1;
   SmallVector<Activation> activations = activationsOf(defaultActivations, directions, e);
-  if (!e.checkRank(x, "X", 3, 3) || !e.checkRank(e.input(1), "W", 3, 3) ||
-      !e.checkRank(r, "R", 3, 3) ||
-      !e.require(both(isEqual(r.size(0), directions), isEqual(r.size(1), r.size(2) * gates)),
-                 "R must have the shape [directions, " + Twine(gates) + " * hidden, hidden]"))
-    return {};
   bool batchFirst = e.flag("layout");
+  Size batch = x.size(batchFirst ? 0 : 1),
+       hidden = e.optionalInt("hidden_size") ? Size(e.intOf("hidden_size")) : r.size(2);
+  Shape state = batchFirst ? Shape{batch, directions, hidden} : Shape{directions, batch, hidden};
+  if (!e.checkRank(x, "X", 3, 3) ||
+      !e.requireShape(e.input(1), "W", {directions, gates * hidden, x.size(2)}) ||
+      !e.requireShape(r, "R", {directions, gates * hidden, hidden}) ||
+      !e.requireShape(e.input(3), "B", {directions, 2 * gates * hidden}) ||
+      !e.requireShape(e.input(4), "sequence_lens", batch) ||
+      !e.requireShape(e.input(5), "initial_h", state) ||
+      !e.requireShape(e.input(6), "initial_c", state) ||
+      !e.requireShape(e.input(7), "P", {directions, 3 * hidden}) ||
+      !e.check(e.optionalReal("clip").value_or(1) > 0, "clip must be positive"))
+    return {};
   Expr steps = (batchFirst ? x.moveAxis(1, 0) : x).widened();
+  if (Expr lengths = e.input(4))
+    e.requireEach((lengths >= 0) & (lengths <= steps.size(0)),
+                  "a sequence's length is out of range");
   SmallVector<Exprs> runs;
   for (int64_t direction = 0; direction < directions; ++direction) {
     ArrayRef<Activation> own =

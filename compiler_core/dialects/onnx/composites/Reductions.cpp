@@ -89,7 +89,7 @@ Exprs lpPool(Expansion &e) {
     return e.giveUp();
   Shape before, after;
   for (const WindowAxis &axis : *window) {
-    Size reach = (axis.output - 1) * axis.stride + (axis.kernel - 1) * axis.dilation + 1;
+    Size reach = (axis.output - 1) * axis.stride + axis.span();
     before.push_back(axis.padBegin);
     after.push_back(maxOf(reach - axis.padBegin - axis.input, 0));
   }
@@ -103,13 +103,17 @@ Expr negativeLogLikelihood(const Expr &logProbabilities, Expansion &e) {
   Expr target = e.input(1).cast(e.i64);
   StringRef reduction = e.choice("reduction", {"none", "sum", "mean"});
   if (!e.checkRank(logProbabilities, "the input", std::max<int64_t>(2, target.rank() + 1),
-                   target.rank() + 1))
+                   target.rank() + 1) ||
+      !e.requireShape(target, "the target",
+                      join({logProbabilities.size(0), logProbabilities.sizes(2)})) ||
+      !e.requireShape(e.input(2), "the weights", logProbabilities.size(1)))
     return {};
   Expr ignored;
   if (std::optional<int64_t> index = e.optionalInt("ignore_index")) {
     ignored = equal(target, Size(*index));
     target = ignored.choose(0, target);
   }
+  e.requireEach(target >= 0, "a target is negative");
   auto counted = [&](const Expr &x) { return ignored ? ignored.choose(0, x) : x; };
   Expr picked =
       logProbabilities.apply("GatherElements", {target.unsqueeze(1)}, e.intAttr("axis", 1));

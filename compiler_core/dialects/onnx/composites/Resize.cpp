@@ -36,10 +36,7 @@ public:
 
   Exprs build() {
     Expr x = e.input(0);
-    for (int64_t axis : integersAttribute(e.composite, "axes"))
-      axes.push_back(e.axisIn(axis, x.rank()));
-    if (axes.empty())
-      axes = axesFrom(0, x.rank());
+    axes = e.axesIn(x.rank());
     if (!e.check(isGiven(2) != isGiven(3), "it needs either scales or sizes") ||
         !e.check(!crops() || isGiven(1), "tf_crop_and_resize needs a roi"))
       return {};
@@ -97,6 +94,8 @@ private:
           !e.check(*known > 0 && *known < 0x1p31F, "a scale is not positive, or too large"))
         return;
       Expr scale = known ? e.number(*known, e.f32) : e.input(2).cast(e.f32).at(0, index);
+      if (!known)
+        e.requireEach(scale > 0, "a scale is not positive");
       Size output;
       if (known && *known == std::floor(*known))
         output = input * static_cast<int64_t>(*known);
@@ -127,11 +126,14 @@ private:
     }
     auto real = [&](Size size) { return e.integer(size).cast(e.f64); };
     for (auto [index, target, input] : llvm::enumerate(targets, inputs)) {
-      if (policy != "stretch")
+      if (policy != "stretch") {
+        e.require(both(isLessEqual(0, target), isLessEqual(target, INT32_MAX)),
+                  "a size is negative, or too large");
         add(index, floorDiv(input * numerator * 2 + denominator, denominator * 2), real(numerator),
             real(denominator));
-      else if (target != input || crops())
+      } else if (target != input || crops()) {
         add(index, target, real(target), real(input));
+      }
     }
   }
 

@@ -107,6 +107,8 @@ private:
     std::optional<Shape> lengths = e.elements(split);
     Size begin = 0;
     for (Size length : lengths.value_or(Shape())) {
+      e.require(both(isLessEqual(0, length), isLessEqual(length, tensor.size(axis))),
+                "a part of the sequence is negative, or longer than the axis");
       pieces.push_back([=, axis = axis] { return tensor.slice(axis, begin, begin + length); });
       begin = begin + length;
     }

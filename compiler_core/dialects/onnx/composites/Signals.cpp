@@ -58,13 +58,15 @@ Exprs discreteFourierTransform(Expansion &e) {
 
 Exprs shortTimeFourierTransform(Expansion &e) {
   Expr signal = e.input(0), window = e.input(2);
-  if (!e.checkRank(signal, "the signal", 2, 3) || !e.checkRank(window, "the window", 1, 1))
+  if (!e.checkRank(signal, "the signal", 2, 3))
     return {};
   if (signal.rank() == 2)
     signal = signal.unsqueeze(2);
   Size step = e.single(e.input(1));
-  Size length = window ? window.size(0) : e.input(3) ? e.single(e.input(3)) : signal.size(1);
-  if (!e.require(both(isLess(0, step), isLessEqual(length, signal.size(1))),
+  Size stated = e.input(3) ? e.single(e.input(3)) : window ? window.size(0) : signal.size(1);
+  Size length = window ? window.size(0) : stated;
+  if (!e.requireShape(window, "the window", stated) ||
+      !e.require(both(isLess(0, step), isLessEqual(length, signal.size(1))),
                  "the step must be positive, and a frame no longer than the signal"))
     return {};
   Expr starts = e.iota(floorDiv(signal.size(1) - length, step) + 1) * step;

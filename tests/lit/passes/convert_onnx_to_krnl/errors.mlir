@@ -21,3 +21,11 @@ func.func @unknown_rank(%x: tensor<*xf32>) -> tensor<*xf32> {
   %0 = "onnx.Relu"(%x) : (tensor<*xf32>) -> tensor<*xf32>
   return %0 : tensor<*xf32>
 }
+
+// -----
+
+func.func @declared_result(%x: tensor<2x3xf32>, %axis: tensor<i64>) -> tensor<2x3xf32> {
+  // expected-error @below {{CumSum node: its axes or the rank of its result are not known until it runs}}
+  %0 = "onnx.CumSum"(%x, %axis) : (tensor<2x3xf32>, tensor<i64>) -> tensor<2x3xf32>
+  return %0 : tensor<2x3xf32>
+}

@@ -71,3 +71,19 @@ func.func @elided_weights_stay() -> tensor<100xf32> {
   %1 = "onnx.Neg"(%0) : (tensor<100xf32>) -> tensor<100xf32>
   return %1 : tensor<100xf32>
 }
+
+// CHECK-LABEL: @condition_that_folds
+// CHECK-NEXT: %[[Y:.*]] = "onnx.Neg"(%arg0)
+// CHECK-NEXT: return %[[Y]]
+func.func @condition_that_folds(%x: tensor<2xf32>) -> tensor<*xf32> {
+  %high = onnx.Constant dense<2.0> : tensor<f32>
+  %low = onnx.Constant dense<1.0> : tensor<f32>
+  %holds = "onnx.Greater"(%high, %low) : (tensor<f32>, tensor<f32>) -> tensor<*xi1>
+  %0 = "onnx.If"(%holds) ({
+    %1 = "onnx.Neg"(%x) : (tensor<2xf32>) -> tensor<*xf32>
+    onnx.Yield %1 : tensor<*xf32>
+  }, {
+    onnx.Yield %x : tensor<2xf32>
+  }) : (tensor<*xi1>) -> tensor<*xf32>
+  return %0 : tensor<*xf32>
+}

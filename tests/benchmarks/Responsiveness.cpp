@@ -33,7 +33,7 @@ QByteArray chain(int nodes, const std::function<QList<int>(int node)> &others) {
   QString text = u"func.func @main_graph(%v0: %1) -> %1 {\n"_qs.arg(type);
   for (int node = 0; node < nodes; ++node) {
     QStringList operands;
-    for (int value : others(node) << node)
+    for (int value : others(node) + QList{node})
       operands << u"%v%1"_qs.arg(value);
     text += u"%v%1 = \"onnx.%2\"(%3) {onnx_node_name = \"/layer.%4/op.%1\"} : (%5) -> %6\n"_qs.arg(
         QString::number(node + 1),

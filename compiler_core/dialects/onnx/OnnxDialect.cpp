@@ -68,9 +68,11 @@ SmallVector<int64_t> integersAttribute(Operation *op, StringRef name, size_t cou
 }
 
 std::string describeNode(Operation *op) {
-  std::string kind = op->getName().stripDialect().str();
+  StringRef kind = op->getName().stripDialect();
   SmallVector<StringRef> names = nodeNames(op->getLoc());
-  return kind + " node" + (names.empty() ? "" : " '" + llvm::join(names, "', '") + "'");
+  std::string node = "node" + (names.empty() ? "" : " '" + llvm::join(names, "', '") + "'");
+  // A Require is a check on behalf of a node of another kind.
+  return kind == "Require" && !names.empty() ? node : kind.str() + " " + node;
 }
 
 InFlightDiagnostic emitNodeError(Operation *op) {

@@ -78,6 +78,11 @@ Built softmaxFamily(PendingOp &op) {
 }
 
 Built constant(PendingOp &op) {
+  auto isValue = [](NamedAttribute given) {
+    return given.getName().strref().starts_with("value") || given.getName() == "sparse_value";
+  };
+  if (llvm::count_if(op.state.attributes, isValue) > 1)
+    return op.fail() << "the Constant has several values";
   for (StringRef name : {"value_float", "value_floats", "value_int", "value_ints"})
     if (Value value = op.takeAsConstant(name))
       return Values{value};

@@ -114,6 +114,9 @@ private:
 
   Value foldContents(Operation *op, onnx::GraphBuilder &graph) {
     std::optional<ArrayRef<Size>> contents = shapes.contentsOf(op->getResult(0));
+    // An empty result is known whatever the operands are, but they must still fit.
+    if (contents && contents->empty() && !shapes.requirementsOf(op).empty())
+      return {};
     if (!contents ||
         llvm::any_of(*contents, [](Size size) { return onnx::ancestryOf(size).readsElements; }) ||
         (isa<onnx::SizesOp>(op) && !onnx::constantsOf(*contents)))

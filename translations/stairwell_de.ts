@@ -685,6 +685,10 @@
         <source>Discard</source>
         <translation>Verwerfen</translation>
     </message>
+    <message>
+        <source>These passes can start programs or use files, so they are switched off: %1</source>
+        <translation>Diese Passes können Programme starten oder auf Dateien zugreifen und sind daher abgeschaltet: %1</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::EditPage</name>

@@ -685,6 +685,10 @@
         <source>Discard</source>
         <translation>放弃</translation>
     </message>
+    <message>
+        <source>These passes can start programs or use files, so they are switched off: %1</source>
+        <translation>这些 Pass 可能启动程序或访问文件，因此已被关闭：%1</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::EditPage</name>

@@ -95,7 +95,13 @@ bool Document::openWorkspace(const QString &path, const QString &savedAs) {
     fault.showMessage(tr("Cannot open %1: %2.").arg(path, *problem));
     return false;
   }
-  load(std::get<records::Workspace>(result), savedAs);
+  auto &opened = std::get<records::Workspace>(result);
+  QStringList switchedOff = switchOffPassesWithEffects(*opened.mutable_recipe());
+  load(opened, savedAs);
+  if (!switchedOff.empty())
+    offer.showMessage(
+        tr("These passes can start programs or use files, so they are switched off: %1")
+            .arg(switchedOff.join(", ")));
   return true;
 }
 

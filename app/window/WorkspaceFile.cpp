@@ -1,12 +1,13 @@
 #include "app/window/WorkspaceFile.h"
 
+#include "views/frame/ReplaceFile.h"
+
 #include <google/protobuf/util/json_util.h>
 
 #include <QCoreApplication>
 #include <QDir>
 #include <QJsonDocument>
 #include <QRegularExpression>
-#include <QSaveFile>
 
 namespace stairwell {
 namespace {
@@ -17,6 +18,20 @@ struct WorkspaceFile {
   Q_DECLARE_TR_FUNCTIONS(stairwell::WorkspaceFile)
 };
 
+bool startsLikeAPath(std::string_view text) {
+  return text.starts_with("/") || text.starts_with("./") || text.starts_with("../");
+}
+
+/// In FILE or NAME=FILE. Where the name holds '=' too, the path starts with a slash or a dot.
+size_t startOfPath(std::string_view input) {
+  if (startsLikeAPath(input))
+    return 0;
+  for (size_t at = input.find('='); at != std::string_view::npos; at = input.find('=', at + 1))
+    if (startsLikeAPath(input.substr(at + 1)))
+      return at + 1;
+  return input.find('=') + 1;
+}
+
 void mapPaths(records::Workspace &workspace, const std::function<QString(const QString &)> &map) {
   auto replace = [&](std::string &path, size_t from = 0) {
     if (path.size() > from)
@@ -24,24 +39,17 @@ void mapPaths(records::Workspace &workspace, const std::function<QString(const Q
   };
   auto replaceAll = [&](records::Inputs &inputs) {
     replace(*inputs.mutable_data_folder());
-    // Each is FILE or NAME=FILE.
-    for (std::string &file : *inputs.mutable_files())
-      replace(file, file.find('=') + 1);
+    for (std::string &file : *inputs.mutable_files()) {
+      size_t start = startOfPath(file);
+      replace(file, start);
+      if (start > file.find('=') + 1 && !startsLikeAPath(file.substr(start)))
+        file.insert(start, "./");
+    }
   };
   replace(*workspace.mutable_recipe()->mutable_file());
   replaceAll(*workspace.mutable_inputs());
   if (workspace.recipe().has_inputs())
     replaceAll(*workspace.mutable_recipe()->mutable_inputs());
-}
-
-/// Opening a workspace runs its pipeline. These upstream passes start programs or write files that
-/// their options name, or can call passes that do. Other passes may hold them in an option.
-void switchOffPassesWithEffects(records::Pipeline &pipeline) {
-  static const QRegularExpression withEffects(
-      "gpu-module-to-binary|gpu-lower-to-|sparsifier|snapshot-op-locations|transform-interpreter");
-  for (records::Step &step : *pipeline.mutable_steps())
-    if (QString::fromStdString(step.pass()).contains(withEffects))
-      step.set_disabled(true);
 }
 
 } // namespace
@@ -74,8 +82,6 @@ std::variant<records::Workspace, QString> readWorkspace(const QString &path) {
     return QString::fromStdString(std::string(status.message()));
   if (workspace.recipe().file().empty())
     return WorkspaceFile::tr("it names no model");
-  if (workspace.recipe().has_pipeline())
-    switchOffPassesWithEffects(*workspace.mutable_recipe()->mutable_pipeline());
   QDir folder = QFileInfo(path).absoluteDir();
   mapPaths(workspace, [&](const QString &relative) {
     return QDir::cleanPath(folder.absoluteFilePath(relative));
@@ -95,11 +101,24 @@ QString writeWorkspace(const QString &path, records::Workspace workspace) {
   std::string json;
   if (auto status = MessageToJsonString(workspace, &json, options); !status.ok())
     return QString::fromStdString(std::string(status.message()));
+  return replaceFile(path, QByteArray::fromStdString(json));
+}
 
-  QSaveFile file(path);
-  bool isWritten =
-      file.open(QIODevice::WriteOnly) && file.write(json.data(), json.size()) >= 0 && file.commit();
-  return isWritten ? QString() : file.errorString();
+QStringList switchOffPassesWithEffects(records::Recipe &recipe) {
+  // Anywhere in a step, since some passes take a pipeline as an option.
+  static const QRegularExpression withEffects(
+      "gpu-module-to-binary|gpu-lower-to-[a-z-]*|sparsifier|snapshot-op-locations|"
+      "transform-interpreter|transform-preload-library");
+  QStringList names;
+  for (int index = 0; index < recipe.pipeline().steps_size(); ++index) {
+    records::Step &step = *recipe.mutable_pipeline()->mutable_steps(index);
+    QRegularExpressionMatch match = withEffects.match(QString::fromStdString(step.pass()));
+    if (match.hasMatch() && !step.disabled()) {
+      step.set_disabled(true);
+      names << match.captured();
+    }
+  }
+  return names;
 }
 
 } // namespace stairwell

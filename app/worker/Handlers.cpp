@@ -62,7 +62,6 @@ llvm::Error handleRequest(const google::protobuf::Any &body, Session &session, S
   });
   dispatch.on<TextRequest>([&](auto &request) { return session.text(request); });
   dispatch.on<SymbolRequest>([&](auto &request) { return session.symbol(request); });
-  dispatch.on<OpRequest>([&](auto &request) { return session.describe(request); });
   dispatch.on<FindRequest>([&](auto &request) { return session.find(request, send); });
   dispatch.on<CheckRequest>([&](auto &request) { return session.check(request); });
   dispatch.on<DiffRequest>([&](auto &pair) { return session.diff(pair.left(), pair.right()); });
@@ -71,7 +70,8 @@ llvm::Error handleRequest(const google::protobuf::Any &body, Session &session, S
   dispatch.on<ParsePipelineRequest>([&](auto &request) { return parsePipeline(request.text()); });
   dispatch.on<GraphRequest>([&](auto &request) { return session.graph(request); });
   dispatch.on<OpDetailsRequest>([&](auto &request) { return session.details(request); });
-  dispatch.on<SaveTensorRequest>([&](auto &save) { return writeTensor(save.path(), save.tensor()); });
+  dispatch.on<SaveTensorRequest>(
+      [&](auto &save) { return writeTensor(save.path(), save.tensor()); });
   dispatch.on<RunRequest>([&](auto &request) { return session.run(request); });
   dispatch.on<ExportRequest>([&](auto &request) { return session.write(request); });
   dispatch.on<ProbeRequest>([&](auto &request) { return probe(session, request); });

@@ -16,8 +16,6 @@
 #include "compiler_core/pipeline/TextStages.h"
 #include "compiler_core/records/BufferFile.h"
 
-#include "llvm/Support/ScopedPrinter.h"
-
 using namespace mlir;
 
 namespace stairwell {
@@ -74,8 +72,11 @@ llvm::Error Session::compile(const records::Recipe &recipe,
     auto stages = addDumpStages(recipe, store, reader);
     if (!stages)
       return stages.takeError();
-    if (StringRef pass = llvm::cantFail(reader.openLog(recipe.file())).unfinishedPass(); !pass.empty())
-      listener.onDiagnostic(makeDiagnostic(records::Diagnostic::WARNING, "the log ends before the result of the pass '" + pass + "'"));
+    if (StringRef pass = llvm::cantFail(reader.openLog(recipe.file())).unfinishedPass();
+        !pass.empty())
+      listener.onDiagnostic(
+          makeDiagnostic(records::Diagnostic::WARNING,
+                         "the log ends before the result of the pass '" + pass + "'"));
     onOpened(withRecipe(openedAs(records::Opened::DUMPS), recipe, stages->size()));
     (void)llvm::all_of(*stages, onStage);
     return llvm::Error::success();
@@ -203,35 +204,6 @@ llvm::Expected<records::Symbol> Session::symbol(const records::SymbolRequest &re
   if (Operation *op = (*loaded)->ids.op((*printed)->record.line_ops(symbol.definition().line())))
     symbol.set_type(typeOfValue(op, symbol.name(), (*loaded)->printedNames()));
   return symbol;
-}
-
-llvm::Expected<records::OpDescription> Session::describe(const records::OpRequest &request) {
-  records::LineageRequest roots;
-  roots.set_stage(request.stage());
-  roots.add_ops(request.op());
-  llvm::Expected<records::Lineage> origin = trace(roots);
-  if (!origin)
-    return origin.takeError();
-  records::OpDescription description;
-  *description.mutable_nodes() = origin->nodes();
-  if (store.find(request.stage())->stage().kind() != records::Stage::MLIR)
-    return description;
-
-  auto loaded = reader.load(request.stage());
-  if (!loaded)
-    return loaded.takeError();
-  Operation *op = (*loaded)->ids.op(request.op());
-  if (!op)
-    return badInput("the stage has no op {0}", request.op());
-  description.set_name(op->getName().getStringRef().str());
-  for (Type type : op->getOperandTypes())
-    description.add_operand_types(llvm::to_string(type));
-  for (Type type : op->getResultTypes())
-    description.add_result_types(llvm::to_string(type));
-  if (auto place = op->getLoc()->findInstanceOf<FileLineColLoc>();
-      place && !place.getFilename().empty())
-    description.set_source_line(place.getLine());
-  return description;
 }
 
 llvm::Error Session::find(const records::FindRequest &request,

@@ -45,7 +45,6 @@ public:
 
   llvm::Expected<records::StageText> text(const records::TextRequest &request);
   llvm::Expected<records::Symbol> symbol(const records::SymbolRequest &request);
-  llvm::Expected<records::OpDescription> describe(const records::OpRequest &request);
   llvm::Error find(const records::FindRequest &request,
                    llvm::function_ref<void(const records::Matches &)> onMatches);
   llvm::Expected<records::Diagnostics> check(const records::CheckRequest &request);

@@ -174,6 +174,7 @@ private Q_SLOTS:
     user->trigger("edit.apply");
     records::Inputs inputs;
     inputs.add_files("in=" + user->temporaryPath("here/in.npy").toStdString());
+    inputs.add_files("a=b=" + user->temporaryPath("here/c=d.npy").toStdString());
     RunSettings{inputs, {.relative = 0.25, .absolute = 0}, 17}.applyTo(user->compilation());
     QVERIFY(user->window().isWindowModified());
     QVERIFY(user->application().document().saveAs(user->temporaryPath("here/work.stairwell")));
@@ -190,6 +191,8 @@ private Q_SLOTS:
     QVERIFY(user->text().contains("arith.divf"));
     QCOMPARE(user->compilation().inputs().files(0),
              "in=" + user->temporaryPath("there/in.npy").toStdString());
+    QCOMPARE(user->compilation().inputs().files(1),
+             "a=b=" + user->temporaryPath("there/c=d.npy").toStdString());
     RunSettings settings = RunSettings::of(user->compilation());
     QCOMPARE(settings.runs, 17);
     QCOMPARE(settings.tolerance.relative, 0.25);
@@ -215,6 +218,7 @@ private Q_SLOTS:
                                           Qt::CheckStateRole);
     user->settle();
     QVERIFY(User::contentOf(kept).contains("@twice"));
+    QVERIFY(user->banner("offer").message().contains("snapshot-op-locations"));
   }
 
   void refusesABadWorkspace_data() {

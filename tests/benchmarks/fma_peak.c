@@ -23,7 +23,7 @@ static double now(void) {
 int main(void) {
   volatile float seed = 0.5f;
   double best = 0;
-  for (int round = 0; round < 10; ++round) {
+  for (int round = 0; round < 200; ++round) {
     float factor = seed;
     Vector sums[CHAINS];
     for (int chain = 0; chain < CHAINS; ++chain)

@@ -17,6 +17,8 @@ from real_models import Inputs, RealModel
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 CLI = Path(os.environ.get("STAIRWELL_BIN", CHECKOUT / "build" / "bin")) / "stairwell-cli"
+# The transformers do not compile within IREE's default.
+IREE_STACK_BYTES = 2**20
 
 
 def median_ms(run: Callable[[], object], runs: int) -> float:
@@ -83,6 +85,7 @@ def iree_compile(model: RealModel, folder: Path) -> tuple[Path, float]:
         "--iree-llvmcpu-target-cpu=host",
         "--iree-opt-level=O3",
         "--iree-opt-data-tiling",
+        f"--iree-llvmcpu-stack-allocation-limit={IREE_STACK_BYTES}",
     ]
     start = time.perf_counter()
     subprocess.run([tools / "iree-compile", text, *flags, "-o", compiled], check=True)
@@ -107,7 +110,9 @@ def relative_error(actual: list[np.ndarray], expected: list[np.ndarray]) -> floa
 def time_iree_here(compiled: str, path: str, data: str, threads: str, runs: str) -> None:
     import iree.runtime
 
-    iree.runtime.flags.parse_flags(f"--task_topology_group_count={threads}")
+    iree.runtime.flags.parse_flags(
+        f"--task_topology_group_count={threads}", f"--task_worker_stack_size={2 * IREE_STACK_BYTES}"
+    )
     model = RealModel(Path(path), Path(data))
     driver = "local-sync" if threads == "1" else "local-task"
     module = iree.runtime.load_vm_flatbuffer_file(compiled, driver=driver)

@@ -23,7 +23,9 @@ Value splitSoftmax(SoftmaxOp op, GraphBuilder &graph) {
   Value axes = graph.integers(op.getAxis());
   Value input = graph.cast(op.getInput(), arithmeticType(type));
   Value powers = graph.op("Exp", graph.op("Sub", {input, graph.op("ReduceMax", {input, axes})}));
-  return graph.cast(graph.op("Div", {powers, graph.op("ReduceSum", {powers, axes})}), type);
+  // The sum is at least 1, so its reciprocal is safe, and spares a division for each element.
+  Value scale = graph.op("Reciprocal", graph.op("ReduceSum", {powers, axes}));
+  return graph.cast(graph.op("Mul", {powers, scale}), type);
 }
 
 Value keepAxes(Operation *op, GraphBuilder &graph) {

@@ -25,6 +25,8 @@ using krnl::IterateOp;
 
 constexpr int64_t assumedIterations = 128;
 constexpr int64_t longPieceBytes = 4096;
+/// The prefetcher follows this many rows at once.
+constexpr double mostStreams = 16;
 /// Starting threads costs about as much as this many scalar ops, once they are vectorised.
 constexpr double leastThreadedWork = 100'000;
 /// About what a transcendental function costs, in plain ops.
@@ -230,9 +232,12 @@ private:
   int64_t widthFor(VectorChoice choice) const {
     bool reduces = false;
     bool isHeavy = false;
+    bool readsManyRows = false;
     choice.nest->walk([&](Operation *op) {
       reduces |= isa<IterateOp, scf::ForOp>(op) && op->getNumResults() > 0;
       isHeavy |= isFunction(op);
+      if (auto inner = dyn_cast<IterateOp>(op); inner && inner != choice.nest)
+        readsManyRows |= frequencyOf(inner.getBody()->getTerminator(), inner) > mostStreams;
     });
     SmallVector<BufferAccess> accesses = krnl::accessesIn(choice.nest);
     int64_t lanes = lanesFor(accesses);
@@ -245,7 +250,8 @@ private:
       return type.hasStaticShape() &&
              type.getNumElements() * elementBytes(type.getElementType()) > 8 * target.l2Bytes;
     };
-    bool readsLongPieces = choice.nest.getNumResults() == 0 && llvm::any_of(accesses, streams) &&
+    bool readsLongPieces = choice.nest.getNumResults() == 0 && readsManyRows &&
+                           llvm::any_of(accesses, streams) &&
                            iterationsOf(choice.nest, choice.loop) >= pieceLanes;
     return readsLongPieces ? pieceLanes : 4 * lanes;
   }

@@ -5,7 +5,8 @@
 // CHECK: "onnx.Sub"(%arg0, %[[MAX]])
 // CHECK: %[[EXP:.+]] = "onnx.Exp"
 // CHECK: %[[SUM:.+]] = "onnx.ReduceSum"(%[[EXP]]
-// CHECK: "onnx.Div"(%[[EXP]], %[[SUM]])
+// CHECK: %[[SCALE:.+]] = "onnx.Reciprocal"(%[[SUM]])
+// CHECK: "onnx.Mul"(%[[EXP]], %[[SCALE]])
 func.func @softmax(%x: tensor<?x9xf32>) -> tensor<?x9xf32> {
   %y = "onnx.Softmax"(%x) : (tensor<?x9xf32>) -> tensor<?x9xf32>
   return %y : tensor<?x9xf32>

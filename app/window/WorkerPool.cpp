@@ -5,9 +5,12 @@
 #include <QThreadPool>
 #include <QTimer>
 
-namespace stairwell {
+#include <sys/resource.h>
 
+namespace stairwell {
 namespace {
+
+constexpr int workerNiceness = 5;
 
 QString placeOf(const std::string &activity) {
   if (activity.empty())
@@ -99,9 +102,13 @@ void WorkerPool::startWorker(Line &line) {
   auto *worker = line.worker = new WorkerProcess;
   worker->moveToThread(&pipeThread);
   int life = line.life;
-  connect(worker, &WorkerProcess::started, this, [&line, life](qint64 processId) {
-    if (line.life == life)
-      line.processId = processId;
+  connect(worker, &WorkerProcess::started, this, [this, &line, life](qint64 processId) {
+    if (line.life != life)
+      return;
+    line.processId = processId;
+    // Busy workers can outnumber the cores, and must not hold up the window. Runs are timed.
+    if (&line != &lines[Lane::Run])
+      setpriority(PRIO_PROCESS, processId, getpriority(PRIO_PROCESS, 0) + workerNiceness);
   });
   connect(worker, &WorkerProcess::replied, this,
           [this, &line](quint64 id, const std::shared_ptr<google::protobuf::Message> &content) {

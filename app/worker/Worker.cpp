@@ -10,6 +10,7 @@
 
 #include <csignal>
 #include <cstdio>
+#include <malloc.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -110,6 +111,8 @@ int runWorker(std::span<const std::string> arguments) {
         connection.onDiagnostic(error);
     connection.sendOutcome(handleRequest(request.body(), *session,
                                          [&](const auto &body) { connection.sendBody(body); }));
+    // A module is many small blocks, which malloc would keep while this worker idles.
+    malloc_trim(0);
   }
   return 0;
 }

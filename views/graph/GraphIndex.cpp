@@ -42,6 +42,8 @@ std::vector<int> GraphIndex::usersOf(int node) const {
 }
 
 int GraphIndex::withKey(const std::string &key) const {
+  if (key.empty())
+    return -1;
   std::vector<int> found = nodesWhere(record, [&](const Node &node) { return node.key() == key; });
   return found.empty() ? -1 : found.front();
 }

@@ -180,12 +180,15 @@ protected:
         painter.fillRect(x, y, 3, std::max<int>(2, height() / count + 1), color);
     };
     const Colors &colors = Theme::colors();
-    for (int strip = 0; strip < count; ++strip)
+    QColor change = (pane.paneSide == Left ? colors.removed : colors.added)
+                        .lighter(Theme::instance().isDark() ? 85 : 135);
+    for (int64_t strip = 0; strip < count; ++strip)
       if (int row = rows.strips()[strip].row;
-          rows.isChanged(row) && rows.lineAt(row, pane.paneSide) >= 0)
-        tick(strip, 0,
-             (pane.paneSide == Left ? colors.removed : colors.added)
-                 .lighter(Theme::instance().isDark() ? 85 : 135));
+          rows.isChanged(row) && rows.lineAt(row, pane.paneSide) >= 0) {
+        tick(strip, 0, change);
+        // On to the last strip of this pixel.
+        strip = std::max(strip, ((lastY + 1) * count - 1) / std::max(height(), 1));
+      }
     lastY = -1;
     for (int line : pane.linesOfSelectedOps)
       tick(rows.stripOf({line, 0}, pane.paneSide), width() - 3, colors.selected);

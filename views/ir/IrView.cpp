@@ -271,12 +271,10 @@ void IrView::showTitles(const ListingCache::Pair &pair) {
 }
 
 void IrView::applyOptions() {
-
   int columns = pane(Right).columnsInSight();
   if (pane(Left).listing())
     columns = std::min(columns, pane(Left).columnsInSight());
   for (CodePane *pane : panes) {
-
     // In assembly only comments are long.
     bool wraps = wrap->isChecked() &&
                  !(pane->listing() && pane->listing()->kind() == records::Stage::ASSEMBLY);

@@ -12,8 +12,8 @@ constexpr int shortestGap = 4;
 /// The end of the piece of `line` from `begin` that fits, broken after a blank if one is near.
 int breakAt(std::string_view line, int begin, int columns) {
   // A tab may take as much room as eight bytes.
-  columns = std::max<int>(columns / 2,
-                          columns - 7 * std::ranges::count(line.substr(begin, columns), '\t'));
+  if (std::string_view piece = line.substr(begin, columns); piece.find('\t') != piece.npos)
+    columns = std::max<int>(columns / 2, columns - 7 * std::ranges::count(piece, '\t'));
   if (std::ssize(line) - begin <= columns)
     return line.size();
   size_t blank = line.substr(begin, columns).rfind(' ');

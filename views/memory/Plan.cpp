@@ -53,6 +53,8 @@ bool Plan::conflict(int a, int b) const {
 }
 
 int Plan::find(const std::vector<int> &ops, const QStringList &nodes) const {
+  if (ops.empty() && nodes.empty())
+    return -1;
   auto firstWith = [&](auto matches) {
     for (int position = 0; position < count(); ++position)
       if (std::ranges::any_of(buffer(position).tensors(), matches))

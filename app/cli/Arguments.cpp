@@ -126,31 +126,35 @@ bool readNumber(StringRef text, double &number) {
 
 void addImageOptions(SubcommandOptions &options, records::Inputs &inputs) {
   using Settings = records::ImageSettings;
-  options.addEach("--image-resize", "crop|stretch|keep", "How a picture gets the input's size", [&](StringRef text) {
-    Settings::Resize resize{};
-    bool isGood = Settings::Resize_Parse(text.upper(), &resize);
-    inputs.mutable_image()->set_resize(resize);
-    return isGood;
-  });
-  options.addEach("--image-layout", "nchw|nhwc", "Where its channels go (default: by the shape)", [&](StringRef text) {
-    Settings::Layout layout{};
-    bool isGood = Settings::Layout_Parse(text.upper(), &layout);
-    inputs.mutable_image()->set_layout(layout);
-    return isGood;
-  });
+  options.addEach("--image-resize", "crop|stretch|keep", "How a picture gets the input's size",
+                  [&](StringRef text) {
+                    Settings::Resize resize{};
+                    bool isGood = Settings::Resize_Parse(text.upper(), &resize);
+                    inputs.mutable_image()->set_resize(resize);
+                    return isGood;
+                  });
+  options.addEach("--image-layout", "nchw|nhwc", "Where its channels go (default: by the shape)",
+                  [&](StringRef text) {
+                    Settings::Layout layout{};
+                    bool isGood = Settings::Layout_Parse(text.upper(), &layout);
+                    inputs.mutable_image()->set_layout(layout);
+                    return isGood;
+                  });
   options.addEach("--image-channels", "rgb|bgr", "The order of its channels", [&](StringRef text) {
     inputs.mutable_image()->set_bgr(text.lower() == "bgr");
     return text.lower() == "rgb" || text.lower() == "bgr";
   });
-  options.addEach("--image-scale", "X", "Multiplies its pixels (default: 1/255, or 1 for integers)", [&](StringRef text) {
-    double scale = 0;
-    bool isGood = readNumber(text, scale);
-    inputs.mutable_image()->set_scale(scale);
-    return isGood;
-  });
+  options.addEach("--image-scale", "X", "Multiplies its pixels (default: 1/255, or 1 for integers)",
+                  [&](StringRef text) {
+                    double scale = 0;
+                    bool isGood = readNumber(text, scale);
+                    inputs.mutable_image()->set_scale(scale);
+                    return isGood;
+                  });
   auto readEach = [](StringRef text, google::protobuf::RepeatedField<double> &numbers) {
     numbers.Clear();
-    return llvm::all_of(llvm::split(text, ','), [&](StringRef part) { return readNumber(part, *numbers.Add()); });
+    return llvm::all_of(llvm::split(text, ','),
+                        [&](StringRef part) { return readNumber(part, *numbers.Add()); });
   };
   options.addEach("--image-mean", "X[,X,X]", "Is then subtracted", [&, readEach](StringRef text) {
     return readEach(text, *inputs.mutable_image()->mutable_mean());
@@ -161,7 +165,8 @@ void addImageOptions(SubcommandOptions &options, records::Inputs &inputs) {
 }
 
 void addInputOptions(SubcommandOptions &options, records::Inputs &inputs) {
-  options.addText("--input", "[NAME=]FILE", "An input as .npy, .npz, .pb, .csv, .png or .jpg; unnamed in order",
+  options.addText("--input", "[NAME=]FILE",
+                  "An input as .npy, .npz, .pb, .csv, .png or .jpg; unnamed in order",
                   [&](std::string file) { inputs.add_files(std::move(file)); });
   options.addText("--values", "NAME=VALUES", "An input typed out, such as 'x=[[1, 2], [3, 4]]'",
                   [&](std::string values) { inputs.add_values(std::move(values)); });

@@ -28,19 +28,21 @@ struct TypeSpelling {
 };
 
 const std::map<records::ElementType, TypeSpelling> typeSpellings = {
-    {records::FLOAT32, {"f32", "float"}},     {records::FLOAT64, {"f64", "double"}},
-    {records::FLOAT16, {"f16", "uint16_t"}},  {records::BFLOAT16, {"bf16", "uint16_t"}},
-    {records::INT8, {"i8", "int8_t"}},        {records::UINT8, {"ui8", "uint8_t"}},
-    {records::INT16, {"i16", "int16_t"}},     {records::UINT16, {"ui16", "uint16_t"}},
-    {records::INT32, {"i32", "int32_t"}},     {records::UINT32, {"ui32", "uint32_t"}},
-    {records::INT64, {"i64", "int64_t"}},     {records::UINT64, {"ui64", "uint64_t"}},
+    {records::FLOAT32, {"f32", "float"}},    {records::FLOAT64, {"f64", "double"}},
+    {records::FLOAT16, {"f16", "uint16_t"}}, {records::BFLOAT16, {"bf16", "uint16_t"}},
+    {records::INT8, {"i8", "int8_t"}},       {records::UINT8, {"ui8", "uint8_t"}},
+    {records::INT16, {"i16", "int16_t"}},    {records::UINT16, {"ui16", "uint16_t"}},
+    {records::INT32, {"i32", "int32_t"}},    {records::UINT32, {"ui32", "uint32_t"}},
+    {records::INT64, {"i64", "int64_t"}},    {records::UINT64, {"ui64", "uint64_t"}},
     {records::BOOL, {"i1", "bool"}}};
 
 StringRef contentsOf(const StairwellEmbeddedFile &file) {
   return {reinterpret_cast<const char *>(file.bytes), file.size};
 }
 
-std::string validUtf8(StringRef text) { return json::isUTF8(text) ? text.str() : json::fixUTF8(text); }
+std::string validUtf8(StringRef text) {
+  return json::isUTF8(text) ? text.str() : json::fixUTF8(text);
+}
 
 std::string signatureJson(const Specs &specs) {
   json::Array all;
@@ -114,17 +116,21 @@ void CInterface::describeModel(Module &runtime) const {
          ConstantDataArray::getString(context, signatureJson(signature.outputs())));
 }
 
-/// C cannot declare a function with a parameter for each of any model's tensors, so it is built here.
+/// C cannot declare a function with a parameter for each of any model's tensors, so it is built
+/// here.
 void CInterface::addPlainEntry(Module &runtime) const {
   IRBuilder<> builder(runtime.getContext());
   unsigned count = signature.inputs_size() + signature.outputs_size() + 1;
-  auto *type = FunctionType::get(builder.getInt32Ty(), SmallVector<Type *>(count, builder.getPtrTy()),
-                                 /*isVarArg=*/false);
-  Function *entry = Function::Create(type, GlobalValue::ExternalLinkage, entryName + "_into", runtime);
+  auto *type =
+      FunctionType::get(builder.getInt32Ty(), SmallVector<Type *>(count, builder.getPtrTy()),
+                        /*isVarArg=*/false);
+  Function *entry =
+      Function::Create(type, GlobalValue::ExternalLinkage, entryName + "_into", runtime);
   builder.SetInsertPoint(BasicBlock::Create(runtime.getContext(), "", entry));
   Value *pointers = builder.CreateAlloca(builder.getPtrTy(), builder.getInt32(count));
   for (Argument &argument : entry->args())
-    builder.CreateStore(&argument, builder.CreateConstGEP1_32(builder.getPtrTy(), pointers, argument.getArgNo()));
+    builder.CreateStore(
+        &argument, builder.CreateConstGEP1_32(builder.getPtrTy(), pointers, argument.getArgNo()));
   builder.CreateRet(builder.CreateCall(runtime.getFunction("stairwellRunPointers"), pointers));
 }
 
@@ -132,7 +138,8 @@ std::unique_ptr<Module> CInterface::attachRuntime() {
   Module &model = program.module();
   StringRef bitcode =
       contentsOf(model.getTargetTriple().isX86() ? stairwellX86Runtime : stairwellAArch64Runtime);
-  std::unique_ptr<Module> runtime = cantFail(parseBitcodeFile({bitcode, "runtime"}, model.getContext()));
+  std::unique_ptr<Module> runtime =
+      cantFail(parseBitcodeFile({bitcode, "runtime"}, model.getContext()));
   describeModel(*runtime);
   const StringMap<std::string> publicNames{
       {"stairwellRunTensors", entryName},
@@ -171,7 +178,8 @@ std::unique_ptr<Module> CInterface::attachRuntime() {
 
 void CInterface::writeHeader(raw_ostream &stream) const {
   const krnl::Target &target = program.target();
-  stream << formatv("// A model compiled by Stairwell for {0}, CPU {1}.\n", target.triple, target.cpu)
+  stream << formatv("// A model compiled by Stairwell for {0}, CPU {1}.\n", target.triple,
+                    target.cpu)
          << "// An object file needs -lm" << (usesThreads ? " -l:libomp.so.5" : "")
          << " to link. Any number of threads may call it at once.\n//\n";
   listTensors(stream, "input", signature.inputs());
@@ -199,12 +207,14 @@ const char *{1}omOutputSignature(const char *entryPoint);
 )",
                     entryName, prefix);
   if (hasPlainEntry) {
-    stream << formatv("\n#define {0}_WORKSPACE_BYTES {1}\n\n", StringRef(entryName).upper(),
-                      poolBytes ? poolBytes + workspaceSlack : 0)
-           << "// Returns 0 or an errno. No two of the buffers may overlap, unless both are inputs.\n"
-           << (allocates ? "// It allocates those intermediate tensors that have no fixed place in the workspace.\n"
-                         : "// It allocates nothing.\n")
-           << "int " << entryName << "_into(";
+    stream
+        << formatv("\n#define {0}_WORKSPACE_BYTES {1}\n\n", StringRef(entryName).upper(),
+                   poolBytes ? poolBytes + workspaceSlack : 0)
+        << "// Returns 0 or an errno. No two of the buffers may overlap, unless both are inputs.\n"
+        << (allocates ? "// It allocates those intermediate tensors that have no fixed place in "
+                        "the workspace.\n"
+                      : "// It allocates nothing.\n")
+        << "int " << entryName << "_into(";
     for (auto [index, spec] : enumerate(signature.inputs()))
       stream << formatv("const {0} *input{1}, ", typeSpellings.at(spec.type()).inC, index);
     for (auto [index, spec] : enumerate(signature.outputs()))

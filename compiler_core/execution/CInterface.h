@@ -13,8 +13,8 @@ public:
   /// Stands before each symbol that is not for callers, so that two models do not clash.
   std::string internalPrefix() const { return prefix + "stairwell."; }
 
-  /// Builds the runtime for this model, in the program's context. The program is left with no public
-  /// symbol, and calls this runtime.
+  /// Builds the runtime for this model, in the program's context. The program is left with no
+  /// public symbol, and calls this runtime.
   std::unique_ptr<llvm::Module> attachRuntime();
 
   void writeHeader(llvm::raw_ostream &stream) const;

@@ -96,7 +96,8 @@ Error Executable::State::link(LlvmProgram &program, const StringMap<void *> &ext
   ObjectFiles objects;
   if (Error error = compileInParts(program.module(), program.target()).moveInto(objects))
     return error;
-  if (Error error = orc::LLJITBuilder().setPlatformSetUp(orc::setUpInactivePlatform).create().moveInto(jit))
+  if (Error error =
+          orc::LLJITBuilder().setPlatformSetUp(orc::setUpInactivePlatform).create().moveInto(jit))
     return error;
   jit->getExecutionSession().setErrorReporter(
       [this](Error error) { linkErrors += toString(std::move(error)); });
@@ -130,7 +131,8 @@ Error Executable::State::link(LlvmProgram &program, const StringMap<void *> &ext
     Expected<orc::ExecutorAddr> address = jit->lookup(function.name);
     if (!address) {
       std::string consequence = toString(address.takeError());
-      return badInput("the model cannot be linked: {0}", linkErrors.empty() ? consequence : linkErrors);
+      return badInput("the model cannot be linked: {0}",
+                      linkErrors.empty() ? consequence : linkErrors);
     }
     function.start = address->getValue();
     if (function.name == entryPointName)
@@ -172,7 +174,8 @@ Expected<std::vector<records::Tensor>> Executable::run(ArrayRef<records::Tensor>
     if (std::ssize(input.data()) != elementCount(input) * elementSize(input.type()))
       return badInput("input '{0}' has {1} bytes, which is not the size of {2}", input.name(),
                       input.data().size(), describe(input));
-    state->inputs.push_back({input.data().data(), input.shape().data(), input.shape_size(), input.type()});
+    state->inputs.push_back(
+        {input.data().data(), input.shape().data(), input.shape_size(), input.type()});
   }
   if (Error error = runAgain())
     return error;

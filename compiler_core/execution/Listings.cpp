@@ -32,7 +32,8 @@ public:
     record(function, stream.getLine() + 1);
   }
 
-  void emitInstructionAnnot(const Instruction *instruction, formatted_raw_ostream &stream) override {
+  void emitInstructionAnnot(const Instruction *instruction,
+                            formatted_raw_ostream &stream) override {
     record(instruction, stream.getLine());
   }
 

@@ -129,7 +129,8 @@ llvm::Expected<LlvmProgram> LlvmProgram::translate(ModuleOp module, Origins orig
   std::unique_ptr<llvm::TargetMachine> machine = createTargetMachine(program.machine);
   OwningOpRef<ModuleOp> copy = module.clone();
   Builder builder(&mlirContext);
-  (*copy)->setAttr(LLVM::LLVMDialect::getTargetTripleAttrName(), builder.getStringAttr(program.machine.triple));
+  (*copy)->setAttr(LLVM::LLVMDialect::getTargetTripleAttrName(),
+                   builder.getStringAttr(program.machine.triple));
   (*copy)->setAttr(LLVM::LLVMDialect::getDataLayoutAttrName(),
                    builder.getStringAttr(machine->createDataLayout().getStringRepresentation()));
   auto constants = detachConstants(*copy);

@@ -85,7 +85,8 @@ llvm::Expected<std::vector<records::Tensor>> resolveInputs(records::Signature si
   InputSources sources{.files = {inputs.files().begin(), inputs.files().end()},
                        .values = {inputs.values().begin(), inputs.values().end()},
                        .tensors = {inputs.tensors().begin(), inputs.tensors().end()},
-                       .seed = inputs.seed(), .image = inputs.image()};
+                       .seed = inputs.seed(),
+                       .image = inputs.image()};
   if (inputs.has_range())
     sources.range = {inputs.range().lowest(), inputs.range().highest()};
   if (!inputs.data_folder().empty()) {

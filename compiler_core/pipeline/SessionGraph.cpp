@@ -26,7 +26,8 @@ llvm::Expected<records::Graph> Session::graph(const records::GraphRequest &reque
     return altered.takeError();
 
   listener.onActivity("laying out the graph");
-  llvm::Expected<records::Graph> graph = drawGraph((*loaded)->ids, outline.second, *altered, request);
+  llvm::Expected<records::Graph> graph =
+      drawGraph((*loaded)->ids, outline.second, *altered, request);
   if (!graph)
     return graph;
   graph->set_stage(*key);

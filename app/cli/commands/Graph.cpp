@@ -27,7 +27,8 @@ public:
     request.set_stage(stage->key());
     request.set_function(invocation.recipe.function());
     if (!groups.empty())
-      request.set_groups(groups == "open" ? records::GraphRequest::ALL_OPEN : records::GraphRequest::ALL_CLOSED);
+      request.set_groups(groups == "open" ? records::GraphRequest::ALL_OPEN
+                                          : records::GraphRequest::ALL_CLOSED);
     if (llvm::Error error = findCentre(invocation.session))
       return error;
     llvm::Expected<records::Graph> graph = invocation.session.graph(request);
@@ -40,8 +41,10 @@ public:
       return llvm::Error::success();
     }
     auto isShown = [](const records::Graph::Node &node) { return node.has_box() && !node.open(); };
-    llvm::json::Object result{{"index", stage->index()}, {"pass", stage->pass()},
-                              {"nodes", llvm::count_if(graph->nodes(), isShown)}, {"edges", graph->edges_size()}};
+    llvm::json::Object result{{"index", stage->index()},
+                              {"pass", stage->pass()},
+                              {"nodes", llvm::count_if(graph->nodes(), isShown)},
+                              {"edges", graph->edges_size()}};
     if (request.output().empty())
       result["dot"] = dotOf(*graph);
     else

@@ -20,7 +20,8 @@ Node::Change markChanges(records::Graph &graph, int index, const std::vector<boo
   }
   if (node.kind() == Node::OP || node.kind() == Node::REGION) {
     auto changedIn = [&](int first, int end) {
-      return std::find(altered.begin() + first, altered.begin() + end, true) != altered.begin() + end;
+      return std::find(altered.begin() + first, altered.begin() + end, true) !=
+             altered.begin() + end;
     };
     allAdded = altered[node.op()];
     anyChanged =

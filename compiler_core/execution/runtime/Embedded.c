@@ -1,11 +1,11 @@
 #include "compiler_core/execution/runtime/Embedded.h"
 
 alignas(8) static const unsigned char x86[] = {
-#embed <x86_64.bc>
+#embed "x86_64.bc"
 };
 
 alignas(8) static const unsigned char aarch64[] = {
-#embed <aarch64.bc>
+#embed "aarch64.bc"
 };
 
 static const unsigned char tensorHeader[] = {

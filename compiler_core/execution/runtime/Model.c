@@ -106,8 +106,8 @@ int stairwellRunPointers(void *const *pointers) {
     const TensorSpec *spec = &stairwellModel.tensors[index];
     missing = missing || (!pointers[index] && spec->bytes > 0);
     if (index < inputCount)
-      inputs[index] =
-          (StairwellInput){pointers[index], stairwellSizes + spec->firstSize, spec->rank, spec->type};
+      inputs[index] = (StairwellInput){pointers[index], stairwellSizes + spec->firstSize,
+                                       spec->rank, spec->type};
     else
       outputs[index - inputCount] = (StairwellBuffer){pointers[index], spec->bytes, true};
   }

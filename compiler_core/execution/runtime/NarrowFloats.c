@@ -55,7 +55,9 @@ SHARED float stairwellHalfToFloat(_Float16 value) {
 
 SHARED _Float16 stairwellFloatToHalf(float value) { return narrow(value, HalfFractionBits).half; }
 SHARED _Float16 stairwellDoubleToHalf(double value) { return narrow(value, HalfFractionBits).half; }
-SHARED __bf16 stairwellFloatToBfloat(float value) { return narrow(value, BfloatFractionBits).bfloat; }
+SHARED __bf16 stairwellFloatToBfloat(float value) {
+  return narrow(value, BfloatFractionBits).bfloat;
+}
 SHARED __bf16 stairwellDoubleToBfloat(double value) {
   return narrow(value, BfloatFractionBits).bfloat;
 }

@@ -1,6 +1,6 @@
-// A run belongs to the thread that started it. It keeps a list of what generated code has allocated,
-// so a failed requirement can jump straight out, from any depth, and still leak nothing. Code that
-// can fail is never shared among threads; see thread-loops.
+// A run belongs to the thread that started it. It keeps a list of what generated code has
+// allocated, so a failed requirement can jump straight out, from any depth, and still leak nothing.
+// Code that can fail is never shared among threads; see thread-loops.
 
 #include "compiler_core/execution/runtime/Run.h"
 

@@ -32,24 +32,33 @@ llvm::Expected<Axes> axesOf(const records::TensorSpec &spec, Settings::Layout la
   auto holdsChannels = [&](int axis) { return llvm::is_contained({1, 3, 4}, spec.shape(axis)); };
   if (rank == 3 || rank == 4) {
     Axes first{rank - 3, rank - 2, rank - 1}, last{rank - 1, rank - 3, rank - 2};
-    if (layout == Settings::AUTOMATIC && holdsChannels(first.channels) == holdsChannels(last.channels) &&
-        (holdsChannels(first.channels) || spec.shape(first.channels) < 0 || spec.shape(last.channels) < 0))
-      return badInput("input '{0}' is {1}, which does not tell where the channels are; choose a layout",
-                      spec.name(), describe(spec));
-    Axes axes = layout == Settings::NHWC || (layout == Settings::AUTOMATIC && holdsChannels(last.channels)) ? last : first;
+    if (layout == Settings::AUTOMATIC &&
+        holdsChannels(first.channels) == holdsChannels(last.channels) &&
+        (holdsChannels(first.channels) || spec.shape(first.channels) < 0 ||
+         spec.shape(last.channels) < 0))
+      return badInput(
+          "input '{0}' is {1}, which does not tell where the channels are; choose a layout",
+          spec.name(), describe(spec));
+    Axes axes =
+        layout == Settings::NHWC || (layout == Settings::AUTOMATIC && holdsChannels(last.channels))
+            ? last
+            : first;
     if (holdsChannels(axes.channels) || spec.shape(axes.channels) < 0)
       return axes;
   }
-  return badInput("input '{0}' needs {1}, and got a picture, which has rows, columns and 1, 3 or 4 channels",
-                  spec.name(), describe(spec));
+  return badInput(
+      "input '{0}' needs {1}, and got a picture, which has rows, columns and 1, 3 or 4 channels",
+      spec.name(), describe(spec));
 }
 
 llvm::Expected<Picture> decode(llvm::StringRef path) {
   if (auto bytes = readFile(path); !bytes)
     return bytes.takeError();
   int width = 0, height = 0;
-  if (gdk_pixbuf_get_file_info(path.str().c_str(), &width, &height) && int64_t{width} * height > mostPixels)
-    return badInput("{0}: {1}x{2} pixels are more than the {3} that are read", path, width, height, mostPixels);
+  if (gdk_pixbuf_get_file_info(path.str().c_str(), &width, &height) &&
+      int64_t{width} * height > mostPixels)
+    return badInput("{0}: {1}x{2} pixels are more than the {3} that are read", path, width, height,
+                    mostPixels);
   GError *failure = nullptr;
   Picture stored(gdk_pixbuf_new_from_file(path.str().c_str(), &failure));
   std::unique_ptr<GError, decltype(&g_error_free)> owner(failure, g_error_free);
@@ -65,7 +74,8 @@ Picture resized(Picture picture, int width, int height, Settings::Resize resize)
     double scale = std::min(1.0 * wide / width, 1.0 * tall / height);
     int keptWidth = std::max(1, static_cast<int>(std::lround(width * scale)));
     int keptHeight = std::max(1, static_cast<int>(std::lround(height * scale)));
-    picture.reset(gdk_pixbuf_new_subpixbuf(picture.get(), (wide - keptWidth) / 2, (tall - keptHeight) / 2, keptWidth, keptHeight));
+    picture.reset(gdk_pixbuf_new_subpixbuf(picture.get(), (wide - keptWidth) / 2,
+                                           (tall - keptHeight) / 2, keptWidth, keptHeight));
   }
   return Picture(gdk_pixbuf_scale_simple(picture.get(), width, height, GDK_INTERP_BILINEAR));
 }
@@ -84,25 +94,31 @@ llvm::Error fill(records::Tensor &tensor, GdkPixbuf *picture, Axes axes, const S
   int channels = axes.channels < 0 ? 1 : static_cast<int>(tensor.shape(axes.channels));
   for (const auto *numbers : {&settings.mean(), &settings.deviation()})
     if (numbers->size() > 1 && numbers->size() != channels)
-      return badInput("the normalisation has {0} numbers, and the input {1} channel(s)", numbers->size(), channels);
+      return badInput("the normalisation has {0} numbers, and the input {1} channel(s)",
+                      numbers->size(), channels);
   if (llvm::is_contained(settings.deviation(), 0))
     return badInput("the normalisation divides by 0");
   bool floats = isFloat(tensor.type());
   double scale = settings.has_scale() ? settings.scale() : floats ? 1 / 255.0 : 1;
   int64_t width = tensor.shape(axes.columns), area = width * tensor.shape(axes.rows);
   const guint8 *pixels = gdk_pixbuf_read_pixels(picture);
-  int64_t rowBytes = gdk_pixbuf_get_rowstride(picture), pixelBytes = gdk_pixbuf_get_n_channels(picture);
+  int64_t rowBytes = gdk_pixbuf_get_rowstride(picture),
+          pixelBytes = gdk_pixbuf_get_n_channels(picture);
   for (int channel = 0; channel < channels; ++channel) {
     double mean = settings.mean().empty() ? 0 : settings.mean(channel % settings.mean_size());
-    double deviation = settings.deviation().empty() ? 1 : settings.deviation(channel % settings.deviation_size());
+    double deviation =
+        settings.deviation().empty() ? 1 : settings.deviation(channel % settings.deviation_size());
     for (int64_t at = 0; at < area; ++at) {
       const guint8 *pixel = pixels + at / width * rowBytes + at % width * pixelBytes;
-      double value = (channelOf(pixel, pixelBytes == 4, channel, channels, settings.bgr()) * scale - mean) / deviation;
+      double value =
+          (channelOf(pixel, pixelBytes == 4, channel, channels, settings.bgr()) * scale - mean) /
+          deviation;
       int64_t index = axes.channels > axes.columns ? at * channels + channel : channel * area + at;
       if (floats)
         setValue(tensor, index, value);
       else if (!setValueFromText(tensor, index, std::to_string(std::llround(value))))
-        return badInput("a pixel becomes {0}, which is no {1}", std::llround(value), typeName(tensor.type()));
+        return badInput("a pixel becomes {0}, which is no {1}", std::llround(value),
+                        typeName(tensor.type()));
     }
   }
   return llvm::Error::success();
@@ -136,7 +152,8 @@ llvm::Expected<records::Tensor> readImage(llvm::StringRef path, const records::T
   llvm::Expected<records::Tensor> tensor = allocateTensor(spec.type(), shape);
   if (!tensor)
     return withPlace(path, tensor.takeError());
-  Picture fitted = resized(std::move(*picture), static_cast<int>(width), static_cast<int>(height), settings.resize());
+  Picture fitted = resized(std::move(*picture), static_cast<int>(width), static_cast<int>(height),
+                           settings.resize());
   if (!fitted)
     return badInput("{0}: it cannot be scaled to {1}x{2}", path, width, height);
   if (llvm::Error error = fill(*tensor, fitted.get(), *axes, settings))

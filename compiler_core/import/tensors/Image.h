@@ -10,7 +10,8 @@ namespace stairwell {
 bool isImageFile(llvm::StringRef path);
 
 /// A PNG or JPEG picture, turned upright, as a batch of one with the type, rank and channels of
-/// `spec`. One channel is the picture's brightness. A size that `spec` leaves open is the picture's.
+/// `spec`. One channel is the picture's brightness. A size that `spec` leaves open is the
+/// picture's.
 llvm::Expected<records::Tensor> readImage(llvm::StringRef path, const records::TensorSpec &spec,
                                           const records::ImageSettings &settings);
 

@@ -1,5 +1,5 @@
-#include "compiler_core/passes/build_entry_point/EntrySignature.h"
 #include "compiler_core/dialects/krnl/KrnlDialect.h"
+#include "compiler_core/passes/build_entry_point/EntrySignature.h"
 
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/ADT/SetVector.h"

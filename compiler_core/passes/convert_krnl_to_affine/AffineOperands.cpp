@@ -68,7 +68,7 @@ private:
     AffineExpr right = exprOf(op->getOperand(1), depth - 1);
     if (!left || !right)
       return {};
-    return isa<arith::AddIOp>(op) ? left + right
+    return isa<arith::AddIOp>(op)   ? left + right
            : isa<arith::SubIOp>(op) ? left - right
                                     : left * right;
   }

@@ -62,7 +62,8 @@ private:
   }
 
   std::optional<int64_t> distance(AffineExpr from, AffineExpr to) {
-    if (auto constant = dyn_cast<AffineConstantExpr>(simplifyAffineExpr(to - from, 0, symbols.size())))
+    if (auto constant =
+            dyn_cast<AffineConstantExpr>(simplifyAffineExpr(to - from, 0, symbols.size())))
       return constant.getValue();
     return std::nullopt;
   }
@@ -139,8 +140,8 @@ private:
                       function_ref<Values(const Windows &, ValueRange)> body) {
     auto [lower, lowerOperands] = bind(windows[range].lower);
     auto [upper, upperOperands] = bind(windows[range].uppers);
-    auto loop =
-        AffineForOp::create(builder, loc, lowerOperands, lower, upperOperands, upper, step, carried);
+    auto loop = AffineForOp::create(builder, loc, lowerOperands, lower, upperOperands, upper, step,
+                                    carried);
     fill(loop.getBody(), [&] {
       return body(narrowed(windows, range, exprOf(loop.getInductionVar()), step),
                   loop.getRegionIterArgs());
@@ -150,9 +151,10 @@ private:
 
   Values emitRolled(size_t level, const Windows &windows, ValueRange carried) {
     const ScheduledLoop &loop = loops[level];
-    AffineForOp op = emitFor(
-        loop.range, loop.step, windows, carried,
-        [&](const Windows &inner, ValueRange values) { return emitLevel(level + 1, inner, values); });
+    AffineForOp op = emitFor(loop.range, loop.step, windows, carried,
+                             [&](const Windows &inner, ValueRange values) {
+                               return emitLevel(level + 1, inner, values);
+                             });
     if (loop.vectorWidth)
       op->setAttr(krnl::vectorizeAttrName, builder.getI64IntegerAttr(loop.vectorWidth));
     return op.getResults();
@@ -218,7 +220,8 @@ private:
     llvm::append_range(arguments, carried);
     Block *body = nest.getBody();
     Operation *yield = body->getTerminator();
-    if (llvm::all_of(loops, [](auto &loop) { return loop.unrollFactor == 1 && !loop.unrollsFully; })) {
+    if (llvm::all_of(loops,
+                     [](auto &loop) { return loop.unrollFactor == 1 && !loop.unrollsFully; })) {
       for (auto [argument, value] : llvm::zip(body->getArguments(), arguments))
         argument.replaceAllUsesWith(value);
       builder.getBlock()->getOperations().splice(builder.getInsertionPoint(), body->getOperations(),

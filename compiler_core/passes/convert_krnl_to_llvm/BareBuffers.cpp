@@ -13,10 +13,10 @@ namespace {
 
 UnrealizedConversionCastOp asBareBuffer(Operation *op) {
   auto cast = dyn_cast_if_present<UnrealizedConversionCastOp>(op);
-  bool bare = cast && cast.getNumResults() == 1 && cast.getNumOperands() > 0 &&
-              canBeBare(cast.getType(0)) &&
-              isa<LLVM::LLVMPointerType>(cast.getOperand(0).getType()) &&
-              llvm::cast<MemRefType>(cast.getType(0)).getNumDynamicDims() + 1 == cast.getNumOperands();
+  bool bare =
+      cast && cast.getNumResults() == 1 && cast.getNumOperands() > 0 &&
+      canBeBare(cast.getType(0)) && isa<LLVM::LLVMPointerType>(cast.getOperand(0).getType()) &&
+      llvm::cast<MemRefType>(cast.getType(0)).getNumDynamicDims() + 1 == cast.getNumOperands();
   return bare ? cast : nullptr;
 }
 
@@ -102,11 +102,12 @@ Value bytesOf(OpBuilder &builder, Location loc, MemRefType type, ValueRange dyna
     if (ShapedType::isStatic(size))
       staticBytes = llvm::SaturatingMultiply<uint64_t>(staticBytes, size);
   Value bytes = word(builder, loc, staticBytes);
-  Type product =
-      LLVM::LLVMStructType::getLiteral(builder.getContext(), {bytes.getType(), builder.getI1Type()});
+  Type product = LLVM::LLVMStructType::getLiteral(builder.getContext(),
+                                                  {bytes.getType(), builder.getI1Type()});
   for (Value size : dynamicSizes) {
     Value both = LLVM::UMulWithOverflowOp::create(
-        builder, loc, product, bytes, arith::IndexCastOp::create(builder, loc, bytes.getType(), size));
+        builder, loc, product, bytes,
+        arith::IndexCastOp::create(builder, loc, bytes.getType(), size));
     Value overflowed = LLVM::ExtractValueOp::create(builder, loc, both, 1);
     Value exact = LLVM::ExtractValueOp::create(builder, loc, both, 0);
     bytes = LLVM::SelectOp::create(builder, loc, overflowed, word(builder, loc, -1), exact);

@@ -55,7 +55,8 @@ void outline(Operation *nest, func::FuncOp parent, ModuleSymbols &symbols) {
 llvm::SmallDenseSet<int64_t> sharingArguments(func::FuncOp kernel) {
   llvm::SmallDenseSet<int64_t> sharing;
   for (unsigned position = 0; position < kernel.getNumArguments(); ++position) {
-    if (auto sources = kernel.getArgAttrOfType<DenseI64ArrayAttr>(position, krnl::inPlaceAttrName)) {
+    if (auto sources =
+            kernel.getArgAttrOfType<DenseI64ArrayAttr>(position, krnl::inPlaceAttrName)) {
       sharing.insert(position);
       sharing.insert_range(sources.asArrayRef());
     }

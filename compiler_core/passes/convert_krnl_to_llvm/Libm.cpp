@@ -41,8 +41,8 @@ Value callOnLanes(OpBuilder &builder, Operation *op, ModuleSymbols &symbols) {
   for (int64_t lane = 0; lane < type.getNumElements(); ++lane) {
     SmallVector<int64_t> position = delinearize(lane, strides);
     Value element = vector::ExtractOp::create(builder, op->getLoc(), operand, position);
-    result = vector::InsertOp::create(builder, op->getLoc(),
-                                      callOnScalar(builder, op, element, symbols), result, position);
+    result = vector::InsertOp::create(
+        builder, op->getLoc(), callOnScalar(builder, op, element, symbols), result, position);
   }
   return result;
 }

@@ -13,7 +13,8 @@ inline records::Graph drawn(llvm::StringRef text, const records::GraphRequest &r
   llvm::Expected<OwnedModule> module = parseText(text);
   if (!module)
     throw std::runtime_error(toString(module.takeError()));
-  return llvm::cantFail(drawGraph(OpIds(module->get()), outlineOf(module->get()), altered, request));
+  return llvm::cantFail(
+      drawGraph(OpIds(module->get()), outlineOf(module->get()), altered, request));
 }
 
 /// The first node with that title or ONNX name.
@@ -27,13 +28,15 @@ inline const records::Graph::Node &nodeCalled(const records::Graph &graph, llvm:
 /// "source -[label]-> user" for each edge, with nodes called by their ONNX names if they have any.
 inline std::vector<std::string> edgesOf(const records::Graph &graph) {
   auto nameOf = [&](int node) {
-    return graph.nodes(node).names().empty() ? graph.nodes(node).title() : graph.nodes(node).names(0);
+    return graph.nodes(node).names().empty() ? graph.nodes(node).title()
+                                             : graph.nodes(node).names(0);
   };
   std::vector<std::string> edges;
   for (const records::Graph::Edge &edge : graph.edges())
-    edges.push_back(nameOf(edge.from()) + " -[" +
-                    (edge.output() < 0 ? "" : graph.nodes(edge.from()).outputs(edge.output()).label()) +
-                    "]-> " + nameOf(edge.to()));
+    edges.push_back(
+        nameOf(edge.from()) + " -[" +
+        (edge.output() < 0 ? "" : graph.nodes(edge.from()).outputs(edge.output()).label()) +
+        "]-> " + nameOf(edge.to()));
   return edges;
 }
 

@@ -21,9 +21,12 @@ struct Op {
 std::string modelOf(const std::vector<Op> &ops) {
   std::string text = "func.func @main_graph(%0: tensor<1xf32>) -> tensor<1xf32> {\n";
   for (auto [index, op] : llvm::enumerate(ops))
-    text += llvm::formatv("%{0} = \"onnx.Sum\"({1}) : ({2}) -> tensor<1xf32> loc(\"{3}\")\n", index + 1,
-                          llvm::join(llvm::map_range(op.sources, [](int source) { return "%" + std::to_string(source); }), ", "),
-                          llvm::join(std::vector<std::string>(op.sources.size(), "tensor<1xf32>"), ", "), op.name);
+    text += llvm::formatv(
+        "%{0} = \"onnx.Sum\"({1}) : ({2}) -> tensor<1xf32> loc(\"{3}\")\n", index + 1,
+        llvm::join(
+            llvm::map_range(op.sources, [](int source) { return "%" + std::to_string(source); }),
+            ", "),
+        llvm::join(std::vector<std::string>(op.sources.size(), "tensor<1xf32>"), ", "), op.name);
   return text + "return %" + std::to_string(ops.size()) + " : tensor<1xf32>\n}";
 }
 
@@ -66,7 +69,8 @@ void expectTidy(const Graph &graph) {
     const Node &user = graph.nodes(edge.to());
     const auto &points = edge.points();
     if (points.empty()) {
-      ASSERT_TRUE(llvm::any_of(user.rows(), [](auto &row) { return row.kind() == Graph::Row::STUB; }));
+      ASSERT_TRUE(
+          llvm::any_of(user.rows(), [](auto &row) { return row.kind() == Graph::Row::STUB; }));
       continue;
     }
     const Graph::Box &source = graph.nodes(edge.from()).box();
@@ -80,23 +84,29 @@ void expectTidy(const Graph &graph) {
       swept.set_y(points[next - 1] + 0.1F);
       swept.set_height(points[next + 1] - points[next - 1] - 0.2F);
       ASSERT_GE(points[next + 1], points[next - 1] - 0.1);
-      ASSERT_TRUE(llvm::none_of(cards, [&](const Graph::Box &card) { return overlap(card, swept); }));
+      ASSERT_TRUE(
+          llvm::none_of(cards, [&](const Graph::Box &card) { return overlap(card, swept); }));
     }
   }
 }
 
 TEST(Groups, FollowModuleNamesAndSkipThoseOfOneNode) {
-  Graph graph = drawn(modelOf({{"/net/block.0/conv/Conv", {0}}, {"/net/block.0/Relu", {1}},
-                               {"/net/block.1/conv/Conv", {2}}, {"/net/block.1/Relu", {3}}, {"/head/Gemm", {4}}}));
+  Graph graph = drawn(modelOf({{"/net/block.0/conv/Conv", {0}},
+                               {"/net/block.0/Relu", {1}},
+                               {"/net/block.1/conv/Conv", {2}},
+                               {"/net/block.1/Relu", {3}},
+                               {"/head/Gemm", {4}}}));
   EXPECT_THAT(childrenOf(graph, graph.nodes(0)), ElementsAre("%arg0", "net", "Sum", "output_0"));
   EXPECT_THAT(childrenOf(graph, nodeCalled(graph, "net")), ElementsAre("block.0", "block.1"));
   EXPECT_THAT(childrenOf(graph, nodeCalled(graph, "block.0")), ElementsAre("Sum", "Sum"));
 }
 
 TEST(Groups, AModuleThatIsLeftAndEnteredAgainIsTwoGroups) {
-  Graph graph = drawn(modelOf({{"/a/1", {0}}, {"/a/2", {1}}, {"/b/1", {2}}, {"/a/3", {3}}, {"/a/4", {4}}}),
-                      withGroups(records::GraphRequest::ALL_CLOSED));
-  EXPECT_THAT(edgesOf(graph), testing::UnorderedElementsAre("%arg0 -[1]-> a", "a -[1]-> /b/1", "/b/1 -[1]-> a", "a -[1]-> output_0"));
+  Graph graph =
+      drawn(modelOf({{"/a/1", {0}}, {"/a/2", {1}}, {"/b/1", {2}}, {"/a/3", {3}}, {"/a/4", {4}}}),
+            withGroups(records::GraphRequest::ALL_CLOSED));
+  EXPECT_THAT(edgesOf(graph), testing::UnorderedElementsAre("%arg0 -[1]-> a", "a -[1]-> /b/1",
+                                                            "/b/1 -[1]-> a", "a -[1]-> output_0"));
   expectTidy(graph);
 }
 
@@ -109,7 +119,8 @@ TEST(Groups, ANeighbourhoodEndsInStubs) {
   records::GraphRequest request;
   request.add_around(4);
   request.set_steps(1);
-  Graph graph = drawn(modelOf({{"a", {0}}, {"b", {1}}, {"c", {2}}, {"d", {3}}, {"e", {4}}}), request);
+  Graph graph =
+      drawn(modelOf({{"a", {0}}, {"b", {1}}, {"c", {2}}, {"d", {3}}, {"e", {4}}}), request);
   EXPECT_EQ(graph.nodes(0).children_size(), 3);
   EXPECT_FALSE(nodeCalled(graph, "e").has_box());
   EXPECT_THAT(rowsOf(nodeCalled(graph, "b")), ElementsAre("↘ a"));
@@ -118,7 +129,8 @@ TEST(Groups, ANeighbourhoodEndsInStubs) {
 TEST(GraphLayout, AFarReachingValueIsAStubAndALongFunctionIsCut) {
   std::vector<Op> ops{{"mask", {0}}};
   for (int index = 1; index < 1000; ++index)
-    ops.push_back({"n" + std::to_string(index), index % 50 == 0 ? std::vector{index, 1} : std::vector{index}});
+    ops.push_back({"n" + std::to_string(index),
+                   index % 50 == 0 ? std::vector{index, 1} : std::vector{index}});
   Graph closed = drawn(modelOf(ops));
   EXPECT_LT(closed.nodes(0).children_size(), 20);
   EXPECT_FALSE(nodeCalled(closed, "n950").has_box());
@@ -133,9 +145,11 @@ TEST(GraphLayout, RandomGraphsAreTidy) {
   for (int round = 0; round < 40; ++round) {
     std::vector<Op> ops;
     for (int index = 0, count = 2 + round * 3; index < count; ++index) {
-      ops.push_back({llvm::formatv("/m{0}/s{1}/n{2}", (index + random() % 6) / 15, random() % 3, index), {}});
+      ops.push_back(
+          {llvm::formatv("/m{0}/s{1}/n{2}", (index + random() % 6) / 15, random() % 3, index), {}});
       for (unsigned source = random() % 3 + 1; source > 0; --source)
-        ops.back().sources.push_back(std::max<int>(0, index - static_cast<int>(random() % (source * source * 3))));
+        ops.back().sources.push_back(
+            std::max<int>(0, index - static_cast<int>(random() % (source * source * 3))));
     }
     SCOPED_TRACE(round);
     expectTidy(drawn(modelOf(ops), withGroups(records::GraphRequest::ALL_OPEN)));

@@ -1,5 +1,8 @@
 include(GNUInstallDirs)
 
+# Debian keeps libMLIR outside the loader's path.
+set_target_properties(stairwell stairwell-cli stairwell-opt PROPERTIES
+                      INSTALL_RPATH ${LLVM_LIBRARY_DIR})
 install(TARGETS stairwell stairwell-cli stairwell-opt)
 install(DIRECTORY resources/samples DESTINATION ${CMAKE_INSTALL_DATADIR}/stairwell)
 install(FILES resources/desktop/stairwell.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)

@@ -68,6 +68,8 @@ def passes(sources: list[Path], flags: tuple[str, ...]) -> bool:
 def main() -> int:
     PASSED.mkdir(parents=True, exist_ok=True)
     wanted = [Path(argument).resolve() for argument in sys.argv[1:]] or [ROOT]
+    # Flags may hold paths relative to it.
+    os.chdir(BUILD)
     by_flags: dict[tuple[str, ...], list[Path]] = defaultdict(list)
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
         source = Path(entry["file"])

@@ -34,6 +34,10 @@ std::optional<Term> divideTerm(Term a, const Term &b) {
 
 /// Long division, where it leaves no remainder.
 std::optional<Size> divideExactly(Size a, Size b) {
+  if (a.constant() && b.constant()) {
+    Size quotient = floorDiv(a, b);
+    return quotient * b == a ? std::optional(quotient) : std::nullopt;
+  }
   SizeTable &table = tableOf({a, b});
   Term leading = termsOf(b).front();
   Size quotient = 0;

@@ -89,7 +89,8 @@ SEEDS = {
 
 
 def sanitizer_options() -> dict[str, str]:
-    presets = json.loads((CHECKOUT / "CMakePresets.json").read_text())["testPresets"]
+    text = (CHECKOUT / "CMakePresets.json").read_text().replace("${sourceDir}", str(CHECKOUT))
+    presets = json.loads(text)["testPresets"]
     return next(preset["environment"] for preset in presets if preset["name"] == "sanitize")
 
 

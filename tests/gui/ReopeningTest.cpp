@@ -1,6 +1,7 @@
 #include "tests/gui/User.h"
 
 #include <malloc.h>
+#include <sanitizer/allocator_interface.h>
 
 using namespace stairwell;
 
@@ -31,6 +32,10 @@ class ReopeningTest : public QObject {
     Use use{.window = memoryOf(QApplication::applicationPid()),
             .files = QDir("/proc/self/fd").entryList(QDir::AllEntries | QDir::System).size(),
             .objects = user.window().findChildren<QObject *>().size()};
+#if __has_feature(address_sanitizer)
+    // Its pages also hold a record of each new call stack, but it knows exactly what is in use.
+    use.window = static_cast<qint64>(__sanitizer_get_current_allocated_bytes() / 1024);
+#endif
     for (qint64 id : user.processIds().mid(1))
       use.workers += memoryOf(id);
     qInfo("window %lld kB, workers %lld kB, %lld open files, %lld objects", use.window, use.workers,

@@ -24,14 +24,14 @@ import numpy as np
 import onnx
 from conformance import NODE_TESTS, in_suite, nodes, tensors
 from onnx import AttributeProto, helper, numpy_helper
-from stairwell import BIN, LEVELS, save
+from stairwell import BIN, LEVELS, memory_cap, save
 
 SMALL_INTEGERS = [0, 0, -1, -1, 1, 2, 3, -2, 5, -7, 33]
 HUGE_INTEGERS = [2**31 - 1, 2**32, 2**32 + 1, 2**47, 2**62, 2**63 - 1, -(2**31), -(2**63)]
 FLOATS = [0.0, -1.0, 0.5, 1e-30, 1e30, np.inf, -np.inf, np.nan]
 ELEMENT_TYPES = ["bool", "uint8", "int16", "int32", "int64", "uint64", "float16", "f4", "f8"]
 UNSUPPORTED_TYPES = ["STRING", "COMPLEX64", "FLOAT8E5M2", "INT4"]
-ADDRESS_SPACE = 2 << 30
+MEGABYTES = 2048
 PLACE = re.compile(
     r"(nodes?|input|output|tensor) '|opset|not enough memory for the model's tensors"
 )
@@ -170,7 +170,7 @@ class Mutant:
 
     def run(self, folder: Path) -> subprocess.CompletedProcess[str]:
         """Leaves the model, its inputs and its outputs in the folder."""
-        command = ["timeout", 30, "prlimit", f"--as={ADDRESS_SPACE}", BIN / "stairwell-cli", "run"]
+        command = ["timeout", 30, *memory_cap(MEGABYTES), BIN / "stairwell-cli", "run"]
         command += [save(self.model, folder), self.level, "--threads=2", "--output-dir", folder]
         for index, (name, value) in enumerate(self.inputs.items()):
             if name not in self.declared:

@@ -40,6 +40,13 @@ def cli(*arguments: object, timeout: float = 120) -> str:
     return result.stdout
 
 
+def memory_cap(megabytes: int) -> list[str]:
+    """Goes before a command. The sanitizer cannot start under a limit, but has one of its own."""
+    if options := os.environ.get("ASAN_OPTIONS"):
+        return ["env", f"ASAN_OPTIONS={options}:max_allocation_size_mb={megabytes}"]
+    return ["prlimit", f"--data={megabytes << 20}"]
+
+
 def save(model: Model, folder: Path) -> Path:
     if isinstance(model, Path):
         return model

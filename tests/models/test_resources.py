@@ -1,13 +1,11 @@
 """Models at and past the limits of memory and disk."""
 
-import os
-import resource
 import subprocess
 
 import numpy as np
 import onnx
 import pytest
-from stairwell import BIN, CHECKOUT, check, cli, ints, normal, parse, refusal, save
+from stairwell import BIN, CHECKOUT, check, cli, ints, memory_cap, normal, parse, refusal, save
 
 DIGITS = CHECKOUT / "resources" / "samples" / "digits" / "digits.onnx"
 SUMS_OF_ONES = """(int64[1] count) => (float[N] y) {
@@ -16,23 +14,9 @@ SUMS_OF_ONES = """(int64[1] count) => (float[N] y) {
 }"""
 
 
-def limited(kind, limit, *arguments, **options):
-    return subprocess.run(
-        [BIN / "stairwell-cli", *map(str, arguments)],
-        preexec_fn=lambda: resource.setrlimit(kind, (limit, limit)),
-        capture_output=True,
-        text=True,
-        timeout=120,
-        **options,
-    )
-
-
-def with_memory(megabytes, *arguments):
-    if "ASAN_OPTIONS" not in os.environ:
-        return limited(resource.RLIMIT_DATA, megabytes << 20, *arguments)
-    # The sanitizer cannot start under a limit, but has one of its own.
-    options = f"{os.environ['ASAN_OPTIONS']}:max_allocation_size_mb={megabytes}"
-    return limited(resource.RLIMIT_CORE, 0, *arguments, env=os.environ | {"ASAN_OPTIONS": options})
+def limited(limit, *arguments, **options):
+    command = [*limit, BIN / "stairwell-cli", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
 
 
 def test_run_that_needs_more_than_the_machine_has():
@@ -41,14 +25,14 @@ def test_run_that_needs_more_than_the_machine_has():
 
 def test_run_under_a_memory_cap(tmp_path):
     command = "run", save(parse(SUMS_OF_ONES), tmp_path), "--values"
-    assert with_memory(500, *command, f"count={2**20}").returncode == 0
-    result = with_memory(500, *command, f"count={2**28}")
+    assert limited(memory_cap(500), *command, f"count={2**20}").returncode == 0
+    result = limited(memory_cap(500), *command, f"count={2**28}")
     assert result.returncode == 1 and "not enough memory" in result.stderr, result.stderr
 
 
 def test_running_out_of_memory_names_the_place(tmp_path):
     model = parse("(float[300000000] x) => (float[300000000] y) { y = Relu(x) }")
-    result = with_memory(500, "run", save(model, tmp_path))
+    result = limited(memory_cap(500), "run", save(model, tmp_path))
     assert result.returncode == 3, result.stderr
     assert "memory" in result.stderr and "while reading the inputs" in result.stderr
 
@@ -72,7 +56,7 @@ def test_full_disk_leaves_the_old_file_whole(tmp_path, kind):
     old.write_text("the old file")
     command = "export", DIGITS, "--emit", kind, "-o", old
     # With SIGXFSZ ignored, as Python has it, a write past the limit fails as on a full disk.
-    result = limited(resource.RLIMIT_FSIZE, 8192, *command, restore_signals=False)
+    result = limited(["prlimit", "--fsize=8192"], *command, restore_signals=False)
     assert result.returncode == 1 and "too large" in result.stderr, result.stderr
     assert old.read_text() == "the old file"
     assert list(tmp_path.iterdir()) == [old]

@@ -1,9 +1,8 @@
 // A group has one result, so it can stand where its last op stood and no cycle can arise.
 //
 // 1. Each contraction and window grows forward over its users, then each reduction does. A group
-// may
-//    pass through several values on its way (GELU reads its input twice), but it ends at the last
-//    point where one value alone left it.
+//    may pass through several values on its way (GELU reads its input twice), but it ends at the
+//    last point where one value alone left it.
 // 2. From the end of the block backwards, each group takes in the producers that nothing else uses.
 //    An op that is still free then starts a group of its own.
 

@@ -3,8 +3,6 @@
 #include "compiler_core/import/Files.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;
@@ -55,27 +53,15 @@ Error Linker::need(StringRef library, Writer emptyObject) {
 }
 
 Error Linker::link(StringRef path, bool shared) {
-  auto unwritable = [&](std::error_code code) {
-    return withPlace(path + ": cannot be written", errorCodeToError(code));
-  };
-  if (sys::fs::file_status status; !sys::fs::status(path, status) && !is_regular_file(status))
-    return badInput("{0}: is not a regular file", path);
-  // Linked beside its place and renamed, which spares copying the weights once more.
-  SmallString<128> pattern = sys::path::parent_path(path), output;
-  sys::path::append(pattern, ".stairwell-%%%%%%%%");
-  if (std::error_code code = sys::fs::createUniqueFile(pattern, output))
-    return unwritable(code);
-  FileRemover unlessRenamed(output);
-
-  std::vector<StringRef> arguments{"--mmap-output-file", "-o", output};
-  if (shared)
-    llvm::append_values(arguments, "-shared", "--eh-frame-hdr", "-znow");
-  else
-    arguments.push_back("--relocatable");
-  llvm::append_range(arguments, inputs);
-  if (Error error = runLld(arguments, folder))
-    return error;
-  return unwritable(sys::fs::rename(output, path));
+  return replaceFile(path, [&](StringRef draft) {
+    std::vector<StringRef> arguments{"--mmap-output-file", "-o", draft};
+    if (shared)
+      llvm::append_values(arguments, "-shared", "--eh-frame-hdr", "-znow");
+    else
+      arguments.push_back("--relocatable");
+    llvm::append_range(arguments, inputs);
+    return runLld(arguments, folder);
+  });
 }
 
 } // namespace stairwell

@@ -27,39 +27,50 @@ Expected<std::unique_ptr<MemoryBuffer>> readFile(StringRef path) {
   return std::move(*buffer);
 }
 
-Error writeFile(StringRef path, function_ref<void(raw_ostream &)> write) {
-  auto writeTo = [&](raw_fd_ostream &stream) {
-    write(stream);
-    stream.flush();
-    std::error_code code = stream.error();
-    stream.clear_error();
-    return errorCodeToError(code);
-  };
-  auto failed = [&](Error error) {
-    return withPlace(path + ": cannot be written", std::move(error));
-  };
+static Error unwritable(StringRef path, std::error_code code) {
+  return withPlace(path + ": cannot be written", errorCodeToError(code));
+}
 
-  // A device or a pipe, such as /dev/stdout, must be written and not replaced.
-  if (sys::fs::file_status status; !sys::fs::status(path, status) && sys::fs::is_other(status)) {
-    std::error_code code;
-    raw_fd_ostream stream(path, code);
-    return failed(code ? errorCodeToError(code) : writeTo(stream));
-  }
-  // A link is written through, and a file that is protected stays so.
+Error replaceFile(StringRef path, function_ref<Error(StringRef)> make) {
+  namespace fs = sys::fs;
   SmallString<128> target;
-  if (sys::fs::real_path(path, target))
+  fs::file_status old;
+  if (fs::real_path(path, target) || fs::status(target, old))
     target = path;
-  else if (std::error_code code = sys::fs::access(target, sys::fs::AccessMode::Write))
-    return failed(errorCodeToError(code));
-  SmallString<128> model = sys::path::parent_path(target);
-  sys::path::append(model, ".stairwell-%%%%%%%%");
-  Expected<sys::fs::TempFile> temporary = sys::fs::TempFile::create(model);
-  if (!temporary)
-    return failed(temporary.takeError());
-  raw_fd_ostream stream(temporary->FD, /*shouldClose=*/false);
-  if (Error error = writeTo(stream))
-    return failed(joinErrors(std::move(error), temporary->discard()));
-  return failed(temporary->keep(target));
+  else if (!is_regular_file(old))
+    return badInput("{0}: is not a regular file", path);
+  else if (std::error_code code = fs::access(target, fs::AccessMode::Write))
+    return unwritable(path, code);
+
+  SmallString<128> pattern = sys::path::parent_path(target);
+  sys::path::append(pattern, ".stairwell-%%%%%%%%");
+  Expected<fs::TempFile> draft = fs::TempFile::create(pattern);
+  if (!draft)
+    return unwritable(path, errorToErrorCode(draft.takeError()));
+  if (Error error = make(draft->TmpName))
+    return joinErrors(std::move(error), draft->discard());
+  // Some file systems have no permissions to keep.
+  if (exists(old))
+    (void)fs::setPermissions(draft->TmpName, old.permissions());
+  return unwritable(path, errorToErrorCode(draft->keep(target)));
+}
+
+Error writeFile(StringRef path, function_ref<void(raw_ostream &)> write) {
+  auto writeTo = [&](StringRef file) {
+    std::error_code code;
+    raw_fd_ostream stream(file, code);
+    if (!code) {
+      write(stream);
+      stream.close();
+      code = stream.error();
+      stream.clear_error();
+    }
+    return unwritable(path, code);
+  };
+  // A device or a pipe, such as /dev/stdout, must be written and not replaced.
+  sys::fs::file_status status;
+  bool isStream = !sys::fs::status(path, status) && sys::fs::is_other(status);
+  return isStream ? writeTo(path) : replaceFile(path, writeTo);
 }
 
 std::string extensionOf(StringRef path) { return sys::path::extension(path).lower(); }

@@ -20,7 +20,12 @@ llvm::Error withPlace(const llvm::Twine &place, llvm::Error error);
 /// error starts with the path.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(llvm::StringRef path);
 
-/// Replaces a file with what `write` gives. On any failure the old file stays whole.
+/// Has `make` write a draft beside `path`, and then puts it there. On any failure the old file
+/// stays whole. A link is written through, permissions are kept, and a protected file is refused.
+llvm::Error replaceFile(llvm::StringRef path,
+                        llvm::function_ref<llvm::Error(llvm::StringRef draft)> make);
+
+/// Replaces a file with what `write` gives.
 llvm::Error writeFile(llvm::StringRef path, llvm::function_ref<void(llvm::raw_ostream &)> write);
 
 /// The extension in lower case, with its dot.

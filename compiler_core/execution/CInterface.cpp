@@ -78,7 +78,8 @@ CInterface::CInterface(LlvmProgram &program, StringRef symbolPrefix)
     for (const records::TensorSpec &spec : *specs)
       hasPlainEntry &= !is_contained(spec.shape(), -1);
 
-  allocates = program.module().getFunction("stairwellAllocate");
+  allocates = program.module().getFunction("stairwellAllocate") ||
+              program.module().getFunction("stairwellAllocateFor");
   if (Function *reserve = program.module().getFunction("stairwellPool")) {
     auto *call = reserve->hasOneUser() ? dyn_cast<CallInst>(reserve->user_back()) : nullptr;
     auto *bytes = call ? dyn_cast<ConstantInt>(call->getArgOperand(0)) : nullptr;

@@ -29,6 +29,7 @@ std::pair<StringRef, void *> binding(StringRef name, Function *function) {
 StringMap<void *> runtimeFunctions() {
   return {binding("stairwellRequire", stairwellRequire),
           binding("stairwellAllocate", stairwellAllocate),
+          binding("stairwellAllocateFor", stairwellAllocateFor),
           binding("stairwellFree", stairwellFree),
           binding("stairwellPool", stairwellPool),
           binding("stairwellOutput", stairwellOutput),
@@ -64,6 +65,7 @@ struct Executable::State {
 
   Error link(LlvmProgram &program, const StringMap<void *> &extraFunctions);
   const char *alignedBytes(Weight &weight);
+  std::string purposeOf(StairwellRequest request) const;
 
   records::Signature signature;
   std::vector<std::unique_ptr<ConstantBytes>> weights;
@@ -89,6 +91,14 @@ const char *Executable::State::alignedBytes(Weight &weight) {
   llvm::copy(bytes, copy);
   weight.bytes.reset();
   return copy;
+}
+
+std::string Executable::State::purposeOf(StairwellRequest request) const {
+  if (request.buffer == &pool)
+    return "the memory pool";
+  if (request.buffer)
+    return "output '" + signature.outputs(request.buffer - outputs.data()).name() + "'";
+  return request.node ? formatv("node '{0}'", request.node).str() : "a buffer outside the pool";
 }
 
 Error Executable::State::link(LlvmProgram &program, const StringMap<void *> &extraFunctions) {
@@ -199,6 +209,9 @@ Error Executable::runAgain() {
                     state->inputs.size());
   const char *failure = stairwellRun(state->entry, state->inputs.data(), state->outputs.data(),
                                      state->outputSizes.data(), &state->pool);
+  if (failure == stairwellOutOfMemory)
+    return badInput("there is not enough memory for {0}, which needs {1:N} bytes",
+                    state->purposeOf(stairwellLastRequest()), stairwellLastRequest().bytes);
   return failure ? createStringError(Twine(failure)) : Error::success();
 }
 

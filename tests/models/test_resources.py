@@ -1,5 +1,6 @@
 """Models at and past the limits of memory and disk."""
 
+import os
 import subprocess
 
 import numpy as np
@@ -20,7 +21,18 @@ def limited(limit, *arguments, **options):
 
 
 def test_run_that_needs_more_than_the_machine_has():
-    assert "not enough memory" in refusal(parse(SUMS_OF_ONES), [ints(2**40)])
+    message = refusal(parse(SUMS_OF_ONES), [ints(2**40)])
+    assert "not enough memory for node 'ConstantOfShape_0'" in message, message
+    assert "4,398,046,511,104 bytes" in message, message
+
+
+@pytest.mark.parametrize(
+    "ending, place", [("y = Identity(sums)", "output 'y'"), ("y = Det(sums)", "the memory pool")]
+)
+def test_shortage_of_memory_names_the_place(ending, place):
+    model = parse(f"(float[N,1] a, float[1,N] b) => (y) {{ sums = Add(a, b)  {ending} }}")
+    message = refusal(model, [normal(2**20, 1), normal(1, 2**20)])
+    assert "not enough memory for " + place in message, message
 
 
 def test_run_under_a_memory_cap(tmp_path):
@@ -62,9 +74,24 @@ def test_full_disk_leaves_the_old_file_whole(tmp_path, kind):
     assert list(tmp_path.iterdir()) == [old]
 
 
-def test_saving_to_a_link_keeps_the_link(tmp_path):
-    target, link = tmp_path / "target.mlir", tmp_path / "link.mlir"
-    target.touch()
+@pytest.mark.parametrize(
+    "kind, mark", [("mlir", b"llvm.func"), ("obj", b"ELF"), ("shared", b"ELF")]
+)
+def test_replacing_a_file_keeps_its_links_and_permissions(tmp_path, kind, mark):
+    target, link = tmp_path / "target.out", tmp_path / "link.out"
+    target.touch(0o600)
     link.symlink_to(target)
-    cli("ir", DIGITS, "--after", 0, "-o", link)
-    assert link.is_symlink() and "onnx.Conv" in target.read_text()
+    cli("export", DIGITS, "--emit", kind, "-o", link)
+    assert link.is_symlink() and mark in target.read_bytes()
+    assert target.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("kind", ["mlir", "shared"])
+def test_protected_file_is_not_replaced(tmp_path, kind):
+    old = tmp_path / "model.out"
+    old.write_text("the old file")
+    old.chmod(0o444)
+    as_any_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    result = limited(as_any_user, "export", DIGITS, "--emit", kind, "-o", old)
+    assert result.returncode == 1 and "Permission denied" in result.stderr, result.stderr
+    assert old.read_text() == "the old file"

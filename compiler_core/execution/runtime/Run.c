@@ -25,6 +25,7 @@ typedef struct {
 } Run;
 
 static _Thread_local Run *currentRun;
+static _Thread_local StairwellRequest lastRequest;
 
 const char stairwellOutOfMemory[] = "there is not enough memory for the model's tensors";
 
@@ -35,15 +36,19 @@ void stairwellRequire(int32_t holds, const char *message) {
   longjmp(currentRun->exit, 1);
 }
 
-static void *allocateAligned(uint64_t bytes) {
+StairwellRequest stairwellLastRequest(void) { return lastRequest; }
+
+static void *allocateAligned(StairwellRequest request) {
+  lastRequest = request;
+  uint64_t bytes = request.bytes;
   void *data = NULL;
   stairwellRequire(bytes <= INT64_MAX && posix_memalign(&data, Alignment, bytes + Alignment) == 0,
                    stairwellOutOfMemory);
   return data;
 }
 
-void *stairwellAllocate(uint64_t bytes) {
-  Allocation *allocation = allocateAligned(bytes);
+void *stairwellAllocateFor(uint64_t bytes, const char *node) {
+  Allocation *allocation = allocateAligned((StairwellRequest){.bytes = bytes, .node = node});
   // A thread of a team that the input's own OpenMP ops started has no run.
   Allocation *list = currentRun ? &currentRun->allocations : allocation;
   allocation->previous = list;
@@ -52,6 +57,8 @@ void *stairwellAllocate(uint64_t bytes) {
   list->next = allocation;
   return (char *)allocation + Alignment;
 }
+
+void *stairwellAllocate(uint64_t bytes) { return stairwellAllocateFor(bytes, NULL); }
 
 static void release(Allocation *allocation) {
   allocation->previous->next = allocation->next;
@@ -68,7 +75,7 @@ static void *reserve(StairwellBuffer *buffer, uint64_t bytes) {
     return stairwellAllocate(bytes);
   free(buffer->data);
   buffer->data = NULL;
-  buffer->data = allocateAligned(bytes);
+  buffer->data = allocateAligned((StairwellRequest){.bytes = bytes, .buffer = buffer});
   buffer->capacity = bytes;
   return buffer->data;
 }

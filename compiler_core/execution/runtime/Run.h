@@ -36,10 +36,20 @@ const char *stairwellRun(StairwellEntry *entry, const StairwellInput *inputs,
 
 extern const char stairwellOutOfMemory[];
 
+/// What this thread last asked memory for: an output or the pool, a node's tensor, or neither.
+typedef struct {
+  uint64_t bytes;
+  const StairwellBuffer *buffer;
+  const char *node;
+} StairwellRequest;
+
+StairwellRequest stairwellLastRequest(void);
+
 // Generated code calls the rest. What it allocates is aligned to 64 bytes.
 
 void stairwellRequire(int32_t holds, const char *message);
 void *stairwellAllocate(uint64_t bytes);
+void *stairwellAllocateFor(uint64_t bytes, const char *node);
 void stairwellFree(void *data);
 void *stairwellPool(uint64_t bytes);
 /// Where to compute an output, so that stairwellSetOutput need not copy it.

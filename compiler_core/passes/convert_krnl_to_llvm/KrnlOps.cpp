@@ -1,4 +1,5 @@
 #include "compiler_core/dialects/krnl/KrnlOps.h"
+#include "compiler_core/dialects/NodeNames.h"
 #include "compiler_core/passes/build_entry_point/EntrySignature.h"
 #include "compiler_core/passes/convert_krnl_to_llvm/BareBuffers.h"
 #include "compiler_core/passes/convert_krnl_to_llvm/Steps.h"
@@ -53,6 +54,13 @@ private:
     return LLVM::AddressOfOp::create(rewriter, loc, global);
   }
 
+  Value addressOfText(Location loc, StringRef text) {
+    StringAttr bytes = rewriter.getStringAttr(text.str() + '\0');
+    return addressOfConstant(loc, "stairwell.message",
+                             LLVM::LLVMArrayType::get(rewriter.getI8Type(), bytes.size()), bytes,
+                             0);
+  }
+
   void lower(krnl::GetRefOp op) {
     Value pool = addressOf(rewriter, op.getLoc(), op.getPool());
     replaceWithBuffer(op,
@@ -89,12 +97,8 @@ private:
   /// A call and not a branch, so that a function of thousands of checks stays one block.
   void lowerCheck(Operation *op, StringRef message) {
     Location loc = op->getLoc();
-    StringAttr text = rewriter.getStringAttr(message.str() + '\0');
     Value holds = LLVM::ZExtOp::create(rewriter, loc, rewriter.getI32Type(), op->getOperand(0));
-    Value address =
-        addressOfConstant(loc, "stairwell.message",
-                          LLVM::LLVMArrayType::get(rewriter.getI8Type(), text.size()), text, 0);
-    symbols.call(rewriter, loc, "stairwellRequire", Type(), {holds, address});
+    symbols.call(rewriter, loc, "stairwellRequire", Type(), {holds, addressOfText(loc, message)});
     rewriter.eraseOp(op);
   }
 
@@ -102,16 +106,20 @@ private:
     if (!hasRuntime || !canBeBare(op.getType()))
       return;
     Location loc = op.getLoc();
-    StringRef function = op->hasAttr(krnl::poolAttrName) ? "stairwellPool" : "stairwellAllocate";
-    SmallVector<Value> arguments;
+    SmallVector<Value> arguments{bytesOf(rewriter, loc, op.getType(), op.getDynamicSizes())};
+    StringRef function = "stairwellAllocate";
     if (auto output = op->getAttrOfType<IntegerAttr>(outputAttrName)) {
       function = "stairwellOutput";
-      arguments.push_back(LLVM::ConstantOp::create(rewriter, loc, output));
+      arguments.insert(arguments.begin(), LLVM::ConstantOp::create(rewriter, loc, output));
+    } else if (op->hasAttr(krnl::poolAttrName)) {
+      function = "stairwellPool";
+    } else if (SmallVector<StringRef> nodes = nodeNames(loc); !nodes.empty()) {
+      function = "stairwellAllocateFor";
+      arguments.push_back(addressOfText(loc, nodes.back()));
     }
-    arguments.push_back(bytesOf(rewriter, loc, op.getType(), op.getDynamicSizes()));
     Value address =
         symbols.call(rewriter, loc, function, pointer, arguments, [&](LLVM::LLVMFuncOp declared) {
-          if (function == "stairwellAllocate")
+          if (function.starts_with("stairwellAllocate"))
             declared.setResultAttr(0, LLVM::LLVMDialect::getNoAliasAttrName(),
                                    rewriter.getUnitAttr());
         });

@@ -214,5 +214,17 @@ def test_axes_are_specialized_on_though_the_result_is_declared(axis):
     check(text, [x, ints(axis)], [x.sum(axis, keepdims=True)])
 
 
+@pytest.mark.parametrize(
+    "node, values", [("Slice(x, list, ends, axes)", [1]), ('Pad(x, list, "", axes)', [1, 2])]
+)
+def test_length_of_a_list_for_constant_axes_is_specialized_on(node, values):
+    model = parse(
+        f"""(float[N,3] x, int64[L] list) => (y) <int64[1] ends = {{3}}, int64[1] axes = {{1}}> {{
+          y = {node}
+        }}"""
+    )
+    check(model, [normal(2, 3), ints(*values)])
+
+
 def test_length_of_index_tuples_is_specialized_on():
     check(*one_node("GatherND", [normal(2, 3, 4), np.array([[0, 2], [1, 1]])], dynamic=True))

@@ -1,6 +1,7 @@
 #include "compiler_core/passes/onnx_specialize/DecidingInputs.h"
 
 #include "compiler_core/dialects/onnx/Functions.h"
+#include "compiler_core/dialects/onnx/MovementOps.h"
 #include "compiler_core/dialects/onnx/OnnxDialect.h"
 #include "compiler_core/dialects/onnx/SizeFormula.h"
 #include "compiler_core/passes/onnx_decompose/Decomposition.h"
@@ -87,6 +88,11 @@ SmallVector<DecidingInput> inputsHoldingBack(FunctionOpInterface function, onnx:
     if (position && *position < op->getNumOperands() &&
         !onnx::isAbsent(op->getOperand(*position))) {
       needed.need(op->getOperand(*position), true);
+      // The lists that go with the axes may change between runs, but not in length.
+      if (isa<onnx::SliceOp, onnx::PadOp>(op))
+        for (Value list : op->getOperands().drop_front())
+          if (!onnx::isAbsent(list))
+            needed.need(list, false);
     } else if (llvm::none_of(op->getOperands(), [&](Value operand) {
                  return isa<TensorType>(operand.getType()) && lacksRank(operand, shapes);
                })) {

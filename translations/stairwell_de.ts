@@ -2601,6 +2601,13 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
         <source>%1: %2</source>
         <translation>%1: %2</translation>
     </message>
+    <message numerus="yes">
+        <source>%1 has %n label(s), but no output has an axis of that size.</source>
+        <translation>
+            <numerusform>%1 enthält %n Bezeichnung, aber keine Ausgabe hat eine Achse dieser Größe.</numerusform>
+            <numerusform>%1 enthält %n Bezeichnungen, aber keine Ausgabe hat eine Achse dieser Größe.</numerusform>
+        </translation>
+    </message>
 </context>
 <context>
     <name>stairwell::SearchView</name>

@@ -30,5 +30,12 @@
             <numerusform>%n ONNX ops still show the fault:</numerusform>
         </translation>
     </message>
+    <message numerus="yes">
+        <source>%1 has %n label(s), but no output has an axis of that size.</source>
+        <translation>
+            <numerusform>%1 has %n label, but no output has an axis of that size.</numerusform>
+            <numerusform>%1 has %n labels, but no output has an axis of that size.</numerusform>
+        </translation>
+    </message>
 </context>
 </TS>

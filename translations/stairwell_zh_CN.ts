@@ -2598,6 +2598,12 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
         <source>%1: %2</source>
         <translation>%1：%2</translation>
     </message>
+    <message numerus="yes">
+        <source>%1 has %n label(s), but no output has an axis of that size.</source>
+        <translation>
+            <numerusform>%1 有 %n 个标签，但没有输出具有该大小的轴。</numerusform>
+        </translation>
+    </message>
 </context>
 <context>
     <name>stairwell::SearchView</name>

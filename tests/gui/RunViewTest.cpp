@@ -89,6 +89,20 @@ private Q_SLOTS:
     QVERIFY(!shown().comparison);
   }
 
+  void labelsAreReadAsPeopleSaveThem() {
+    open("resources/samples/digits/digits.onnx");
+    fixture.trigger("run.run");
+    QString labels = "零\r\n一\r\n二\r\n三\r\n四\r\n五\r\n六\r\n七 \r\n八\r\n九\r\n\r\n";
+    for (auto encoding : {QStringEncoder::Utf8, QStringEncoder::Utf16LE}) {
+      view->loadLabels(fixture.write("eleven.txt", "background\n" + labels.toUtf8()));
+      QVERIFY2(fault().startsWith("eleven.txt has 11 label"), qPrintable(fault()));
+      QStringEncoder encode(encoding, QStringEncoder::Flag::WriteBom);
+      view->loadLabels(fixture.write("LABELS.TXT", encode(labels)));
+      QCOMPARE(fault(), "");
+      QCOMPARE(likeliest(), "七");
+    }
+  }
+
   void aWrongInputIsNamed() {
     open("resources/samples/digits/digits.onnx");
     giveInput(InputChoice::File, "resources/samples/residual/test_data_set_0/input_0.pb");

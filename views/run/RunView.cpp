@@ -31,6 +31,15 @@ std::vector<TensorEntry> takeEntries(google::protobuf::RepeatedPtrField<records:
   return entries;
 }
 
+QStringList labelsIn(QFile &file) {
+  QStringList labels = QTextStream(&file).readAll().split('\n');
+  for (QString &label : labels)
+    label = label.trimmed();
+  while (!labels.isEmpty() && labels.back().isEmpty())
+    labels.pop_back();
+  return labels;
+}
+
 } // namespace
 
 RunView::RunView(Workbench &workbench)
@@ -192,8 +201,8 @@ void RunView::listSignature() {
   }
   QDir folder =
       QFileInfo(QString::fromStdString(workbench.compilation.recipe().file())).absoluteDir();
-  if (folder.exists("labels.txt"))
-    loadLabels(folder.filePath("labels.txt"));
+  if (QFile labels(folder.filePath("labels.txt")); labels.open(QIODevice::ReadOnly))
+    pane->setLabels(labelsIn(labels));
 }
 
 QString RunView::defaultSource() const {
@@ -344,12 +353,17 @@ void RunView::loadLabels(const QString &path) {
   QFile file(path);
   if (!file.open(QIODevice::ReadOnly))
     return fault->showMessage(tr("%1: %2").arg(path, file.errorString()));
-  QStringList labels = QTextStream(&file).readAll().split('\n');
-  for (QString &label : labels)
-    label = label.trimmed();
-  while (!labels.isEmpty() && labels.back().isEmpty())
-    labels.pop_back();
+  QStringList labels = labelsIn(file);
   pane->setLabels(labels);
+  auto couldFit = [&](const records::TensorSpec &output) {
+    const auto &shape = output.shape();
+    return shape.empty() || *shape.rbegin() < 0 || std::ranges::count(shape, labels.size());
+  };
+  if (std::ranges::any_of(workbench.compilation.opened().signature().outputs(), couldFit))
+    return fault->hide();
+  fault->showMessage(tr("%1 has %n label(s), but no output has an axis of that size.", nullptr,
+                        static_cast<int>(labels.size()))
+                         .arg(QFileInfo(path).fileName()));
 }
 
 } // namespace stairwell

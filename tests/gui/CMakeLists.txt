@@ -15,8 +15,13 @@ foreach(source ${tests})
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   # Two xvfb-runs that start together can pick the same display.
   set_tests_properties(gui-${name} PROPERTIES RESOURCE_LOCK display
-    ENVIRONMENT QTEST_FUNCTION_TIMEOUT=1400000)
+    ENVIRONMENT "QTEST_FUNCTION_TIMEOUT=1400000;LC_ALL=C.UTF-8")
 endforeach()
+
+add_custom_command(TARGET LocaleTest POST_BUILD
+  COMMAND localedef -i de_DE -f UTF-8 ${CMAKE_CURRENT_BINARY_DIR}/de_DE.UTF-8)
+set_tests_properties(gui-LocaleTest PROPERTIES
+  ENVIRONMENT_MODIFICATION "LOCPATH=set:${CMAKE_CURRENT_BINARY_DIR};LC_ALL=set:de_DE.UTF-8")
 
 # What AddressSanitizer keeps of freed memory would count as growth.
 set_tests_properties(gui-ReopeningTest PROPERTIES

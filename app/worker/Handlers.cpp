@@ -60,7 +60,7 @@ llvm::Error handleRequest(const google::protobuf::Any &body, Session &session, S
       return true;
     });
   });
-  dispatch.on<TextRequest>([&](auto &request) { return session.text(request); });
+  dispatch.on<TextRequest>([&](auto &request) { return session.text(request.stage()); });
   dispatch.on<SymbolRequest>([&](auto &request) { return session.symbol(request); });
   dispatch.on<FindRequest>([&](auto &request) { return session.find(request, send); });
   dispatch.on<CheckRequest>([&](auto &request) { return session.check(request); });

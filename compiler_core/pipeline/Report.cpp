@@ -21,9 +21,7 @@ StringRef extensionFor(records::Stage::Kind kind) {
 }
 
 Error writeStage(Session &session, const records::Stage &stage, StringRef folder) {
-  records::TextRequest request;
-  request.set_stage(stage.key());
-  Expected<records::StageText> text = session.text(request);
+  Expected<records::StageText> text = session.text(stage.key());
   if (!text)
     return text.takeError();
   // A dump log names its own passes.

@@ -163,12 +163,7 @@ llvm::Expected<std::shared_ptr<const LoadedStage>> Session::load(StringRef key) 
 
 llvm::Expected<OwnedModule> Session::copy(StringRef key) {
   llvm::Expected<std::string> moduleKey = moduleKeyOf(key);
-  if (!moduleKey)
-    return moduleKey.takeError();
-  if (store.find(*moduleKey)->stage().kind() != records::Stage::TEXT)
-    return store.readModule(*moduleKey);
-  llvm::Expected<std::string> text = reader.plainText(key);
-  return text ? parseText(*text) : text.takeError();
+  return moduleKey ? reader.read(*moduleKey) : moduleKey.takeError();
 }
 
 llvm::Expected<std::vector<bool>> Session::alteredOps(StringRef key) {
@@ -181,12 +176,12 @@ llvm::Expected<std::vector<bool>> Session::alteredOps(StringRef key) {
   return std::vector<bool>(origins.altered().begin(), origins.altered().end());
 }
 
-llvm::Expected<records::StageText> Session::text(const records::TextRequest &request) {
-  auto printed = reader.print(request.stage());
+llvm::Expected<records::StageText> Session::text(StringRef key) {
+  auto printed = reader.print(key);
   if (!printed)
     return printed.takeError();
   records::StageText text = (*printed)->record;
-  text.set_stage(request.stage());
+  text.set_stage(key.str());
   return text;
 }
 

@@ -43,7 +43,7 @@ public:
   /// For each op of a stage, whether its pass made or altered it. Empty if there is no such pass.
   llvm::Expected<std::vector<bool>> alteredOps(llvm::StringRef key);
 
-  llvm::Expected<records::StageText> text(const records::TextRequest &request);
+  llvm::Expected<records::StageText> text(llvm::StringRef key);
   llvm::Expected<records::Symbol> symbol(const records::SymbolRequest &request);
   llvm::Error find(const records::FindRequest &request,
                    llvm::function_ref<void(const records::Matches &)> onMatches);

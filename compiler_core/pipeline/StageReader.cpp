@@ -63,6 +63,16 @@ llvm::Expected<std::string> StageReader::plainText(StringRef key) {
   return dumps->text(stored->stage().index());
 }
 
+llvm::Expected<OwnedModule> StageReader::read(StringRef key) {
+  auto stored = store.get(key);
+  if (!stored)
+    return stored.takeError();
+  if (stored->stage().kind() != records::Stage::TEXT)
+    return store.readModule(key);
+  llvm::Expected<std::string> text = plainText(key);
+  return text ? parseText(*text) : text.takeError();
+}
+
 llvm::Expected<std::shared_ptr<const LoadedStage>> StageReader::load(StringRef key) {
   auto stored = store.get(key);
   if (!stored)
@@ -72,13 +82,7 @@ llvm::Expected<std::shared_ptr<const LoadedStage>> StageReader::load(StringRef k
   if (modules.size() == keptModules)
     modules.pop_back();
 
-  auto read = [&]() -> llvm::Expected<OwnedModule> {
-    if (stored->stage().kind() != records::Stage::TEXT)
-      return store.readModule(key);
-    llvm::Expected<std::string> text = plainText(key);
-    return text ? parseText(*text) : text.takeError();
-  };
-  llvm::Expected<OwnedModule> module = read();
+  llvm::Expected<OwnedModule> module = read(key);
   if (!module)
     return module.takeError();
   return modules

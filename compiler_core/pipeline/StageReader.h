@@ -47,6 +47,8 @@ class StageReader {
 public:
   explicit StageReader(Store &store) : store(store) {}
 
+  /// A module of the caller's own.
+  llvm::Expected<OwnedModule> read(llvm::StringRef key);
   llvm::Expected<std::shared_ptr<const LoadedStage>> load(llvm::StringRef key);
   llvm::Expected<std::shared_ptr<const PrintedStage>> print(llvm::StringRef key);
 

@@ -44,13 +44,10 @@ public:
 
 private:
   static llvm::Error printChanges(const records::Diff &diff, Invocation &invocation) {
-    records::TextRequest request;
-    request.set_stage(diff.left());
-    llvm::Expected<records::StageText> leftText = invocation.session.text(request);
+    llvm::Expected<records::StageText> leftText = invocation.session.text(diff.left());
     if (!leftText)
       return leftText.takeError();
-    request.set_stage(diff.right());
-    llvm::Expected<records::StageText> rightText = invocation.session.text(request);
+    llvm::Expected<records::StageText> rightText = invocation.session.text(diff.right());
     if (!rightText)
       return rightText.takeError();
 

@@ -16,9 +16,7 @@ public:
     llvm::Expected<records::Stage> stage = invocation.stageAfter(after);
     if (!stage)
       return stage.takeError();
-    records::TextRequest request;
-    request.set_stage(stage->key());
-    llvm::Expected<records::StageText> text = invocation.session.text(request);
+    llvm::Expected<records::StageText> text = invocation.session.text(stage->key());
     if (!text)
       return text.takeError();
 

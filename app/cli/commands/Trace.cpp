@@ -37,9 +37,7 @@ private:
 
     llvm::json::Array rows;
     for (auto [stage, related] : llvm::zip(stages, lineage->stages())) {
-      records::TextRequest textRequest;
-      textRequest.set_stage(stage.key());
-      llvm::Expected<records::StageText> text = invocation.session.text(textRequest);
+      llvm::Expected<records::StageText> text = invocation.session.text(stage.key());
       if (!text)
         return text.takeError();
       std::vector<int32_t> lines;

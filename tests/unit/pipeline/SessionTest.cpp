@@ -74,9 +74,7 @@ protected:
   }
 
   records::StageText textOf(const records::Stage &stage) {
-    records::TextRequest request;
-    request.set_stage(stage.key());
-    return cantFail(session->text(request));
+    return cantFail(session->text(stage.key()));
   }
 
   records::Lineage traceNode(llvm::StringRef node) {

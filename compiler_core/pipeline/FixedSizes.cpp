@@ -60,12 +60,19 @@ llvm::Error learnFrom(ArrayRef<int64_t> shape, const records::TensorSpec &input,
   return llvm::Error::success();
 }
 
-/// ONNX ops take any shape and infer theirs later. Other ops go on seeing the old type.
+/// Null for a function of several blocks.
+func::ReturnOp onlyReturnOf(Block &entry) {
+  return entry.getParent()->hasOneBlock() ? dyn_cast<func::ReturnOp>(entry.back()) : nullptr;
+}
+
+/// ONNX ops take any shape and infer theirs later, and an input that is also an output passes its
+/// shape on. Other ops go on seeing the old type.
 void retype(BlockArgument argument, ArrayRef<int64_t> shape) {
   auto old = cast<ShapedType>(argument.getType());
   argument.setType(old.clone(shape));
-  auto needsOldType = [](OpOperand &use) {
-    return use.getOwner()->getName().getDialectNamespace() != "onnx";
+  auto needsOldType = [&](OpOperand &use) {
+    return use.getOwner()->getName().getDialectNamespace() != "onnx" &&
+           use.getOwner() != onlyReturnOf(*argument.getOwner());
   };
   if (argument.getType() == old || llvm::none_of(argument.getUses(), needsOldType))
     return;
@@ -88,8 +95,9 @@ llvm::Error fixSizes(func::FuncOp entry, const records::Recipe &recipe) {
   if (!entry)
     return badInput("the file has no function whose sizes can still be fixed");
   auto updateType = [&] {
+    func::ReturnOp exit = onlyReturnOf(entry.front());
     entry.setType(FunctionType::get(entry.getContext(), entry.front().getArgumentTypes(),
-                                    entry.getResultTypes()));
+                                    exit ? TypeRange(exit.getOperands()) : entry.getResultTypes()));
   };
   // A signature needs ranks, so inputs that have none get theirs first.
   for (BlockArgument argument : entry.getArguments()) {

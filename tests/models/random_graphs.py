@@ -50,6 +50,11 @@ def compare(seed: int) -> None:
     tuned = ["-O3", f"--threads={graph.random.choice([1, 2, 3, 8])}"]
     if graph.odds(3):
         tuned.append(f"--cpu={graph.random.choice(OTHER_CPUS)}")
+    sizes = {
+        axis.dim_param for i in graph.model.graph.input for axis in i.type.tensor_type.shape.dim
+    }
+    # A size is named by its value, as n16.
+    tuned += [f"--dim={name}={name[1:]}" for name in sorted(sizes - {""}) if graph.odds(4)]
     for options in ["-O0"], tuned:
         actual = run(graph.model, graph.inputs, *options)
         assert_close(actual, expected, 1e-3, 1e-3, f"seed {seed} with {' '.join(options)}")

@@ -226,5 +226,15 @@ def test_length_of_a_list_for_constant_axes_is_specialized_on(node, values):
     check(model, [normal(2, 3), ints(*values)])
 
 
+def test_input_that_decides_only_after_another_is_specialized_on():
+    model = parse(
+        """(float[2,3] x, int64[1] axes, int64[N] shape) => (y) {
+          sums = ReduceSum<keepdims = 0>(x, axes)
+          y = Reshape(sums, shape)
+        }"""
+    )
+    check(model, [normal(2, 3), ints(0), ints(1, 3)])
+
+
 def test_length_of_index_tuples_is_specialized_on():
     check(*one_node("GatherND", [normal(2, 3, 4), np.array([[0, 2], [1, 1]])], dynamic=True))

@@ -183,3 +183,8 @@ def test_a_view_keeps_its_bytes_until_its_last_use():
 def test_a_constant_of_50_megabytes_is_read_in_place():
     table = np.arange(12_500_000, dtype=np.float32)
     check(*one_node("Gather", [table, ints(0, -1)], constants=[0]), [table[[0, -1]]])
+
+
+@pytest.mark.parametrize("option", ["--dim=N=2", "--shape=x=2x3"])
+def test_fixed_size_of_an_input_that_is_also_an_output(option):
+    check(parse("(float[N,3] x) => (x, y) { y = Neg(x) }"), [normal(2, 3)], None, option)

@@ -1,6 +1,7 @@
 #include "compiler_core/passes/onnx_specialize/DecidingInputs.h"
 
 #include "compiler_core/dialects/onnx/Functions.h"
+#include "compiler_core/dialects/onnx/GraphBuilder.h"
 #include "compiler_core/dialects/onnx/MovementOps.h"
 #include "compiler_core/dialects/onnx/OnnxDialect.h"
 #include "compiler_core/dialects/onnx/SizeFormula.h"
@@ -114,7 +115,8 @@ SmallVector<DecidingInput> inputsHoldingBack(FunctionOpInterface function, onnx:
   return inputs;
 }
 
-SmallVector<DecidingInput> decidingInputs(FunctionOpInterface function) {
+SmallVector<DecidingInput> decidingInputs(FunctionOpInterface function,
+                                          ArrayRef<DecidingInput> bound) {
   auto couldDecide = [](Type type) {
     auto tensor = dyn_cast<RankedTensorType>(type);
     return tensor &&
@@ -129,6 +131,10 @@ SmallVector<DecidingInput> decidingInputs(FunctionOpInterface function) {
   OwningOpRef<Operation *> copy = function->clone();
   auto trial = cast<FunctionOpInterface>(*copy);
   onnx::Shapes shapes(trial);
+  onnx::GraphBuilder graph(shapes, OpBuilder::atBlockBegin(&trial.front()), trial.getLoc());
+  for (DecidingInput input : bound)
+    if (auto value = trial.getArgAttrOfType<ElementsAttr>(input.index, givenValueAttrName))
+      trial.getArgument(input.index).replaceAllUsesWith(graph.constant(value));
   if (failed(decomposeFunction(trial, shapes)))
     return {};
   return inputsHoldingBack(trial, shapes);

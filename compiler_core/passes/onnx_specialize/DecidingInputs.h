@@ -12,10 +12,14 @@ struct DecidingInput {
   unsigned index;
   /// Otherwise only its shape matters.
   bool byValue;
+
+  bool operator==(const DecidingInput &) const = default;
 };
 
-/// Those of an imported function. Nearly every real model has none.
-llvm::SmallVector<DecidingInput> decidingInputs(mlir::FunctionOpInterface function);
+/// Those of an imported function. Nearly every real model has none. Inputs that are `bound` count
+/// as having their given values.
+llvm::SmallVector<DecidingInput> decidingInputs(mlir::FunctionOpInterface function,
+                                                llvm::ArrayRef<DecidingInput> bound = {});
 
 /// The same for a function that has been decomposed as far as it can be, with these `shapes`.
 llvm::SmallVector<DecidingInput> inputsHoldingBack(mlir::FunctionOpInterface function,

@@ -1,9 +1,11 @@
-"""Compares -O0, -O3 and ONNX Runtime on small random graphs.
+"""Compares -O0, -O3, -O3 with some passes off, and ONNX Runtime on small random graphs.
 
 Usage: scripts/python tests tests/models/random_graphs.py FIRST_SEED COUNT
 """
 
 import contextlib
+import functools
+import json
 import platform
 import sys
 
@@ -11,7 +13,7 @@ import numpy as np
 import onnx
 from growing_graph import GrowingGraph, Unfit
 from random_steps import STEPS, binary
-from stairwell import Refused, assert_close, onnx_runtime, run
+from stairwell import CHECKOUT, Refused, assert_close, cli, onnx_runtime, run
 
 # Narrower vectors than this machine's, with and without FMA.
 OTHER_CPUS = ["x86-64", "haswell"] if platform.machine() == "x86_64" else ["generic"]
@@ -44,18 +46,32 @@ def random_graph(seed: int) -> GrowingGraph:
     return graph
 
 
+@functools.cache
+def default_passes(level: str) -> list[str]:
+    listed = json.loads(
+        cli("passes", CHECKOUT / "resources/samples/digits/digits.onnx", level, "--json")
+    )
+    return str(listed["pipeline"]).split(",")
+
+
+def tuned_options(graph: GrowingGraph) -> list[str]:
+    options = [f"--threads={graph.random.choice([1, 2, 3, 8])}"]
+    if graph.odds(3):
+        options.append(f"--cpu={graph.random.choice(OTHER_CPUS)}")
+    shapes = [value.type.tensor_type.shape for value in graph.model.graph.input]
+    names = {axis.dim_param for shape in shapes for axis in shape.dim} - {""}
+    # A size is named by its value, as n16.
+    return options + [f"--dim={name}={name[1:]}" for name in sorted(names) if graph.odds(4)]
+
+
 def compare(seed: int) -> None:
     graph = random_graph(seed)
     expected = onnx_runtime(graph.model, graph.inputs)
-    tuned = ["-O3", f"--threads={graph.random.choice([1, 2, 3, 8])}"]
-    if graph.odds(3):
-        tuned.append(f"--cpu={graph.random.choice(OTHER_CPUS)}")
-    sizes = {
-        axis.dim_param for i in graph.model.graph.input for axis in i.type.tensor_type.shape.dim
-    }
-    # A size is named by its value, as n16.
-    tuned += [f"--dim={name}={name[1:]}" for name in sorted(sizes - {""}) if graph.odds(4)]
-    for options in ["-O0"], tuned:
+    tuned = tuned_options(graph)
+    some = [
+        name for name in default_passes("-O3") if name in default_passes("-O0") or not graph.odds(4)
+    ]
+    for options in ["-O0"], ["-O3", *tuned], [f"--pipeline={','.join(some)}", *tuned]:
         actual = run(graph.model, graph.inputs, *options)
         assert_close(actual, expected, 1e-3, 1e-3, f"seed {seed} with {' '.join(options)}")
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import onnx
 import onnx.parser
+import onnx.reference
 import onnxruntime
 
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -88,6 +89,12 @@ def onnx_runtime(model: onnx.ModelProto, inputs: Tensors = ()) -> list[np.ndarra
     session = onnxruntime.InferenceSession(model.SerializeToString(), options)
     names = [value.name for value in session.get_inputs()]
     return session.run(None, dict(zip(names, map(np.asarray, inputs), strict=True)))
+
+
+def onnx_reference(model: onnx.ModelProto, inputs: Tensors) -> list[np.ndarray]:
+    evaluator = onnx.reference.ReferenceEvaluator(model)
+    feeds = dict(zip(evaluator.input_names, map(np.asarray, inputs), strict=True))
+    return list(map(np.asarray, evaluator.run(None, feeds)))
 
 
 def assert_close(

@@ -4,7 +4,7 @@ from statistics import NormalDist
 
 import numpy as np
 import pytest
-from stairwell import check, floats, ints, normal, one_node, run
+from stairwell import check, floats, ints, normal, one_node, onnx_reference, onnx_runtime, run
 
 IMAGE = normal(2, 4, 5, 7)
 BYTES = np.random.default_rng(0).integers(0, 255, (1, 4, 5, 7), np.uint8)
@@ -75,7 +75,10 @@ CASES = {
 @pytest.mark.parametrize("case", CASES)
 def test_with_dynamic_sizes(case):
     inputs, options = CASES[case]
-    check(*one_node(case.split()[0], inputs, dynamic=True, **{"opset": 23} | options), atol=1e-4)
+    model, fed = one_node(case.split()[0], inputs, dynamic=True, **{"opset": 23} | options)
+    # Without VNNI, ONNX Runtime's sums of unsigned times signed bytes saturate.
+    oracle = onnx_reference if case == "QLinearConv" else onnx_runtime
+    check(model, fed, oracle(model, fed), atol=1e-4)
 
 
 COUNT = 40_000

@@ -13,6 +13,7 @@
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/Allocator.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -26,13 +27,29 @@ std::pair<StringRef, void *> binding(StringRef name, Function *function) {
   return {name, reinterpret_cast<void *>(function)};
 }
 
+thread_local bool poisonsNewMemory = false;
+
+/// Used memory often holds the very values that are expected, which would hide a missing store.
+void *poisoned(void *data, uint64_t bytes) {
+  return poisonsNewMemory ? std::memset(data, 0xff, bytes) : data;
+}
+
+void *allocateFor(uint64_t bytes, const char *node) {
+  return poisoned(stairwellAllocateFor(bytes, node), bytes);
+}
+void *allocate(uint64_t bytes) { return poisoned(stairwellAllocate(bytes), bytes); }
+void *reservePool(uint64_t bytes) { return poisoned(stairwellPool(bytes), bytes); }
+void *reserveOutput(int64_t position, uint64_t bytes) {
+  return poisoned(stairwellOutput(position, bytes), bytes);
+}
+
 StringMap<void *> runtimeFunctions() {
   return {binding("stairwellRequire", stairwellRequire),
-          binding("stairwellAllocate", stairwellAllocate),
-          binding("stairwellAllocateFor", stairwellAllocateFor),
+          binding("stairwellAllocate", allocate),
+          binding("stairwellAllocateFor", allocateFor),
           binding("stairwellFree", stairwellFree),
-          binding("stairwellPool", stairwellPool),
-          binding("stairwellOutput", stairwellOutput),
+          binding("stairwellPool", reservePool),
+          binding("stairwellOutput", reserveOutput),
           binding("stairwellSetOutput", stairwellSetOutput),
           binding("__extendhfsf2", stairwellHalfToFloat),
           binding("__truncsfhf2", stairwellFloatToHalf),
@@ -187,6 +204,7 @@ Expected<std::vector<records::Tensor>> Executable::run(ArrayRef<records::Tensor>
     state->inputs.push_back(
         {input.data().data(), input.shape().data(), input.shape_size(), input.type()});
   }
+  const SaveAndRestore poisoning(poisonsNewMemory, true);
   if (Error error = runAgain())
     return error;
 

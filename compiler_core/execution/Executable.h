@@ -24,7 +24,8 @@ public:
   const records::Signature &signature() const;
 
   /// The inputs are not changed or copied, and must outlive any `runAgain`. An error is the model's
-  /// own message: an input of the wrong shape, or a `krnl.require` that failed.
+  /// own message: an input of the wrong shape, or a `krnl.require` that failed. What the model
+  /// reads or returns without having written it is NaN, or -1.
   llvm::Expected<std::vector<records::Tensor>> run(llvm::ArrayRef<records::Tensor> inputs);
 
   /// Repeats the last `run` without copying its outputs: the call to time.

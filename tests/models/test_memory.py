@@ -87,6 +87,21 @@ def test_poisoned_pools_keep_results_at_every_size(tmp_path, level, seed, rows, 
         assert_close(run(planned, [x], level), onnx_runtime(model, [x]), 1e-3, 1e-3)
 
 
+@pytest.mark.parametrize("level", LEVELS)
+def test_what_is_never_written_is_nan(level):
+    unwritten = """func.func @f() -> (memref<40xf32>, memref<40xf32>, memref<3xi32>) {
+      %returned = memref.alloc() : memref<40xf32>
+      %pooled = memref.alloc() : memref<40xf32>
+      %copy = memref.alloc() : memref<40xf32>
+      memref.copy %pooled, %copy : memref<40xf32> to memref<40xf32>
+      %integers = memref.alloc() : memref<3xi32>
+      return %returned, %copy, %integers : memref<40xf32>, memref<40xf32>, memref<3xi32>
+    }"""
+    returned, copy, integers = run(unwritten, [], level)
+    assert np.isnan([returned, copy]).all()
+    assert integers.tolist() == [-1] * 3
+
+
 def test_poison_exposes_a_read_of_dead_bytes():
     stale = """
     func.func @main_graph(%x: memref<4xf32>) -> memref<4xf32> {

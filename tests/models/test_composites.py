@@ -81,6 +81,18 @@ def test_with_dynamic_sizes(case):
     check(model, fed, oracle(model, fed), atol=1e-4)
 
 
+@pytest.mark.parametrize("kind", [np.int8, np.uint8, np.int16, np.uint16])
+@pytest.mark.parametrize("constants", [[], [0, 1, 2]], ids=["at run time", "folded"])
+def test_quantising_what_is_not_finite(kind, constants):
+    # A quantiser that meets an attention mask writes an infinite scale, and -inf / inf is NaN.
+    x = np.tile(floats(np.nan, -np.inf, np.inf, -1e30, 1e30, 2.5, 3.5), 5)
+    model, fed = one_node(
+        "QuantizeLinear", [x, np.float32(1), kind(3)], opset=21, constants=constants
+    )
+    low, high = np.iinfo(kind).min, np.iinfo(kind).max
+    check(model, fed, [np.tile(np.array([low, low, high, low, high, 5, 7], kind), 5)])
+
+
 COUNT = 40_000
 
 

@@ -32,7 +32,8 @@ Expr quantized(const Expr &scaled, const Expr &zeroPoint, Type type, Expansion &
   double lowest = type.isUnsignedInteger() ? 0 : -range / 2;
   Expr rounded = scaled.widened().apply("Round");
   Expr moved = zeroPoint ? rounded + zeroPoint.cast(rounded.type()) : rounded;
-  return moved.apply("Clip", {lowest, lowest + range - 1}).cast(type);
+  // Not Clip: NaN is to give the lowest value, as in ONNX Runtime.
+  return (moved > lowest).choose(moved, lowest).apply("Min", {lowest + range - 1}).cast(type);
 }
 
 Exprs quantizeLinear(Expansion &e) {

@@ -1,3 +1,3 @@
-foreach(folder records memory dialects import passes execution analysis pipeline)
+foreach(folder support records memory dialects import passes execution analysis pipeline)
   add_subdirectory(${folder})
 endforeach()

@@ -496,6 +496,14 @@
         <source>You cancelled the compile (%1). The finished stages are kept.</source>
         <translation>Sie haben das Kompilieren abgebrochen (%1). Die fertigen Stufen bleiben erhalten.</translation>
     </message>
+    <message>
+        <source>This file reproduces a crash in: %1</source>
+        <translation>Diese Datei reproduziert einen Absturz in: %1</translation>
+    </message>
+    <message>
+        <source>These of the file&apos;s passes are unknown here, and left out: %1</source>
+        <translation>Diese Passes der Datei sind hier unbekannt und werden ausgelassen: %1</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::DiagnosticsView</name>
@@ -1325,10 +1333,6 @@
 <context>
     <name>stairwell::MainWindow</name>
     <message>
-        <source>Cannot write %1.</source>
-        <translation>%1 lässt sich nicht schreiben.</translation>
-    </message>
-    <message>
         <source>the plan cannot be read</source>
         <translation>der Plan lässt sich nicht lesen</translation>
     </message>
@@ -1551,6 +1555,14 @@ Die deutsche Fassung ist maschinell übersetzt.</translation>
     <message>
         <source>Type a command</source>
         <translation>Befehl eingeben</translation>
+    </message>
+    <message>
+        <source>its name should end in .png</source>
+        <translation>der Name sollte auf .png enden</translation>
+    </message>
+    <message>
+        <source>Cannot write %1: %2</source>
+        <translation>%1 kann nicht geschrieben werden: %2</translation>
     </message>
 </context>
 <context>

@@ -496,6 +496,14 @@
         <source>You cancelled the compile (%1). The finished stages are kept.</source>
         <translation>你已取消编译（%1）。已完成的阶段会保留。</translation>
     </message>
+    <message>
+        <source>This file reproduces a crash in: %1</source>
+        <translation>此文件重现以下步骤中的崩溃：%1</translation>
+    </message>
+    <message>
+        <source>These of the file&apos;s passes are unknown here, and left out: %1</source>
+        <translation>文件中的以下 Pass 在此未知，已被略去：%1</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::DiagnosticsView</name>
@@ -1324,10 +1332,6 @@
 <context>
     <name>stairwell::MainWindow</name>
     <message>
-        <source>Cannot write %1.</source>
-        <translation>无法写入 %1。</translation>
-    </message>
-    <message>
         <source>the plan cannot be read</source>
         <translation>无法读取该方案</translation>
     </message>
@@ -1550,6 +1554,14 @@ Licensed under Apache-2.0.</source>
     <message>
         <source>Type a command</source>
         <translation>输入命令</translation>
+    </message>
+    <message>
+        <source>its name should end in .png</source>
+        <translation>文件名应以 .png 结尾</translation>
+    </message>
+    <message>
+        <source>Cannot write %1: %2</source>
+        <translation>无法写入 %1：%2</translation>
     </message>
 </context>
 <context>

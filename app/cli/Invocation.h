@@ -28,6 +28,8 @@ public:
   const records::Recipe recipe;
   const bool json;
   Session &session;
+  /// Makes the exit status 1 with no message, for `--exit-code`.
+  bool hasFoundFault = false;
 
 private:
   Terminal &terminal;

@@ -1,11 +1,13 @@
 #include "app/cli/TensorOutput.h"
 
 #include "app/cli/Invocation.h"
-#include "compiler_core/import/tensors/TensorFiles.h"
+#include "compiler_core/import/Files.h"
+#include "compiler_core/import/tensors/Numpy.h"
 #include "compiler_core/records/TensorValues.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 namespace stairwell {
 
@@ -27,13 +29,23 @@ llvm::Error saveOutputs(llvm::StringRef folder,
                         const google::protobuf::RepeatedPtrField<records::Tensor> &outputs) {
   if (folder.empty())
     return llvm::Error::success();
-  if (std::error_code code = llvm::sys::fs::create_directories(folder))
-    return llvm::createFileError(folder, code);
+  auto pathOf = [&](size_t index) {
+    return llvm::formatv("{0}/output_{1}.npy", folder, index).str();
+  };
+  FileBatch files;
+  files.makeFolder(folder.str());
   for (auto [index, output] : llvm::enumerate(outputs))
-    if (llvm::Error error =
-            writeTensor(llvm::formatv("{0}/output_{1}.npy", folder, index).str(), output))
-      return error;
-  return llvm::Error::success();
+    files.add(pathOf(index), printed([&](llvm::raw_ostream &stream) { printNpy(stream, output); }));
+  // An earlier run's further outputs would be taken for this one's.
+  std::error_code code;
+  for (llvm::sys::fs::directory_iterator entry(folder, code), end; !code && entry != end;
+       entry.increment(code)) {
+    llvm::StringRef name = llvm::sys::path::filename(entry->path());
+    if (int index = 0; !name.rsplit('_').second.split('.').first.getAsInteger(10, index) &&
+                       index >= outputs.size() && name == llvm::sys::path::filename(pathOf(index)))
+      files.remove(pathOf(index));
+  }
+  return toError(files.commit());
 }
 
 } // namespace stairwell

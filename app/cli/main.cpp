@@ -1,12 +1,12 @@
 #include "app/cli/Arguments.h"
 #include "app/cli/Invocation.h"
+#include "compiler_core/import/Files.h"
 #include "compiler_core/pipeline/ChildProcess.h"
 #include "compiler_core/pipeline/Diagnostics.h"
 #include "compiler_core/pipeline/Registry.h"
 #include "compiler_core/pipeline/Steps.h"
-
-#include "llvm/ADT/ScopeExit.h"
-#include "llvm/Support/FileSystem.h"
+#include "compiler_core/records/InputFiles.h"
+#include "compiler_core/support/ProtectedInputs.h"
 
 LLVM_INSTANTIATE_REGISTRY(stairwell::Commands)
 
@@ -36,6 +36,8 @@ ExitStatus runCommand(Arguments &arguments, llvm::StringRef store, Observer &sup
             parsePipeline(*arguments.pipeline).moveInto(*arguments.recipe.mutable_pipeline()))
       return fail(WrongUsage, std::move(error), terminal, arguments.json);
 
+  protectInputs("file", {arguments.recipe.file()});
+  protectInputs("inputs", filesOf(arguments.recipe.inputs()));
   Session session(store.str(), terminal);
   Invocation invocation(arguments.recipe, arguments.json, session, terminal);
   if (llvm::Error error = arguments.command->run(invocation))
@@ -44,7 +46,7 @@ ExitStatus runCommand(Arguments &arguments, llvm::StringRef store, Observer &sup
   invocation.out().flush();
   if (std::error_code code = llvm::outs().error())
     return fail(BadInput, llvm::createFileError("standard output", code), terminal, false);
-  return Success;
+  return invocation.hasFoundFault ? BadInput : Success;
 }
 
 } // namespace
@@ -58,17 +60,17 @@ int main(int argc, char **argv) {
 
   Observer nobody;
   Terminal terminal(nobody);
-  llvm::SmallString<128> store;
-  if (std::error_code code = llvm::sys::fs::createUniqueDirectory("stairwell", store))
-    return fail(InternalFault, llvm::createFileError("the temporary folder", code), terminal,
-                arguments->json);
-  llvm::scope_exit removeStore([&] { (void)llvm::sys::fs::remove_directories(store); });
+  surviveFileSizeLimit();
+  ScratchFolder store;
+  if (store.failure())
+    return fail(BadInput, toError(store.failure()), terminal, arguments->json);
 
-  llvm::Expected<ChildExit> child =
-      runInChild([&](Observer &supervisor) { return runCommand(*arguments, store, supervisor); });
+  llvm::Expected<ChildExit> child = runInChild(
+      [&](Observer &supervisor) { return runCommand(*arguments, store.path(), supervisor); });
   if (!child)
     return fail(InternalFault, child.takeError(), terminal, arguments->json);
   if (!child->fault.empty())
-    return fail(InternalFault, llvm::createStringError(child->fault), terminal, arguments->json);
+    return fail(child->isFaultOfInput ? BadInput : InternalFault,
+                llvm::createStringError(child->fault), terminal, arguments->json);
   return child->status;
 }

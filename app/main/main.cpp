@@ -2,6 +2,9 @@
 #include "app/window/Languages.h"
 #include "app/window/MainWindow.h"
 #include "app/worker/Worker.h"
+#include "compiler_core/support/ProtectedInputs.h"
+#include "views/frame/Banner.h"
+#include "views/frame/ReplaceFile.h"
 #include "views/memory/PlanChart.h"
 
 #include <QApplication>
@@ -12,6 +15,7 @@
 
 #include <fstream>
 
+#include <QBuffer>
 #include <algorithm>
 
 using namespace stairwell;
@@ -25,15 +29,33 @@ int fail(ExitStatus status, const QString &message) {
   return status;
 }
 
+int saveWindow(MainWindow &window, const QString &path) {
+  QBuffer picture;
+  QString problem = window.grab().save(&picture, qPrintable(QFileInfo(path).suffix()))
+                        ? replaceFile(path, picture.data())
+                        : MainWindow::tr("its name should end in .png");
+  return problem.isEmpty()
+             ? Success
+             : fail(BadInput, MainWindow::tr("Cannot write %1: %2").arg(path, problem));
+}
+
+/// A file with a syntax error is on show as text, but has not opened. One whose pass fails has.
+bool hasFailedToOpen(const Compilation &compilation) {
+  return compilation.state() == Compilation::State::Closed ||
+         (compilation.state() == Compilation::State::Failed && !compilation.lastMlirStage());
+}
+
 /// Saves the window once it has stayed settled for a moment, and ends the application.
-void takeScreenshot(MainWindow &window, const QString &path) {
+void takeScreenshot(MainWindow &window, const QString &path, bool hasFile) {
   auto *timer = new QTimer(&window);
-  QObject::connect(timer, &QTimer::timeout, &window, [&window, path, calmTicks = 0]() mutable {
+  QObject::connect(timer, &QTimer::timeout, &window, [=, &window, calmTicks = 0]() mutable {
     calmTicks = window.isSettled() ? calmTicks + 1 : 0;
-    if (calmTicks == 5)
-      QApplication::exit(window.grab().save(path)
-                             ? Success
-                             : fail(BadInput, MainWindow::tr("Cannot write %1.").arg(path)));
+    if (calmTicks != 5)
+      return;
+    int status = saveWindow(window, path);
+    if (hasFile && hasFailedToOpen(window.workbench().compilation))
+      status = fail(BadInput, window.findChild<Banner *>("fault")->message());
+    QApplication::exit(status);
   });
   QObject::connect(&window, &MainWindow::stageNotFound, &window,
                    [](const QString &message) { QApplication::exit(fail(BadInput, message)); });
@@ -43,6 +65,8 @@ void takeScreenshot(MainWindow &window, const QString &path) {
 /// Draws a serialised plan for stairwell-cli, which does not link Qt.
 int drawMemoryPlan(int argc, char **argv) {
   qputenv("QT_QPA_PLATFORM", "offscreen");
+  // Qt would leave a folder of its own in TMPDIR. The plan's folder is removed.
+  qputenv("XDG_RUNTIME_DIR", std::filesystem::path(argv[2]).parent_path().c_str());
   const QGuiApplication application(argc, argv);
   std::ifstream input(argv[2], std::ios::binary);
   records::MemoryPlan plan;
@@ -56,6 +80,7 @@ int drawMemoryPlan(int argc, char **argv) {
 } // namespace
 
 int main(int argc, char **argv) {
+  surviveFileSizeLimit();
   if (argc > 1 && std::string_view(argv[1]) == "--worker")
     return runWorker(std::vector<std::string>(argv + 2, argv + argc));
   if (argc == 4 && std::string_view(argv[1]) == "--draw-memory-plan")
@@ -97,16 +122,23 @@ int main(int argc, char **argv) {
     return fail(WrongUsage, MainWindow::tr("--stage and --node need a file."));
 
   QStringList workerOptions;
+  std::vector<std::string> plugins;
   for (const char *option : {"load-pass-plugin", "load-dialect-plugin"})
-    for (const QString &plugin : parser.values(option))
+    for (const QString &plugin : parser.values(option)) {
       workerOptions << u"--%1=%2"_qs.arg(option, QFileInfo(plugin).absoluteFilePath());
+      plugins.push_back(plugin.toStdString());
+    }
+  protectInputs("plugins", plugins);
+  // The document does so too, but not for a workspace that fails to open.
+  if (parser.isSet("screenshot"))
+    protectInputs("argument", {files.value(0).toStdString()});
 
   MainWindow window(QApplication::applicationFilePath(), workerOptions);
   window.show();
   window.document().open(files.value(0));
   window.goTo(parser.value("stage"), parser.value("node"));
   if (parser.isSet("screenshot"))
-    takeScreenshot(window, parser.value("screenshot"));
+    takeScreenshot(window, parser.value("screenshot"), !files.empty());
   else
     window.document().offerRecovery();
   return QApplication::exec();

@@ -3,6 +3,7 @@
 #include "compiler_core/import/mlir/OldSyntax.h"
 #include "compiler_core/import/mlir/Tokens.h"
 #include "compiler_core/pipeline/Registry.h"
+#include "compiler_core/support/ProtectedInputs.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/DialectRegistry.h"
@@ -13,7 +14,6 @@
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/ToolOutputFile.h"
 
 using namespace mlir;
 
@@ -67,6 +67,17 @@ llvm::Error prepareText(std::unique_ptr<llvm::MemoryBuffer> &input, MlirOptMainC
   return llvm::Error::success();
 }
 
+/// Plugins and dialect definitions, which MLIR loads as it reads the options.
+std::vector<std::string> filesOfOptions(ArrayRef<char *> words) {
+  std::vector<std::string> files;
+  for (auto [index, word] : llvm::enumerate(words)) {
+    auto [flag, value] = StringRef(word).ltrim('-').split('=');
+    if (llvm::is_contained({"load-pass-plugin", "load-dialect-plugin", "irdl-file"}, flag))
+      files.emplace_back(value.empty() && index + 1 < words.size() ? words[index + 1] : value);
+  }
+  return files;
+}
+
 LogicalResult run(int argc, char **argv) {
   DialectRegistry registry;
   registerDialects(registry);
@@ -85,17 +96,23 @@ LogicalResult run(int argc, char **argv) {
   std::unique_ptr<llvm::MemoryBuffer> input = openInputFile(inputPath, llvm::Align(64), &message);
   if (input && !isBytecode(*input))
     message = toString(prepareText(input, config));
-  std::unique_ptr<llvm::ToolOutputFile> output;
-  if (message.empty())
-    output = openOutputFile(outputPath, &message);
-  if (!output) {
+  if (!message.empty()) {
     llvm::errs() << message << '\n';
     return failure();
   }
-  if (failed(MlirOptMain(output->os(), std::move(input), registry, config)))
+  surviveFileSizeLimit();
+  if (outputPath == "-")
+    return MlirOptMain(llvm::outs(), std::move(input), registry, config);
+  std::string result;
+  llvm::raw_string_ostream stream(result);
+  if (failed(MlirOptMain(stream, std::move(input), registry, config)))
     return failure();
-  output->keep();
-  return success();
+  protectInputs("file", {inputPath == "-" ? "/dev/stdin" : inputPath});
+  protectInputs("options", filesOfOptions(ArrayRef(argv, argc)));
+  llvm::Error error = writeFile(outputPath, [&](raw_ostream &file) { file << result; });
+  bool isWritten = !error;
+  llvm::logAllUnhandledErrors(std::move(error), llvm::errs());
+  return success(isWritten);
 }
 
 } // namespace

@@ -95,15 +95,23 @@ void CompileStatus::showOutcome() {
                       tr("Resume"), trigger("compile.resume"));
   }
 
-  const records::Pipeline &runLine = compilation.opened().run_line();
-  if (state != State::Running && !runLine.steps().empty() && !compilation.recipe().has_pipeline() &&
-      !std::exchange(hasOfferedRunLine, true)) {
-    QStringList passes;
-    for (const records::Step &step : runLine.steps())
-      passes << stepTitle(step);
-    offer.showMessage(tr("This file has a RUN line: %1").arg(passes.join(", ")),
-                      tr("Use It as the Pipeline"), trigger("recipe.runLine"));
-  }
+  const records::Opened &opened = compilation.opened();
+  if (state == State::Running || compilation.recipe().has_pipeline() ||
+      (opened.run_line().steps().empty() && opened.unknown_passes().empty()) ||
+      std::exchange(hasOfferedRunLine, true))
+    return;
+  QStringList passes, sentences;
+  for (const records::Step &step : opened.run_line().steps())
+    passes << stepTitle(step);
+  if (!passes.empty())
+    sentences << (opened.is_reproducer() ? tr("This file reproduces a crash in: %1")
+                                         : tr("This file has a RUN line: %1"))
+                     .arg(passes.join(", "));
+  if (!opened.unknown_passes().empty())
+    sentences << tr("These of the file's passes are unknown here, and left out: %1")
+                     .arg(toStringList(opened.unknown_passes()).join(", "));
+  offer.showMessage(sentences.join('\n'), passes.empty() ? QString() : tr("Use It as the Pipeline"),
+                    trigger("recipe.runLine"));
 }
 
 void CompileStatus::showSelection() {

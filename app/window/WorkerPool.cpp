@@ -1,6 +1,7 @@
 #include "app/window/WorkerPool.h"
 
 #include "app/window/WorkerProcess.h"
+#include "compiler_core/support/ProtectedInputs.h"
 
 #include <QThreadPool>
 #include <QTimer>
@@ -41,6 +42,8 @@ Workers::RequestId WorkerPool::send(Lane lane, const google::protobuf::Message &
   records::Request &request = lines[lane].waiting.emplace_back();
   request.set_id(++lastId);
   request.set_store(store->path().toStdString());
+  for (std::string &input : protectedInputs())
+    request.add_inputs(std::move(input));
   request.mutable_body()->PackFrom(body);
   listeners[lastId] = {std::move(receive), std::move(reportActivity)};
   sendNext(lines[lane]);

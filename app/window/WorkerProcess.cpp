@@ -51,7 +51,7 @@ void WorkerProcess::start(const QString &program, const QStringList &arguments) 
 
 WorkerProcess::~WorkerProcess() {
   process.disconnect(this);
-  // Asked first, it removes the file that it has half written.
+  // Asked first, it finishes putting a batch of files in place.
   process.terminate();
   process.waitForFinished(lastMomentMs);
   process.kill();
@@ -71,6 +71,8 @@ void WorkerProcess::interrupt() {
 QString WorkerProcess::causeOfDeath(int code, QProcess::ExitStatus status) const {
   if (errorTail.contains("out of memory"))
     return tr("out of memory");
+  if (status == QProcess::NormalExit && code == records::cutFileStatus)
+    return QString::fromLocal8Bit(errorTail).section('\n', -1);
   if (status == QProcess::NormalExit)
     return tr("exit status %1").arg(code);
   return code == SIGKILL ? tr("killed, perhaps for lack of memory")

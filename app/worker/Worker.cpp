@@ -7,6 +7,8 @@
 #include "compiler_core/pipeline/Registry.h"
 #include "compiler_core/records/Frames.h"
 #include "compiler_core/records/Protocol.pb.h"
+#include "compiler_core/support/CutFiles.h"
+#include "compiler_core/support/ProtectedInputs.h"
 
 #include <csignal>
 #include <cstdio>
@@ -97,6 +99,10 @@ llvm::Error loadNamedPlugins(std::span<const std::string> arguments) {
 int runWorker(std::span<const std::string> arguments) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   limitMemory();
+  watchForCutFiles([](const std::string &message) {
+    llvm::errs() << '\n' << message;
+    _exit(records::cutFileStatus);
+  });
   Connection connection;
   registerPasses();
   std::vector<records::Diagnostic> pluginErrors = toDiagnostics(loadNamedPlugins(arguments));
@@ -104,6 +110,7 @@ int runWorker(std::span<const std::string> arguments) {
   std::optional<Session> session;
   std::string store;
   for (records::Request request; connection.receive(request);) {
+    protectInputs("client", {request.inputs().begin(), request.inputs().end()});
     if (!session || store != request.store())
       session.emplace(store = request.store(), connection);
     if (request.body().Is<records::CompileRequest>())

@@ -22,4 +22,4 @@ generate_each(Types typedef)
 generate_each(Interfaces op-interface)
 
 add_custom_target(stairwell_dialects_generated DEPENDS ${generated})
-stairwell_library(dialects PCH mlir GENERATED_BY stairwell_dialects_generated)
+stairwell_library(dialects PCH mlir LINK stairwell_support GENERATED_BY stairwell_dialects_generated)

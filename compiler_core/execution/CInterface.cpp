@@ -9,6 +9,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 #include <algorithm>
 #include <map>
@@ -22,6 +23,8 @@ using Specs = google::protobuf::RepeatedPtrField<records::TensorSpec>;
 
 /// Lets the runtime align the pool inside a workspace that starts anywhere.
 constexpr uint64_t workspaceSlack = 64;
+
+constexpr StringLiteral headerOpening = "// A model compiled by Stairwell for ";
 
 struct TypeSpelling {
   StringLiteral inSignature, inC;
@@ -177,10 +180,14 @@ std::unique_ptr<Module> CInterface::attachRuntime() {
   return runtime;
 }
 
+bool CInterface::isOwnHeader(StringRef path) {
+  auto file = MemoryBuffer::getFile(path);
+  return file && (*file)->getBuffer().starts_with(headerOpening);
+}
+
 void CInterface::writeHeader(raw_ostream &stream) const {
   const krnl::Target &target = program.target();
-  stream << formatv("// A model compiled by Stairwell for {0}, CPU {1}.\n", target.triple,
-                    target.cpu)
+  stream << headerOpening << formatv("{0}, CPU {1}.\n", target.triple, target.cpu)
          << "// An object file needs -lm" << (usesThreads ? " -l:libomp.so.5" : "")
          << " to link. Any number of threads may call it at once.\n//\n";
   listTensors(stream, "input", signature.inputs());

@@ -18,6 +18,8 @@ public:
   std::unique_ptr<llvm::Module> attachRuntime();
 
   void writeHeader(llvm::raw_ostream &stream) const;
+  /// Whether a file is such a header, of any model.
+  static bool isOwnHeader(llvm::StringRef path);
 
 private:
   void describeModel(llvm::Module &runtime) const;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "compiler_core/support/FileBatch.h"
+
 #include "llvm/Support/Error.h"
 
 #include <string>
@@ -12,25 +14,23 @@ class Linker {
 public:
   using Writer = llvm::function_ref<void(llvm::raw_ostream &)>;
 
-  Linker() = default;
-  Linker(const Linker &) = delete;
-  Linker &operator=(const Linker &) = delete;
-  ~Linker();
-
   llvm::Error add(Writer object);
 
   /// Makes a shared library need another, such as "libm.so.6". The real one is not read, since it
   /// may be for another architecture: `emptyObject` is linked into a stand-in of that name.
   llvm::Error need(llvm::StringRef library, Writer emptyObject);
 
-  /// Writes a shared library, or else one relocatable object. On failure an old file stays whole.
-  llvm::Error link(llvm::StringRef path, bool shared);
+  /// Makes a shared library, or else one relocatable object. Its content lasts while this does.
+  llvm::Expected<FileContent> link(bool shared);
 
 private:
   llvm::Expected<std::string> save(Writer object);
+  llvm::Error runLld(std::vector<std::string> arguments) const;
+  std::string pathOf(llvm::StringRef name) const { return (folder.path() + "/" + name).str(); }
 
-  std::string folder;
+  ScratchFolder folder;
   unsigned saved = 0;
+  /// Relative to the folder.
   std::vector<std::string> inputs;
 };
 

@@ -14,6 +14,8 @@
 #include <future>
 #include <mutex>
 
+#include "compiler_core/support/MachineShare.h"
+
 using namespace llvm;
 
 namespace stairwell {
@@ -155,8 +157,9 @@ Expected<std::unique_ptr<MemoryBuffer>> emitMachineCode(Module &module, TargetMa
 Expected<ObjectFiles> compileInParts(Module &module, const krnl::Target &target,
                                      StringRef internalPrefix) {
   exposeToOtherParts(module, internalPrefix);
-  unsigned partCount = std::clamp<size_t>(module.getInstructionCount() / leastInstructionsInPart, 1,
-                                          hardware_concurrency().compute_thread_count());
+  unsigned partCount =
+      std::clamp<size_t>(module.getInstructionCount() / leastInstructionsInPart, 1,
+                         usableThreads(hardware_concurrency().compute_thread_count()));
   StringMap<unsigned> parts = divide(module, partCount);
   std::string bitcode;
   std::vector<std::future<Expected<std::unique_ptr<MemoryBuffer>>>> jobs;

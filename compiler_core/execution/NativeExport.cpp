@@ -6,6 +6,7 @@
 #include "compiler_core/execution/WeightsObject.h"
 #include "compiler_core/import/Files.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -29,7 +30,8 @@ Error addCode(Linker &linker, LlvmProgram &program, CInterface &interface) {
   return Error::success();
 }
 
-Error linkModel(LlvmProgram &program, CInterface &interface, StringRef path, bool shared) {
+Expected<FileContent> linkModel(Linker &linker, LlvmProgram &program, CInterface &interface,
+                                bool shared) {
   SmallVector<StringRef> libraries{"libm.so.6", "libc.so.6"};
   if (program.usesThreads())
     libraries.push_back("libomp.so.5");
@@ -39,7 +41,6 @@ Error linkModel(LlvmProgram &program, CInterface &interface, StringRef path, boo
     weight.symbol = declared->getName();
   }
 
-  Linker linker;
   if (Error error = addCode(linker, program, interface))
     return error;
   if (Error error = linker.add([&](raw_ostream &stream) {
@@ -50,7 +51,7 @@ Error linkModel(LlvmProgram &program, CInterface &interface, StringRef path, boo
   for (StringRef library : libraries)
     if (Error error = shared ? linker.need(library, writeEmpty) : Error::success())
       return error;
-  return linker.link(path, shared);
+  return linker.link(shared);
 }
 
 Expected<std::vector<std::string>> writeBinary(LlvmProgram &program, bool shared, StringRef path,
@@ -60,12 +61,22 @@ Expected<std::vector<std::string>> writeBinary(LlvmProgram &program, bool shared
   if (header == path)
     return badInput("{0} is where the header goes; choose another name, such as model.{1}", path,
                     shared ? "so" : "o");
+  if (sys::fs::is_regular_file(header) && !CInterface::isOwnHeader(header))
+    return badInput("{0} is where the header goes, but Stairwell did not write that file; move it, "
+                    "or choose another name than {1}",
+                    header, path);
   if (Error error = program.checkComplete())
     return error;
   CInterface interface(program, prefix);
-  if (Error error = linkModel(program, interface, path, shared))
-    return error;
-  if (Error error = writeFile(header, [&](raw_ostream &stream) { interface.writeHeader(stream); }))
+  Linker linker;
+  Expected<FileContent> binary = linkModel(linker, program, interface, shared);
+  if (!binary)
+    return binary.takeError();
+  FileBatch files;
+  files.add(path.str(), *binary);
+  files.add(std::string(header),
+            printed([&](raw_ostream &stream) { interface.writeHeader(stream); }));
+  if (Error error = toError(files.commit()))
     return error;
   return std::vector{path.str(), std::string(header)};
 }

@@ -7,6 +7,25 @@
 using namespace llvm;
 
 namespace stairwell {
+namespace {
+
+class SinkStream : public raw_ostream {
+public:
+  explicit SinkStream(const ByteSink &sink) : sink(sink) { SetBufferSize(1 << 16); }
+  ~SinkStream() override { flush(); }
+
+private:
+  void write_impl(const char *bytes, size_t size) override {
+    sink({bytes, size});
+    position += size;
+  }
+  uint64_t current_pos() const override { return position; }
+
+  const ByteSink &sink;
+  uint64_t position = 0;
+};
+
+} // namespace
 
 Error withPlace(const Twine &place, Error error) {
   if (!error)
@@ -27,50 +46,33 @@ Expected<std::unique_ptr<MemoryBuffer>> readFile(StringRef path) {
   return std::move(*buffer);
 }
 
-static Error unwritable(StringRef path, std::error_code code) {
-  return withPlace(path + ": cannot be written", errorCodeToError(code));
+char WriteError::ID; // NOLINT(readability-identifier-naming)
+
+void WriteError::log(raw_ostream &stream) const {
+  stream << failure.path << ": cannot be written: " << failure.cause;
 }
 
-Error replaceFile(StringRef path, function_ref<Error(StringRef)> make) {
-  namespace fs = sys::fs;
-  SmallString<128> target;
-  fs::file_status old;
-  if (fs::real_path(path, target) || fs::status(target, old))
-    target = path;
-  else if (!is_regular_file(old))
-    return badInput("{0}: is not a regular file", path);
-  else if (std::error_code code = fs::access(target, fs::AccessMode::Write))
-    return unwritable(path, code);
-
-  SmallString<128> pattern = sys::path::parent_path(target);
-  sys::path::append(pattern, ".stairwell-%%%%%%%%");
-  Expected<fs::TempFile> draft = fs::TempFile::create(pattern);
-  if (!draft)
-    return unwritable(path, errorToErrorCode(draft.takeError()));
-  if (Error error = make(draft->TmpName))
-    return joinErrors(std::move(error), draft->discard());
-  // Some file systems have no permissions to keep.
-  if (exists(old))
-    (void)fs::setPermissions(draft->TmpName, old.permissions());
-  return unwritable(path, errorToErrorCode(draft->keep(target)));
+Error toError(const std::optional<WriteFailure> &failure) {
+  if (failure)
+    return make_error<WriteError>(*failure);
+  return Error::success();
 }
 
-Error writeFile(StringRef path, function_ref<void(raw_ostream &)> write) {
-  auto writeTo = [&](StringRef file) {
-    std::error_code code;
-    raw_fd_ostream stream(file, code);
-    if (!code) {
-      write(stream);
-      stream.close();
-      code = stream.error();
-      stream.clear_error();
-    }
-    return unwritable(path, code);
+FileContent printed(std::function<void(raw_ostream &)> print) {
+  return [print = std::move(print)](const ByteSink &sink) {
+    SinkStream stream(sink);
+    print(stream);
   };
-  // A device or a pipe, such as /dev/stdout, must be written and not replaced.
-  sys::fs::file_status status;
-  bool isStream = !sys::fs::status(path, status) && sys::fs::is_other(status);
-  return isStream ? writeTo(path) : replaceFile(path, writeTo);
+}
+
+Error writeFile(StringRef path, function_ref<void(raw_ostream &)> print) {
+  return toError(writeWholeFile(path.str(), printed(print)));
+}
+
+int64_t modificationTimeOf(StringRef path) {
+  sys::fs::file_status file;
+  return sys::fs::status(path, file) ? 0
+                                     : file.getLastModificationTime().time_since_epoch().count();
 }
 
 std::string extensionOf(StringRef path) { return sys::path::extension(path).lower(); }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "compiler_core/support/FileBatch.h"
+
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -20,13 +22,28 @@ llvm::Error withPlace(const llvm::Twine &place, llvm::Error error);
 /// error starts with the path.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(llvm::StringRef path);
 
-/// Has `make` write a draft beside `path`, and then puts it there. On any failure the old file
-/// stays whole. A link is written through, permissions are kept, and a protected file is refused.
-llvm::Error replaceFile(llvm::StringRef path,
-                        llvm::function_ref<llvm::Error(llvm::StringRef draft)> make);
+/// A file could not be written, as opposed to there being nothing to write.
+class WriteError : public llvm::ErrorInfo<WriteError> {
+public:
+  explicit WriteError(WriteFailure failure) : failure(std::move(failure)) {}
 
-/// Replaces a file with what `write` gives.
-llvm::Error writeFile(llvm::StringRef path, llvm::function_ref<void(llvm::raw_ostream &)> write);
+  void log(llvm::raw_ostream &stream) const override;
+  std::error_code convertToErrorCode() const override { return llvm::inconvertibleErrorCode(); }
+
+  WriteFailure failure;
+  static char ID; // NOLINT(readability-identifier-naming): llvm::ErrorInfo's name for it.
+};
+
+llvm::Error toError(const std::optional<WriteFailure> &failure);
+
+/// What `print` gives, as the content of a file in a FileBatch.
+FileContent printed(std::function<void(llvm::raw_ostream &)> print);
+
+/// Replaces a file with what `print` gives, by the rules of a FileBatch.
+llvm::Error writeFile(llvm::StringRef path, llvm::function_ref<void(llvm::raw_ostream &)> print);
+
+/// In nanoseconds; 0 for a file that is missing.
+int64_t modificationTimeOf(llvm::StringRef path);
 
 /// The extension in lower case, with its dot.
 std::string extensionOf(llvm::StringRef path);

@@ -1,6 +1,7 @@
 #include "compiler_core/pipeline/ChildProcess.h"
 
 #include "compiler_core/pipeline/MemoryLimit.h"
+#include "compiler_core/support/CutFiles.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Errno.h"
@@ -21,6 +22,8 @@ constexpr size_t activityBytes = 4096;
 
 /// How a child says that an allocation failed.
 constexpr int outOfMemorySignal = SIGUSR1;
+/// How it says that its last activity is a message about a file that was cut short.
+constexpr int cutFileSignal = SIGUSR2;
 
 constexpr int stopSignals[] = {SIGHUP, SIGINT, SIGTERM};
 
@@ -73,6 +76,12 @@ Expected<ChildExit> runInChild(function_ref<int(Observer &)> work, unsigned time
     limitMemory();
     remove_bad_alloc_error_handler();
     install_bad_alloc_error_handler([](void *, const char *, bool) { raise(outOfMemorySignal); });
+    static Observer *parent;
+    parent = &activity;
+    watchForCutFiles([](const std::string &message) {
+      parent->onActivity(message);
+      raise(cutFileSignal);
+    });
     int status = work(activity);
     outs().flush();
     std::fflush(nullptr);
@@ -86,6 +95,8 @@ Expected<ChildExit> runInChild(function_ref<int(Observer &)> work, unsigned time
   int signal = WTERMSIG(status);
   if (signal == SIGPIPE || is_contained(stopSignals, signal))
     return ChildExit{.status = 128 + signal};
+  if (signal == cutFileSignal)
+    return ChildExit{.status = 128 + signal, .fault = activity.text, .isFaultOfInput = true};
   StringRef cause = signal == SIGALRM             ? "No end"
                     : signal == outOfMemorySignal ? "Out of memory"
                     : signal == SIGKILL           ? "Killed, perhaps for lack of memory,"

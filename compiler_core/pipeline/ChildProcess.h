@@ -12,6 +12,8 @@ struct ChildExit {
   int status = 0;
   /// For one that crashed: what happened and where, as in "Segmentation fault in pass cse".
   std::string fault;
+  /// The fault lies with a file, and not with a pass or a kernel.
+  bool isFaultOfInput = false;
 };
 
 /// Runs `work` in a forked child, which dies with this process, and waits for it. Activities go to

@@ -28,7 +28,7 @@ llvm::Expected<std::vector<std::string>> writeFiles(ModuleOp module, const Reque
   };
   switch (request.format()) {
   case Request::MLIR:
-    return single(writeMlirText(module, request.path()));
+    return single(toError(writeWholeFile(request.path(), mlirTextOf(module))));
   case Request::BYTECODE:
     return single(writeFile(
         request.path(), [&](raw_ostream &stream) { (void)writeBytecodeToFile(module, stream); }));
@@ -47,8 +47,8 @@ llvm::Expected<std::vector<std::string>> writeFiles(ModuleOp module, const Reque
 
 } // namespace
 
-llvm::Error writeMlirText(ModuleOp module, StringRef path) {
-  return writeFile(path, [&](raw_ostream &stream) {
+FileContent mlirTextOf(ModuleOp module) {
+  return printed([module](raw_ostream &stream) mutable {
     module.print(stream, OpPrintingFlags().assumeVerified().enableDebugInfo());
   });
 }

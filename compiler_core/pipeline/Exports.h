@@ -2,6 +2,7 @@
 
 #include "compiler_core/pipeline/Observer.h"
 #include "compiler_core/records/Export.pb.h"
+#include "compiler_core/support/FileBatch.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/Support/Error.h"
@@ -12,7 +13,7 @@ namespace stairwell {
 llvm::Expected<records::Exported>
 exportModule(mlir::ModuleOp module, const records::ExportRequest &request, Observer &observer);
 
-/// Writes MLIR text with the weights, and with locations, which hold the names of the nodes.
-llvm::Error writeMlirText(mlir::ModuleOp module, llvm::StringRef path);
+/// MLIR text with the weights, and with locations, which hold the names of the nodes.
+FileContent mlirTextOf(mlir::ModuleOp module);
 
 } // namespace stairwell

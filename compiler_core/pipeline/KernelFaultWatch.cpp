@@ -3,6 +3,8 @@
 #include <csignal>
 #include <ucontext.h>
 
+#include "compiler_core/support/CutFiles.h"
+
 namespace stairwell {
 namespace {
 
@@ -12,7 +14,8 @@ const Executable *watchedCode = nullptr;
 Observer *faultObserver = nullptr;
 struct sigaction earlierActions[std::size(faultSignals)];
 
-void onFault(int signal, siginfo_t *, void *context) {
+void onFault(int signal, siginfo_t *details, void *context) {
+  endIfFileWasCut(*details);
   const mcontext_t &machine = static_cast<ucontext_t *>(context)->uc_mcontext;
 #ifdef __aarch64__
   llvm::StringRef kernel = watchedCode->functionAt(machine.pc);
@@ -21,6 +24,7 @@ void onFault(int signal, siginfo_t *, void *context) {
 #endif
   if (!kernel.empty())
     faultObserver->onActivity("kernel " + kernel);
+  std::signal(signal, SIG_DFL);
   raise(signal);
 }
 
@@ -31,7 +35,7 @@ KernelFaultWatch::KernelFaultWatch(const Executable &code, Observer &observer) {
   faultObserver = &observer;
   struct sigaction action = {};
   action.sa_sigaction = onFault;
-  action.sa_flags = SA_SIGINFO | SA_RESETHAND;
+  action.sa_flags = SA_SIGINFO;
   for (auto [signal, earlier] : llvm::zip(faultSignals, earlierActions))
     sigaction(signal, &action, &earlier);
 }

@@ -6,6 +6,8 @@
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
+#include "compiler_core/support/MachineShare.h"
+
 namespace stairwell {
 
 void limitMemory() {
@@ -15,7 +17,9 @@ void limitMemory() {
     return;
   rlimit limit{};
   getrlimit(RLIMIT_DATA, &limit);
-  limit.rlim_cur = std::min<rlim_t>(limit.rlim_cur, get_phys_pages() / 4 * 3 * getpagesize());
+  int64_t bytes = std::min(get_phys_pages() * getpagesize(),
+                           MachineShare::read().memoryBytes.value_or(INT64_MAX));
+  limit.rlim_cur = std::min<rlim_t>(limit.rlim_cur, bytes / 4 * 3);
   setrlimit(RLIMIT_DATA, &limit);
 }
 

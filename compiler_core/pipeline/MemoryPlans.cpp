@@ -6,7 +6,6 @@
 #include "compiler_core/import/buffers/BufferCsv.h"
 #include "compiler_core/passes/pooling/Pools.h"
 
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
@@ -93,24 +92,28 @@ json::Object toJson(const MemoryPlan::Buffer &buffer) {
 
 /// Has the window's program draw the picture, so that the compiler needs no Qt.
 Error draw(const MemoryPlan &plan, StringRef picture) {
-  namespace fs = sys::fs;
-  SmallString<128> planFile, complaint, program(fs::getMainExecutable("stairwell-cli", nullptr));
+  SmallString<128> program(sys::fs::getMainExecutable("stairwell-cli", nullptr));
   sys::path::remove_filename(program);
   sys::path::append(program, "stairwell");
-  for (SmallString<128> *file : {&planFile, &complaint})
-    if (std::error_code code = fs::createTemporaryFile("stairwell", "", *file))
-      return createFileError("the temporary folder", code);
-  const FileRemover removePlan(planFile), removeComplaint(complaint);
+  const ScratchFolder folder;
+  if (folder.failure())
+    return toError(folder.failure());
+  const std::string planFile = folder.path() + "/plan", complaint = folder.path() + "/complaint",
+                    drawn = folder.path() + "/picture" + extensionOf(picture);
   if (Error error = writeFile(planFile, [&](auto &stream) { stream << plan.SerializeAsString(); }))
     return error;
 
   std::string failure;
-  if (sys::ExecuteAndWait(program, {program, "--draw-memory-plan", planFile, picture}, std::nullopt,
-                          {"", complaint, ""}, 0, 0, &failure) == 0)
-    return Error::success();
-  if (auto text = expectedToOptional(readFile(complaint)))
-    failure = (*text)->getBuffer();
-  return badInput("{0}: {1}", picture, failure);
+  if (sys::ExecuteAndWait(program, {program, "--draw-memory-plan", planFile, drawn}, std::nullopt,
+                          {"", complaint, ""}, 0, 0, &failure) != 0) {
+    if (auto text = expectedToOptional(readFile(complaint)))
+      return toError({{drawn, (*text)->getBuffer().str()}});
+    return badInput("{0}: {1}", picture, failure);
+  }
+  Expected<std::unique_ptr<MemoryBuffer>> bytes = readFile(drawn);
+  if (!bytes)
+    return bytes.takeError();
+  return writeFile(picture, [&](raw_ostream &stream) { stream << (*bytes)->getBuffer(); });
 }
 
 } // namespace

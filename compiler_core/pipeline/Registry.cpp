@@ -4,6 +4,7 @@
 #include "compiler_core/dialects/lmhlo/LmhloDialect.h"
 #include "compiler_core/dialects/onnx/OnnxDialect.h"
 #include "compiler_core/passes/Registration.h"
+#include "compiler_core/support/ProtectedInputs.h"
 
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/InitAllDialects.h"
@@ -47,6 +48,8 @@ mlir::DialectRegistry &allDialects() {
 
 llvm::Error loadPlugins(llvm::ArrayRef<std::string> passPlugins,
                         llvm::ArrayRef<std::string> dialectPlugins) {
+  protectInputs("pass plugins", passPlugins);
+  protectInputs("dialect plugins", dialectPlugins);
   for (const std::string &path : dialectPlugins) {
     llvm::Expected<mlir::DialectPlugin> plugin = mlir::DialectPlugin::load(path);
     if (!plugin)

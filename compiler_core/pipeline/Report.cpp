@@ -6,9 +6,6 @@
 #include "compiler_core/pipeline/Steps.h"
 #include "compiler_core/records/Graph.pb.h"
 
-#include "llvm/ADT/ScopeExit.h"
-#include "llvm/Support/FileSystem.h"
-
 using namespace llvm;
 
 namespace stairwell {
@@ -38,9 +35,12 @@ Error writeStage(Session &session, const records::Stage &stage, StringRef folder
 }
 
 /// These need IR that makes sense, which the subject of a bug report may not be.
-void addExtras(Session &session, ArrayRef<records::Stage> stages, const std::string &folder) {
+Error addExtras(Session &session, ArrayRef<records::Stage> stages, const std::string &folder) {
+  Error unwritten = Error::success();
   auto attempt = [&](StringRef what, Error error) {
-    if (error)
+    if (error.isA<WriteError>())
+      unwritten = joinErrors(std::move(unwritten), std::move(error));
+    else if (error)
       session.observer().onDiagnostic(
           makeDiagnostic(records::Diagnostic::WARNING,
                          "the report has no " + what + ": " + toString(std::move(error))));
@@ -60,6 +60,21 @@ void addExtras(Session &session, ArrayRef<records::Stage> stages, const std::str
   memory.set_stage(stages.back().key());
   Expected<records::MemoryPlan> plan = memoryPlan(memory, session);
   attempt("pool diagram", plan ? saveMemoryPlan(*plan, folder + "/pool.svg") : plan.takeError());
+  return unwritten;
+}
+
+Error fillReport(Session &session, ArrayRef<records::Stage> stages,
+                 const records::Pipeline &pipeline, const std::string &folder) {
+  for (const records::Stage &stage : stages) {
+    session.observer().onActivity("writing the stage " + stage.pass());
+    if (Error error = writeStage(session, stage, folder))
+      return error;
+  }
+  if (Error error = writeFile(folder + "/pipeline.txt", [&](raw_ostream &stream) {
+        stream << pipelineText(pipeline) << '\n';
+      }))
+    return error;
+  return addExtras(session, stages, folder);
 }
 
 } // namespace
@@ -69,25 +84,18 @@ Expected<records::Exported> writeReport(Session &session, const records::ExportR
   if (!stages)
     return stages.takeError();
   std::string path = StringRef(request.path()).rtrim('/').str();
-  SmallString<128> unique;
-  sys::fs::createUniquePath(path + ".%%%%%%", unique, /*MakeAbsolute=*/false);
-  std::string draft(unique);
-  if (std::error_code code = sys::fs::create_directories(draft))
-    return createFileError(path, code);
-  scope_exit removeDraft([&] { (void)sys::fs::remove_directories(draft); });
-
-  for (const records::Stage &stage : *stages) {
-    session.observer().onActivity("writing the stage " + stage.pass());
-    if (Error error = writeStage(session, stage, draft))
-      return error;
+  FileBatch files;
+  if (std::optional<std::string> draft = files.addFolder(path)) {
+    auto inUsersFolder = [&](std::unique_ptr<WriteError> error) {
+      if (StringRef name = error->failure.path; name.consume_front(*draft))
+        error->failure.path = path + name.str();
+      return Error(std::move(error));
+    };
+    if (Error error = fillReport(session, *stages, request.pipeline(), *draft))
+      return handleErrors(std::move(error), inUsersFolder);
   }
-  if (Error error = writeFile(draft + "/pipeline.txt", [&](raw_ostream &stream) {
-        stream << pipelineText(request.pipeline()) << '\n';
-      }))
+  if (Error error = toError(files.commit()))
     return error;
-  addExtras(session, *stages, draft);
-  if (std::error_code code = sys::fs::rename(draft, path))
-    return badInput("{0}: a report needs a new or empty folder: {1}", path, code.message());
   records::Exported exported;
   exported.add_files(path);
   return exported;

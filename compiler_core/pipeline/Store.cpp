@@ -99,6 +99,10 @@ llvm::Expected<std::vector<const records::StoredStage *>> Store::chainTo(StringR
 }
 
 llvm::Expected<AsmResourceBlob> Store::map(const records::StoredWeight &weight) {
+  // Stages hold weights that were made from the old values, which must not meet the new ones.
+  if (weight.has_modified() && weight.modified() != modificationTimeOf(weight.file()))
+    return badInput("{0} has changed since the model was read; load the model again",
+                    weight.file());
   std::shared_ptr<llvm::MemoryBuffer> file = mappings[weight.file()].lock();
   if (!file) {
     auto opened = llvm::MemoryBuffer::getFile(weight.file(), /*IsText=*/false,

@@ -7,6 +7,9 @@
 
 namespace stairwell::records {
 
+/// A worker's exit status if a file was cut short under it. Its last line of errors says which.
+inline constexpr int cutFileStatus = 74;
+
 /// On a worker's pipes each message follows its size, in this many little-endian bytes.
 inline constexpr size_t frameHeaderBytes = 4;
 

@@ -99,3 +99,16 @@ def test_the_first_node_that_disagrees_with_reference_values(tmp_path):
     np.savez(tmp_path / "values.npz", y=right, root=right, doubled=right)
     arguments = ["--values", "x=2", "--reference", tmp_path / "values.npz", "--json"]
     assert json.loads(cli("probe", model, *arguments))["node"] == "Sqrt_1"
+
+
+def test_exit_code_says_whether_something_was_found(tmp_path):
+    def status(*arguments):
+        command = [BIN / "stairwell-cli", *arguments, "--exit-code", "--json"]
+        result = subprocess.run(command, capture_output=True)
+        assert "error" not in json.loads(result.stdout)
+        return result.returncode
+
+    model = save(parse(CHAIN), tmp_path)
+    assert [status("probe", model, "--values", values) for values in ("x=1", "x=-1")] == [0, 1]
+    assert status("blame", model) == 0
+    assert status("blame", *with_fault(RESIDUAL, "-O0", "shape-inference", "fault-crash")) == 1

@@ -1,6 +1,7 @@
 """Exported models, called by real C and Python programs, among them those in the manual."""
 
 import ctypes
+import errno
 import json
 import platform
 import re
@@ -125,6 +126,24 @@ def test_the_same_input_gives_the_same_bytes_from_any_thread():
 
     with ThreadPoolExecutor(3) as threads:
         assert len(set(threads.map(classify, range(60)))) == 1
+
+
+def test_header_serves_callers_that_were_written_for_onnx_mlir():
+    library = export_digits("shared")
+    call(*CLANG, "-fsanitize=address", CALLERS / "owned_input.c", library)
+    call("./a.out")
+
+
+def test_buffers_that_overlap_are_refused(tmp_path):
+    model = parse("(float[2,2] a, float[2,2] b) => (float[2,2] y) { y = MatMul(a, b) }")
+    cli("export", save(model, tmp_path), "--emit", "shared", "-o", "product.so")
+    entry = ctypes.CDLL(str(tmp_path / "product.so")).run_main_graph_into
+    entry.argtypes = [ctypes.c_void_p] * 4
+    values, workspace = np.arange(8, dtype=np.float32), ctypes.create_string_buffer(4096)
+    start = values.ctypes.data
+    assert entry(start, start, start + 12, workspace) == errno.EINVAL
+    assert entry(start, start, start + 16, workspace) == 0
+    assert values.tolist() == [0, 1, 2, 3, 2, 3, 6, 11]
 
 
 def test_names_stay_text_in_signatures_and_the_header(tmp_path):

@@ -173,15 +173,8 @@ void ExportDialog::setWorking(bool isWorking) {
 void ExportDialog::accept() {
   Format chosen = formats()[format->currentIndex()];
   QFileInfo file(path->text());
-  QStringList replaced;
-  if (file.exists())
-    replaced << file.fileName();
-  if (QString header = file.completeBaseName() + ".h";
-      chosen.isNative() && file.dir().exists(header))
-    replaced << header;
-  if (!replaced.empty()) {
-    QMessageBox question(QMessageBox::Warning, tr("Export"),
-                         tr("Replace %1?").arg(replaced.join(", ")),
+  if (file.exists()) {
+    QMessageBox question(QMessageBox::Warning, tr("Export"), tr("Replace %1?").arg(file.fileName()),
                          QMessageBox::Yes | QMessageBox::No, this);
     question.setTextFormat(Qt::PlainText);
     if (question.exec() != QMessageBox::Yes)

@@ -1,17 +1,20 @@
 #pragma once
 
-#include <QSaveFile>
+#include "compiler_core/support/FileBatch.h"
+
+#include <QString>
 
 namespace stairwell {
 
-/// Returns why it failed, in which case the old file is whole; otherwise an empty string.
-inline QString replaceFile(const QString &path, const QByteArray &content) {
-  QSaveFile file(path);
-  // commit() flushes too, but overlooks a full disk, and puts the short file in the old one's
-  // place.
-  bool isWritten = file.open(QIODevice::WriteOnly) && file.write(content) == content.size() &&
-                   file.flush() && file.commit();
-  return isWritten ? QString() : file.errorString();
+/// Returns why it failed, in which case the old file is whole; otherwise an empty string. `spared`
+/// is as for a FileBatch.
+inline QString replaceFile(const QString &path, const QByteArray &content,
+                           const QString &spared = {}) {
+  std::optional<WriteFailure> failure = writeWholeFile(
+      path.toStdString(),
+      [&](const ByteSink &sink) { sink(std::string_view(content.begin(), content.end())); },
+      spared.toStdString());
+  return failure ? QString::fromStdString(failure->cause) : QString();
 }
 
 } // namespace stairwell

@@ -1,6 +1,7 @@
 // RunView's ways of looking inside a run: probes, the first bad node, blame and reduction.
 #include "compiler_core/records/Blame.pb.h"
 #include "compiler_core/records/TensorValues.h"
+#include "compiler_core/support/ProtectedInputs.h"
 #include "views/frame/Banner.h"
 #include "views/frame/Text.h"
 #include "views/run/RunView.h"
@@ -104,6 +105,7 @@ void RunView::probe() {
 void RunView::findBadNode(const QString &referenceValues) {
   auto request = requestFor<records::FirstBadNodeRequest>(workbench.compilation);
   request.set_reference_file(referenceValues.toStdString());
+  protectInputs("reference", {request.reference_file()});
   channel.on<records::FirstBadNode>([this, referenceValues](records::FirstBadNode &bad) {
     status->clear();
     if (bad.node().empty())

@@ -1,6 +1,8 @@
 #include "views/run/RunView.h"
 
+#include "compiler_core/records/InputFiles.h"
 #include "compiler_core/records/TensorValues.h"
+#include "compiler_core/support/ProtectedInputs.h"
 #include "views/frame/Banner.h"
 #include "views/frame/Controls.h"
 #include "views/run/ComparisonBar.h"
@@ -67,6 +69,8 @@ RunView::RunView(Workbench &workbench)
   connect(&compilation, &Compilation::fileChanged, this, [this] {
     cancel();
     expectedFiles.clear();
+    protectInputs("reference", {});
+    protectInputs("labels", {});
     listedSignature.clear();
     fault->hide();
     finding->hide();
@@ -77,6 +81,8 @@ RunView::RunView(Workbench &workbench)
   });
   connect(&compilation, &Compilation::openedChanged, this, &View::invalidate);
   connect(&compilation, &Compilation::inputsChanged, this, &View::invalidate);
+  for (auto changed : {&Compilation::openedChanged, &Compilation::inputsChanged})
+    connect(&compilation, changed, this, &RunView::protectFiles);
   connect(&compilation, &Compilation::recipeChanged, this, [this] {
     finding->hide();
     if (channel.isBusy())
@@ -140,6 +146,13 @@ void RunView::refresh() {
   listSignature();
   showSources();
   updateActions();
+}
+
+void RunView::protectFiles() {
+  std::vector<std::string> files = filesOf(inputs());
+  for (const QString &file : expectedFiles)
+    files.push_back(file.toStdString());
+  protectInputs("run", std::move(files));
 }
 
 void RunView::listData() {
@@ -256,6 +269,7 @@ void RunView::runStage(const std::string &stage) {
 
 void RunView::compareWith(const QStringList &expectedOutputs) {
   expectedFiles = expectedOutputs;
+  protectFiles();
   runModel();
 }
 
@@ -355,6 +369,7 @@ void RunView::loadLabels(const QString &path) {
     return fault->showMessage(tr("%1: %2").arg(path, file.errorString()));
   QStringList labels = labelsIn(file);
   pane->setLabels(labels);
+  protectInputs("labels", {path.toStdString()});
   auto couldFit = [&](const records::TensorSpec &output) {
     const auto &shape = output.shape();
     return shape.empty() || *shape.rbegin() < 0 || std::ranges::count(shape, labels.size());

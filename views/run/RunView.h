@@ -51,6 +51,7 @@ private:
   records::Inputs inputs() const { return settings().inputs; }
   void chooseData(int row);
   void chooseInput(const InputChoice &choice);
+  void protectFiles();
   void listData();
   void listSignature();
   QString defaultSource() const;

@@ -32,14 +32,15 @@ void print(llvm::raw_ostream &stream, const records::Blame &found) {
 class Blame : public Command {
 public:
   void addOptions(Options &options) override {
-    options.add("--tolerance", tolerance,
-                "The error allowed, as a fraction of an output's largest value (default: 1e-3)");
+    addTolerance(options);
+    options.add("--exit-code", setsExitCode, "Exit with status 1 if a pass is at fault");
   }
 
   llvm::Error run(Invocation &invocation) override {
     auto found = blame(invocation.session, requestOf(invocation), [](const auto &) {});
     if (!found)
       return found.takeError();
+    invocation.hasFoundFault = setsExitCode && !found->pass().empty();
     if (invocation.json)
       invocation.print(toJson(*found));
     else
@@ -48,6 +49,11 @@ public:
   }
 
 protected:
+  void addTolerance(Options &options) {
+    options.add("--tolerance", tolerance,
+                "The error allowed, as a fraction of an output's largest value (default: 1e-3)");
+  }
+
   records::BlameRequest requestOf(const Invocation &invocation) const {
     records::BlameRequest request;
     *request.mutable_recipe() = invocation.recipe;
@@ -58,12 +64,13 @@ protected:
 
 private:
   double tolerance = defaultBlameTolerance;
+  bool setsExitCode = false;
 };
 
 class Reduce : public Blame {
 public:
   void addOptions(Options &options) override {
-    Blame::addOptions(options);
+    addTolerance(options);
     options.add("-o,--output", folder,
                 "The folder for the small model, its inputs and the command");
     options.require();

@@ -1,11 +1,26 @@
 #include "app/cli/Command.h"
 #include "app/cli/Invocation.h"
+#include "compiler_core/pipeline/CommandLine.h"
+#include "compiler_core/pipeline/Diagnostics.h"
 #include "compiler_core/pipeline/Steps.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
 namespace stairwell {
 namespace {
+
+void offerPipelineOfFile(const records::Opened &opened, Observer &observer) {
+  llvm::StringRef source = opened.is_reproducer() ? "this crash reproducer" : "the file's RUN line";
+  auto note = [&](const llvm::Twine &text) {
+    observer.onDiagnostic(makeDiagnostic(records::Diagnostic::NOTE, text));
+  };
+  if (!opened.run_line().steps().empty())
+    note("for the passes of " + source + ", give " +
+         shellCommand({"--pipeline", pipelineText(opened.run_line())}));
+  if (!opened.unknown_passes().empty())
+    note("these passes of " + source +
+         " are unknown here, and left out: " + llvm::join(opened.unknown_passes(), ", "));
+}
 
 class Passes : public Command {
 public:
@@ -40,7 +55,11 @@ public:
     }
     if (invocation.json)
       invocation.print(llvm::json::Object{{"stages", std::move(rows)},
-                                          {"pipeline", pipelineText(opened.pipeline())}});
+                                          {"pipeline", pipelineText(opened.pipeline())},
+                                          {"file_pipeline", pipelineText(opened.run_line())},
+                                          {"unknown_passes", jsonArray(opened.unknown_passes())}});
+    else
+      offerPipelineOfFile(opened, invocation.session.observer());
     return failure;
   }
 };

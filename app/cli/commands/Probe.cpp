@@ -1,6 +1,7 @@
 #include "app/cli/Command.h"
 #include "app/cli/Invocation.h"
 #include "app/cli/TensorOutput.h"
+#include "compiler_core/import/Files.h"
 #include "compiler_core/pipeline/Diagnostics.h"
 #include "compiler_core/pipeline/blame/Probes.h"
 #include "compiler_core/pipeline/blame/Trial.h"
@@ -18,9 +19,14 @@ public:
                 "An .npz of right values by name; without it, NaN and infinity are bad");
     options.add("--tolerance", tolerance,
                 "The error allowed, as a fraction of a tensor's largest value (default: 1e-3)");
+    options.add("--exit-code", setsExitCode, "Exit with status 1 if there is a bad node");
   }
 
   llvm::Error run(Invocation &invocation) override {
+    if (nodes.empty() && !folder.empty())
+      return badInput("--output-dir saves the tensors that --node names, and none is named");
+    if (!nodes.empty() && (setsExitCode || !reference.empty()))
+      return badInput("--node only shows tensors; leave it out to use --reference or --exit-code");
     return nodes.empty() ? findBadNode(invocation) : showNodes(invocation);
   }
 
@@ -60,6 +66,7 @@ private:
     llvm::Expected<records::FirstBadNode> bad = findFirstBadNode(invocation.session, request);
     if (!bad)
       return bad.takeError();
+    invocation.hasFoundFault = setsExitCode && !bad->node().empty();
     if (invocation.json && bad->node().empty())
       invocation.print(llvm::json::Object{{"node", nullptr}});
     else if (invocation.json)
@@ -76,6 +83,7 @@ private:
   std::string folder;
   std::string reference;
   double tolerance = defaultBlameTolerance;
+  bool setsExitCode = false;
 };
 
 Commands::Add<Probe> command("probe", "Show intermediate tensors, or find the first bad one");

@@ -4,6 +4,7 @@
 #include "compiler_core/import/Files.h"
 #include "compiler_core/records/Run.pb.h"
 #include "compiler_core/records/TensorComparison.h"
+#include "compiler_core/support/ProtectedInputs.h"
 
 namespace stairwell {
 namespace {
@@ -18,6 +19,7 @@ public:
   }
 
   llvm::Error run(Invocation &invocation) override {
+    protectInputs("expected", expected);
     records::RunRequest request;
     *request.mutable_inputs() = invocation.recipe.inputs();
     request.mutable_expected_files()->Add(expected.begin(), expected.end());

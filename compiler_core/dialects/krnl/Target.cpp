@@ -1,6 +1,7 @@
 #include "compiler_core/dialects/krnl/Target.h"
 
 #include "compiler_core/dialects/krnl/KrnlDialect.h"
+#include "compiler_core/support/MachineShare.h"
 
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -24,6 +25,7 @@ namespace {
 constexpr StringLiteral tripleAttrName = "krnl.triple";
 constexpr StringLiteral cpuAttrName = "krnl.cpu";
 constexpr StringLiteral threadsAttrName = "krnl.threads";
+constexpr StringLiteral exactAttrName = "krnl.exact_cpu";
 constexpr int mostThreads = 1024;
 
 const llvm::Triple &hostTriple() {
@@ -64,7 +66,7 @@ llvm::Expected<Target> describe(StringRef tripleName, StringRef cpu) {
   Target target{
       .triple = triple.str(), .cpu = cpu.str(), .l1Bytes = 32 << 10, .l2Bytes = 512 << 10};
   bool hostArchitecture = triple.getArch() == hostTriple().getArch();
-  if (hostArchitecture && (cpu.empty() || cpu == "native" || cpu == llvm::sys::getHostCPUName())) {
+  if (hostArchitecture && (cpu.empty() || cpu == "native")) {
     target.cpu = llvm::sys::getHostCPUName();
     target.features = hostFeatures();
     if (long bytes = sysconf(_SC_LEVEL1_DCACHE_SIZE); bytes > 0)
@@ -93,7 +95,11 @@ llvm::Expected<Target> read(Operation *module) {
     return attr ? attr.getValue() : "";
   };
   auto threads = module->getAttrOfType<IntegerAttr>(threadsAttrName);
-  return Target::create(text(tripleAttrName), text(cpuAttrName),
+  StringRef cpu = text(cpuAttrName);
+  llvm::Triple triple(text(tripleAttrName));
+  bool isThisMachine = cpu == llvm::sys::getHostCPUName() && !module->hasAttr(exactAttrName) &&
+                       (triple.str().empty() || triple.getArch() == hostTriple().getArch());
+  return Target::create(triple.str(), isThisMachine ? "" : cpu,
                         threads ? threads.getValue().getLimitedValue(mostThreads + 1) : 0);
 }
 
@@ -102,7 +108,8 @@ llvm::Expected<Target> read(Operation *module) {
 llvm::Expected<Target> Target::create(StringRef triple, StringRef cpu, int threads) {
   if (threads < 0 || threads > mostThreads)
     return llvm::createStringError("the number of threads must be from 1 to %d", mostThreads);
-  static const int allCores = llvm::heavyweight_hardware_concurrency().compute_thread_count();
+  static const int allCores = std::min(
+      mostThreads, usableThreads(llvm::heavyweight_hardware_concurrency().compute_thread_count()));
 
   // Passes ask for the target often, and describing a CPU parses LLVM's feature tables.
   static std::mutex mutex;
@@ -136,6 +143,10 @@ void Target::attachTo(Operation *module) const {
   module->setAttr(tripleAttrName, builder.getStringAttr(triple));
   module->setAttr(cpuAttrName, builder.getStringAttr(cpu));
   module->setAttr(threadsAttrName, builder.getI64IntegerAttr(threads));
+  if (features.empty())
+    module->setAttr(exactAttrName, builder.getUnitAttr());
+  else
+    module->removeAttr(exactAttrName);
 }
 
 bool Target::runsHere() const {

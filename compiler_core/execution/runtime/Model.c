@@ -95,6 +95,25 @@ OMTensorList *stairwellRunTensors(OMTensorList *inputList) {
   return outputList;
 }
 
+static uintptr_t bytesAt(int64_t index) {
+  return index < stairwellModel.inputCount + stairwellModel.outputCount
+             ? stairwellModel.tensors[index].bytes
+             : stairwellModel.poolBytes;
+}
+
+/// Inputs may overlap each other, since they are only read.
+static bool overlaps(void *const *pointers) {
+  int64_t count = stairwellModel.inputCount + stairwellModel.outputCount + 1;
+  for (int64_t written = stairwellModel.inputCount; written < count; ++written)
+    for (int64_t other = 0; other < written && bytesAt(written) > 0; ++other) {
+      uintptr_t first = (uintptr_t)pointers[written], second = (uintptr_t)pointers[other];
+      if (bytesAt(other) > 0 && first < second + bytesAt(other) &&
+          second < first + bytesAt(written))
+        return true;
+    }
+  return false;
+}
+
 /// `pointers` holds the inputs, the outputs and the workspace.
 int stairwellRunPointers(void *const *pointers) {
   int64_t inputCount = stairwellModel.inputCount, count = inputCount + stairwellModel.outputCount;
@@ -113,8 +132,9 @@ int stairwellRunPointers(void *const *pointers) {
   }
   StairwellBuffer pool = {__builtin_align_up(pointers[count], PoolAlignment),
                           stairwellModel.poolBytes, true};
-  setError(missing ? "an input, an output or the workspace is null"
-                   : stairwellRun(stairwellEntry, inputs, outputs, sizes, &pool));
+  setError(missing              ? "an input, an output or the workspace is null"
+           : overlaps(pointers) ? "an output or the workspace overlaps another of the buffers"
+                                : stairwellRun(stairwellEntry, inputs, outputs, sizes, &pool));
   return lastError ? errno : 0;
 }
 

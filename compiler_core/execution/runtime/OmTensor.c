@@ -90,19 +90,26 @@ void omTensorDestroy(OMTensor *tensor) {
   free(tensor);
 }
 
-void *omTensorGetDataPtr(const OMTensor *tensor) { return tensor->data; }
-const int64_t *omTensorGetShape(const OMTensor *tensor) { return tensor->shapeThenStrides; }
+void *omTensorGetDataPtr(const OMTensor *tensor) { return tensor ? tensor->data : NULL; }
+const int64_t *omTensorGetShape(const OMTensor *tensor) {
+  return tensor ? tensor->shapeThenStrides : NULL;
+}
 const int64_t *omTensorGetStrides(const OMTensor *tensor) {
-  return tensor->shapeThenStrides + tensor->rank;
+  return tensor ? tensor->shapeThenStrides + tensor->rank : NULL;
 }
-int64_t omTensorGetRank(const OMTensor *tensor) { return tensor->rank; }
-OM_DATA_TYPE omTensorGetDataType(const OMTensor *tensor) { return tensor->type; }
-int64_t omTensorGetNumElems(const OMTensor *tensor) { return tensor->elements; }
+int64_t omTensorGetRank(const OMTensor *tensor) { return tensor ? tensor->rank : 0; }
+OM_DATA_TYPE omTensorGetDataType(const OMTensor *tensor) {
+  return tensor ? tensor->type : ONNX_TYPE_UNDEFINED;
+}
+int64_t omTensorGetNumElems(const OMTensor *tensor) { return tensor ? tensor->elements : 0; }
 int64_t omTensorGetBufferSize(const OMTensor *tensor) {
-  return tensor->elements * elementBytes(tensor->type);
+  return tensor ? tensor->elements * elementBytes(tensor->type) : 0;
 }
-int64_t omTensorGetOwning(const OMTensor *tensor) { return tensor->owning; }
-void omTensorSetOwning(OMTensor *tensor, int64_t owning) { tensor->owning = owning; }
+int64_t omTensorGetOwning(const OMTensor *tensor) { return tensor && tensor->owning; }
+void omTensorSetOwning(OMTensor *tensor, int64_t owning) {
+  if (tensor)
+    tensor->owning = owning;
+}
 
 OMTensorList *omTensorListCreate(OMTensor **tensors, int64_t count) {
   if (count < 0 || (count > 0 && !tensors))
@@ -129,8 +136,10 @@ void omTensorListDestroy(OMTensorList *list) {
 }
 
 void omTensorListDestroyShallow(OMTensorList *list) { free(list); }
-int64_t omTensorListGetSize(const OMTensorList *list) { return list->size; }
+int64_t omTensorListGetSize(const OMTensorList *list) { return list ? list->size : 0; }
 OMTensor *omTensorListGetOmtByIndex(const OMTensorList *list, int64_t index) {
-  return index >= 0 && index < list->size ? list->tensors[index] : NULL;
+  return index >= 0 && index < omTensorListGetSize(list) ? list->tensors[index] : NULL;
 }
-OMTensor **omTensorListGetOmtArray(const OMTensorList *list) { return (OMTensor **)list->tensors; }
+OMTensor **omTensorListGetOmtArray(const OMTensorList *list) {
+  return list ? (OMTensor **)list->tensors : NULL;
+}

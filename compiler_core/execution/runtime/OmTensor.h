@@ -3,7 +3,12 @@
 #if !defined(STAIRWELL_OM_TENSOR_H) && !defined(ONNX_MLIR_OMTENSOR_H)
 #define STAIRWELL_OM_TENSOR_H
 
+// Callers that were written for onnx-mlir count on getting these too.
+#include <malloc.h>
 #include <stdint.h>
+#include <stdlib.h>
+
+#define OMTENSOR_OWNING_DATA_PTR 1
 
 #ifdef __cplusplus
 extern "C" {
@@ -19,11 +24,14 @@ typedef enum {
   ONNX_TYPE_INT16 = 5,
   ONNX_TYPE_INT32 = 6,
   ONNX_TYPE_INT64 = 7,
+  ONNX_TYPE_STRING = 8,
   ONNX_TYPE_BOOL = 9,
   ONNX_TYPE_FLOAT16 = 10,
   ONNX_TYPE_DOUBLE = 11,
   ONNX_TYPE_UINT32 = 12,
   ONNX_TYPE_UINT64 = 13,
+  ONNX_TYPE_COMPLEX64 = 14,
+  ONNX_TYPE_COMPLEX128 = 15,
   ONNX_TYPE_BFLOAT16 = 16
 } OM_DATA_TYPE;
 // NOLINTEND(readability-identifier-naming)
@@ -39,6 +47,7 @@ OMTensor *omTensorCreateWithOwnership(void *data, const int64_t *shape, int64_t 
 OMTensor *omTensorCreateEmpty(const int64_t *shape, int64_t rank, OM_DATA_TYPE type);
 void omTensorDestroy(OMTensor *tensor);
 
+// Asked about a null tensor or list, as a failed run returns, every function gives 0 or NULL.
 void *omTensorGetDataPtr(const OMTensor *tensor);
 const int64_t *omTensorGetShape(const OMTensor *tensor);
 // In elements.

@@ -12,6 +12,8 @@
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
@@ -75,17 +77,19 @@ std::vector<MlirPart> splitParts(StringRef text) {
   return parts;
 }
 
-OwningOpRef<ModuleOp> parseUnverified(StringRef contents, StringRef name, MLIRContext &context) {
+OwningOpRef<ModuleOp> parseUnverified(StringRef contents, StringRef name,
+                                      const ParserConfig &config) {
   // Bytecode asks for a buffer that is aligned like its blobs.
   auto buffer =
       llvm::WritableMemoryBuffer::getNewUninitMemBuffer(contents.size(), name, llvm::Align(4096));
   llvm::copy(contents, buffer->getBufferStart());
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(std::move(buffer), SMLoc());
-  return parseSourceFile<ModuleOp>(sources, ParserConfig(&context, /*verifyAfterParse=*/false));
+  return parseSourceFile<ModuleOp>(sources, config);
 }
 
-OwningOpRef<ModuleOp> parseText(StringRef text, StringRef name, MLIRContext &context) {
+OwningOpRef<ModuleOp> parseText(StringRef text, StringRef name, const ParserConfig &config) {
+  MLIRContext &context = *config.getContext();
   if (const char *bracket = findTooDeepNesting(text)) {
     auto [line, column] = lineAndColumn(text, bracket);
     emitError(FileLineColLoc::get(&context, name, line, column))
@@ -98,7 +102,7 @@ OwningOpRef<ModuleOp> parseText(StringRef text, StringRef name, MLIRContext &con
   {
     ScopedDiagnosticHandler collect(
         &context, [&](Diagnostic &diagnostic) { diagnostics.push_back(std::move(diagnostic)); });
-    module = parseUnverified(respelled.text, name, context);
+    module = parseUnverified(respelled.text, name, config);
   }
   for (Diagnostic &diagnostic : diagnostics) {
     Location location = diagnostic.getLocation();
@@ -111,6 +115,18 @@ OwningOpRef<ModuleOp> parseText(StringRef text, StringRef name, MLIRContext &con
       again.attachNote(note.getLocation()) << note.str();
   }
   return module;
+}
+
+/// Ops are renamed between versions, and gain and lose operands, attributes and keywords. Undefined
+/// values, and types or shapes that do not match, are mistakes in any version.
+bool suggestsAnotherVersion(const Diagnostic &diagnostic) {
+  static const llvm::Regex signs(
+      "^custom op '|^unregistered operation|bytecode version|dialect version|^invalid properties|"
+      "^unknown (attribute|type)|^expected attribute value|^failed to parse|' op (requires "
+      "attribute|"
+      "attribute '.*' failed to satisfy|(expected|requires) (a single|zero|one|[0-9]+)( or more)? "
+      "(operand|result|region))");
+  return diagnostic.getSeverity() == DiagnosticSeverity::Error && signs.match(diagnostic.str());
 }
 
 Error noSuchFunction(StringRef function, ArrayRef<std::string> functions) {
@@ -160,13 +176,30 @@ Expected<size_t> MlirFile::partOf(StringRef function) const {
 
 std::string MlirFile::runLinePipeline() const { return pipelineOfCommand(runLine); }
 
-OwningOpRef<ModuleOp> MlirFile::parse(MLIRContext &context, size_t part) const {
+OwningOpRef<ModuleOp> MlirFile::parse(MLIRContext &context, size_t part,
+                                      std::string *savedPipeline) const {
   context.allowUnregisteredDialects();
+  ParserConfig config(&context, /*verifyAfterParse=*/false);
+  config.attachResourceParser("mlir_reproducer", [&](AsmParsedResourceEntry &entry) {
+    if (!savedPipeline || entry.getKey() != "pipeline")
+      return success();
+    FailureOr<std::string> pipeline = entry.parseAsString();
+    *savedPipeline = pipeline.value_or("");
+    return LogicalResult(pipeline);
+  });
+  // Failing passes each diagnostic on to the caller's handler. An edit is in today's spelling.
+  ScopedDiagnosticHandler hint(&context, [&](Diagnostic &diagnostic) {
+    if (!name.empty() && suggestsAnotherVersion(diagnostic))
+      diagnostic << "; if a tool wrote this file, the likely cause is that it has another version "
+                    "of MLIR than Stairwell, which reads MLIR "
+                 << LLVM_VERSION_MAJOR;
+    return failure();
+  });
   const MlirPart &chosen = allParts[part];
   OwningOpRef<ModuleOp> module =
       isBytecode(chosen.contents)
-          ? parseUnverified(chosen.contents, name, context)
-          : parseText(std::string(chosen.line - 1, '\n') + chosen.contents, name, context);
+          ? parseUnverified(chosen.contents, name, config)
+          : parseText(std::string(chosen.line - 1, '\n') + chosen.contents, name, config);
   // An edit has no name, and its nodes get theirs from the stage that was edited.
   if (module && !name.empty())
     nameUnnamedNodes(*module);

@@ -39,8 +39,10 @@ public:
 
   /// The verified module of one part, in today's spelling, with the file's lines as locations.
   /// On failure it is null, and `context`'s diagnostic handlers have had an error with file, line
-  /// and column. Makes `context` accept unknown dialects.
-  mlir::OwningOpRef<mlir::ModuleOp> parse(mlir::MLIRContext &context, size_t part = 0) const;
+  /// and column. Makes `context` accept unknown dialects. A crash reproducer's pipeline is put in
+  /// `savedPipeline`.
+  mlir::OwningOpRef<mlir::ModuleOp> parse(mlir::MLIRContext &context, size_t part = 0,
+                                          std::string *savedPipeline = nullptr) const;
 
 private:
   std::string name;

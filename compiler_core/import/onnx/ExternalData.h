@@ -30,6 +30,14 @@ public:
   /// The `size` bytes of a tensor whose data is external.
   llvm::Expected<Range> find(const ::onnx::TensorProto &tensor, uint64_t size);
 
+  /// Of the files that have been mapped.
+  std::vector<std::string> paths() const {
+    std::vector<std::string> all;
+    for (const auto &file : files)
+      all.push_back(file.second->path);
+    return all;
+  }
+
 private:
   llvm::Expected<std::string> resolve(llvm::StringRef location) const;
   llvm::Expected<std::shared_ptr<const File>> map(llvm::StringRef location);

@@ -15,6 +15,7 @@ public:
   GraphImporter(const ::onnx::ModelProto &model, llvm::StringRef path, ImportedModel &imported);
 
   mlir::LogicalResult importMainGraph();
+  std::vector<std::string> dataFiles() const { return tensors.dataFiles(); }
 
 private:
   struct Scope;

@@ -44,9 +44,10 @@ llvm::Expected<ImportedModel> importOnnx(StringRef path, MLIRContext &context) {
     }
   });
   ImportedModel imported{.module = ModuleOp::create(UnknownLoc::get(&context))};
-  if (failed(GraphImporter(model, path, imported).importMainGraph()) ||
-      failed(verify(*imported.module)))
+  GraphImporter importer(model, path, imported);
+  if (failed(importer.importMainGraph()) || failed(verify(*imported.module)))
     return badInput("{0}: {1}", path, problem);
+  imported.dataFiles = importer.dataFiles();
   return imported;
 }
 

@@ -24,6 +24,8 @@ struct ImportedModel {
   /// Verified. Its function is @main_graph.
   mlir::OwningOpRef<mlir::ModuleOp> module;
   std::vector<MappedWeight> mappedWeights;
+  /// The files of its external data.
+  std::vector<std::string> dataFiles;
   /// For each node's name, the names of the tensors that it writes.
   llvm::StringMap<std::vector<std::string>> nodeOutputs;
 };

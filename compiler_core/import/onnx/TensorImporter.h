@@ -17,6 +17,8 @@ public:
   llvm::Expected<mlir::Attribute> import(const ::onnx::SparseTensorProto &tensor,
                                          llvm::StringRef name);
 
+  std::vector<std::string> dataFiles() const { return externalData.paths(); }
+
 private:
   llvm::Expected<mlir::Attribute> once(const google::protobuf::MessageLite &tensor,
                                        llvm::StringRef name,

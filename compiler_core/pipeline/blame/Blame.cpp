@@ -9,12 +9,13 @@
 #include "compiler_core/pipeline/blame/Blame.h"
 
 #include "compiler_core/import/Files.h"
-#include "compiler_core/import/tensors/TensorFiles.h"
+#include "compiler_core/import/tensors/OnnxTensor.h"
 #include "compiler_core/pipeline/CommandLine.h"
 #include "compiler_core/pipeline/Exports.h"
 #include "compiler_core/pipeline/Program.h"
 #include "compiler_core/pipeline/blame/FaultyStep.h"
 #include "compiler_core/pipeline/blame/ModelGraph.h"
+#include "compiler_core/records/InputFiles.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -26,6 +27,7 @@ namespace {
 using Part = ModelGraph::Part;
 
 constexpr int mostReductionTrials = 400;
+constexpr const char *reducedName = "/reduced.mlir", *commandName = "/command.txt";
 
 class FaultSearch {
 public:
@@ -78,18 +80,20 @@ public:
     return shows(withoutWeights) ? withoutWeights : part;
   }
 
-  /// Writes the part with its inputs and right outputs. Nothing can be tried after this.
-  Error write(const Part &part, const std::string &folder, StringRef file) {
+  /// Adds the part with its inputs and right outputs. Nothing can be tried after this.
+  void write(const Part &part, const std::string &folder, FileBatch &files) {
     Tensors outputs = graph.outputsOf(part);
     records::Inputs inputs = graph.cutDownTo(part);
+    auto add = [&](StringRef role, size_t index, const records::Tensor &tensor) {
+      files.add(formatv("{0}/{1}_{2}.pb", folder, role, index),
+                printed([&](raw_ostream &stream) { printOnnxTensor(stream, tensor); }));
+    };
     for (auto [index, tensor] : enumerate(inputs.tensors()))
-      if (Error error = writeTensor(formatv("{0}/input_{1}.pb", folder, index).str(), tensor))
-        return error;
+      add("input", index, tensor);
     for (auto [index, tensor] : enumerate(outputs))
       if (tensor.type() != records::UNDEFINED)
-        if (Error error = writeTensor(formatv("{0}/output_{1}.pb", folder, index).str(), tensor))
-          return error;
-    return writeMlirText(graph.module(), file);
+        add("output", index, tensor);
+    files.add(folder + reducedName, mlirTextOf(graph.module()));
   }
 
 private:
@@ -162,12 +166,14 @@ Expected<records::Blame> blame(Session &session, const records::BlameRequest &re
 
 Expected<records::Reduced> reduce(Session &session, const records::ReduceRequest &request,
                                   OnStageError onTried) {
-  if (std::error_code code = sys::fs::create_directories(request.folder()))
-    return createFileError(request.folder(), code);
   // Tensors that are there already would be lost, or taken for the small model's.
-  if (sys::fs::exists(request.folder() + "/input_0.pb") ||
-      sys::fs::exists(request.folder() + "/output_0.pb"))
+  records::Inputs there;
+  there.set_data_folder(request.folder());
+  if (!filesOf(there).empty())
     return badInput("{0} already holds test data; choose another folder", request.folder());
+  for (const char *name : {reducedName, commandName})
+    if (sys::fs::exists(request.folder() + name))
+      return badInput("{0}{1} would be replaced; choose another folder", request.folder(), name);
   Expected<FaultyStep> fault = findFaultyStep(session, request.fault(), onTried);
   if (!fault)
     return fault.takeError();
@@ -185,9 +191,10 @@ Expected<records::Reduced> reduce(Session &session, const records::ReduceRequest
   reduced.mutable_blame()->add_nodes(ModelGraph::nodeOf(prefix.ops.back()));
   Part part = search->shrink(std::move(prefix));
   reduced.set_onnx_ops(part.ops.size());
-  reduced.set_file(request.folder() + "/reduced.mlir");
-  if (Error error = search->write(part, request.folder(), reduced.file()))
-    return error;
+  reduced.set_file(request.folder() + reducedName);
+  FileBatch files;
+  files.makeFolder(request.folder());
+  search->write(part, request.folder(), files);
 
   records::Recipe recipe;
   recipe.set_file(reduced.file());
@@ -197,8 +204,8 @@ Expected<records::Reduced> reduce(Session &session, const records::ReduceRequest
   if (!fault->stage.empty())
     append_values(words, "--data", request.folder());
   reduced.set_command(shellCommand(words));
-  if (Error error = writeFile(request.folder() + "/command.txt",
-                              [&](raw_ostream &stream) { stream << reduced.command() << '\n'; }))
+  files.add(request.folder() + commandName, [&](auto &sink) { sink(reduced.command() + '\n'); });
+  if (Error error = toError(files.commit()))
     return error;
   return reduced;
 }

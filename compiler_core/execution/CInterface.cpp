@@ -81,8 +81,9 @@ CInterface::CInterface(LlvmProgram &program, StringRef symbolPrefix)
     for (const records::TensorSpec &spec : *specs)
       hasPlainEntry &= !is_contained(spec.shape(), -1);
 
-  allocates = program.module().getFunction("stairwellAllocate") ||
-              program.module().getFunction("stairwellAllocateFor");
+  allocates = any_of(program.module(), [](const Function &function) {
+    return function.getName().starts_with("stairwellAllocate");
+  });
   if (Function *reserve = program.module().getFunction("stairwellPool")) {
     auto *call = reserve->hasOneUser() ? dyn_cast<CallInst>(reserve->user_back()) : nullptr;
     auto *bytes = call ? dyn_cast<ConstantInt>(call->getArgOperand(0)) : nullptr;

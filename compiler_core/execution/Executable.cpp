@@ -15,6 +15,8 @@
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/SaveAndRestore.h"
 
+#include <dlfcn.h>
+
 using namespace llvm;
 
 namespace stairwell {
@@ -38,6 +40,9 @@ void *allocateFor(uint64_t bytes, const char *node) {
   return poisoned(stairwellAllocateFor(bytes, node), bytes);
 }
 void *allocate(uint64_t bytes) { return poisoned(stairwellAllocate(bytes), bytes); }
+void *allocateAligned(uint64_t bytes, uint64_t alignment) {
+  return poisoned(stairwellAllocateAligned(bytes, alignment), bytes);
+}
 void *reservePool(uint64_t bytes) { return poisoned(stairwellPool(bytes), bytes); }
 void *reserveOutput(int64_t position, uint64_t bytes) {
   return poisoned(stairwellOutput(position, bytes), bytes);
@@ -47,6 +52,7 @@ StringMap<void *> runtimeFunctions() {
   return {binding("stairwellRequire", stairwellRequire),
           binding("stairwellAllocate", allocate),
           binding("stairwellAllocateFor", allocateFor),
+          binding("stairwellAllocateAligned", allocateAligned),
           binding("stairwellFree", stairwellFree),
           binding("stairwellPool", reservePool),
           binding("stairwellOutput", reserveOutput),
@@ -56,6 +62,17 @@ StringMap<void *> runtimeFunctions() {
           binding("__truncdfhf2", stairwellDoubleToHalf),
           binding("__truncsfbf2", stairwellFloatToBfloat),
           binding("__truncdfbf2", stairwellDoubleToBfloat)};
+}
+
+/// What `mlir-runner`'s programs print, time and copy with.
+constexpr StringLiteral runnerLibraries[] = {
+    STAIRWELL_LLVM_LIBRARIES "/libmlir_c_runner_utils.so." STAIRWELL_LLVM_VERSION,
+    STAIRWELL_LLVM_LIBRARIES "/libmlir_runner_utils.so." STAIRWELL_LLVM_VERSION};
+
+bool isOfNoKnownLibrary(const Function &function) {
+  StringRef name = function.getName();
+  return function.isDeclaration() && !function.isIntrinsic() && !name.starts_with("stairwell") &&
+         !name.starts_with("__kmpc_") && !dlsym(RTLD_DEFAULT, name.str().c_str());
 }
 
 struct FunctionExtent {
@@ -120,6 +137,7 @@ std::string Executable::State::purposeOf(StairwellRequest request) const {
 
 Error Executable::State::link(LlvmProgram &program, const StringMap<void *> &extraFunctions) {
   bool usesThreads = program.usesThreads();
+  bool needsRunner = any_of(program.module(), isOfNoKnownLibrary);
   ObjectFiles objects;
   if (Error error = compileInParts(program.module(), program.target()).moveInto(objects))
     return error;
@@ -147,6 +165,13 @@ Error Executable::State::link(LlvmProgram &program, const StringMap<void *> &ext
     if (!openMp)
       return withPlace("threads need libomp", openMp.takeError());
     library.addGenerator(std::move(*openMp));
+  }
+
+  for (StringRef name : needsRunner ? ArrayRef(runnerLibraries) : ArrayRef<StringLiteral>()) {
+    auto runner = orc::DynamicLibrarySearchGenerator::Load(name.data(), '\0');
+    if (!runner)
+      return withPlace("MLIR's runner library", runner.takeError());
+    library.addGenerator(std::move(*runner));
   }
 
   for (std::unique_ptr<MemoryBuffer> &object : objects) {

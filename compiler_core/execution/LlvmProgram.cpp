@@ -3,6 +3,7 @@
 #include "compiler_core/execution/MachineCode.h"
 #include "compiler_core/import/Files.h"
 #include "compiler_core/passes/build_entry_point/EntrySignature.h"
+#include "compiler_core/passes/convert_krnl_to_llvm/BareBuffers.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/LLVMIR/Transforms/Passes.h"
@@ -60,6 +61,8 @@ SmallVector<std::pair<StringRef, ElementsAttr>> detachConstants(ModuleOp module)
     Type element = global.getType();
     while (auto array = dyn_cast<LLVM::LLVMArrayType>(element))
       element = array.getElementType();
+    if (global.getAlignment().value_or(0) > bufferAlignment)
+      continue;
     if (!global.getConstant() || !element.isIntOrFloat() || element.getIntOrFloatBitWidth() > 64 ||
         !isa_and_present<DenseIntOrFPElementsAttr, DenseResourceElementsAttr>(value))
       continue;

@@ -45,6 +45,7 @@ constexpr Entry fromTosa[] = {
 };
 
 constexpr Entry fromTensors[] = {
+    {"settle-signatures", Always},
     {"convert-elementwise-to-linalg", Always},
     {"decompose-linalg", Always},
     {"linalg-fuse-elementwise-ops", O3},

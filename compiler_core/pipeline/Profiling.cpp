@@ -4,6 +4,7 @@
 #include "compiler_core/analysis/profile/Timers.h"
 #include "compiler_core/analysis/profile/Work.h"
 #include "compiler_core/dialects/NodeNames.h"
+#include "compiler_core/execution/PrintedText.h"
 #include "compiler_core/import/Files.h"
 #include "compiler_core/pipeline/KernelFaultWatch.h"
 #include "compiler_core/pipeline/Program.h"
@@ -103,6 +104,7 @@ void addKernels(Profile &result, const OpIds &ids, ArrayRef<records::Tensor> inp
 llvm::Error addTimes(Profile &result, Executable &code, ArrayRef<records::Tensor> inputs,
                      int runs) {
   Timers timers(result.kernels_size());
+  const PrintedText dropped;
   if (auto outputs = code.run(inputs); !outputs)
     return outputs.takeError();
   timers.clearTotals();

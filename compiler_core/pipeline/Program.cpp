@@ -1,5 +1,6 @@
 #include "compiler_core/pipeline/Program.h"
 
+#include "compiler_core/execution/PrintedText.h"
 #include "compiler_core/import/Files.h"
 #include "compiler_core/import/mlir/MlirFile.h"
 #include "compiler_core/import/tensors/Inputs.h"
@@ -130,12 +131,14 @@ llvm::Expected<records::RunResult> Program::run(const records::RunRequest &reque
 
   observer.onActivity("running the model");
   KernelFaultWatch faults(*code, observer);
+  PrintedText printed;
   Stopwatch first;
   auto outputs = code->run(*inputs);
   if (!outputs)
     return outputs.takeError();
   if (request.runs() <= 0)
     result.add_run_ms(1000 * first.seconds());
+  result.set_printed(printed.soFar());
   for (int run = 0; run < request.runs(); ++run) {
     Stopwatch watch;
     if (llvm::Error error = code->runAgain())

@@ -150,12 +150,14 @@ void inferOutputShapes(Source &source) {
       llvm::none_of(source.entry.getResultTypes(), llvm::IsaPred<UnrankedTensorType>))
     return;
   OwningOpRef<ModuleOp> copy = source.module.get().clone();
-  records::Step inference;
-  inference.set_pass("shape-inference");
   Observer nobody;
-  // Whatever is wrong will be said when the pipeline gets there.
-  if (llvm::errorToBool(runPass(*copy, inference, nobody)))
-    return;
+  for (const char *pass : {"shape-inference", "tosa-infer-shapes", "settle-signatures"}) {
+    records::Step inference;
+    inference.set_pass(pass);
+    // Whatever is wrong will be said when the pipeline gets there.
+    if (llvm::errorToBool(runPass(*copy, inference, nobody)))
+      return;
+  }
   if (auto signature = llvm::expectedToOptional(
           entrySignatureOf(copy->lookupSymbol<func::FuncOp>(source.entry.getName()))))
     *source.opened.mutable_signature() = std::move(*signature);

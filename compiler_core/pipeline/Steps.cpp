@@ -1,6 +1,8 @@
 #include "compiler_core/pipeline/Steps.h"
 
 #include "compiler_core/import/Files.h"
+#include "compiler_core/passes/pooling/PoolCheck.h"
+#include "compiler_core/passes/pooling/Pools.h"
 #include "compiler_core/pipeline/Diagnostics.h"
 #include "compiler_core/pipeline/Registry.h"
 
@@ -13,7 +15,7 @@ namespace stairwell {
 namespace {
 
 /// Passes that move memory accesses from one loop nest to another. They take different memrefs to
-/// be different memory, which the views of one pool are not.
+/// be different memory, which a result and the input that it takes over are not.
 constexpr StringLiteral reorderingPasses[] = {
     "affine-data-copy-generate",     "affine-loop-fusion", "affine-loop-invariant-code-motion",
     "affine-pipeline-data-transfer", "affine-scalrep",     "scf-parallel-loop-fusion"};
@@ -99,14 +101,14 @@ bool runsOnModules(Pass &pass, MLIRContext *context) {
       *RegisteredOperationName::lookup(ModuleOp::getOperationName(), context));
 }
 
-bool hasPool(ModuleOp module) {
-  return module
-      ->walk([](Operation *op) {
-        return op->getName().getStringRef() == "krnl.getref" || isa<memref::ViewOp>(op)
-                   ? WalkResult::interrupt()
-                   : WalkResult::advance();
-      })
-      .wasInterrupted();
+/// Of the functions that compute results in place.
+SmallVector<OperationFingerPrint> inPlaceFingerprints(ModuleOp module) {
+  SetVector<Operation *> functions;
+  module.walk([&](krnl::ViewOp view) {
+    if (view->hasAttr(pooling::inPlaceAttribute))
+      functions.insert(view->getParentOfType<FunctionOpInterface>());
+  });
+  return llvm::to_vector_of<OperationFingerPrint>(functions);
 }
 
 } // namespace
@@ -165,12 +167,12 @@ llvm::Error runPass(ModuleOp module, const records::Step &step, Observer &observ
   }
 
   DiagnosticCollector diagnostics(*context, name, stage);
-  if (llvm::is_contained(reorderingPasses, name) && hasPool(module))
-    emitWarning(UnknownLoc::get(context))
-        << name << " reorders memory accesses without knowing that buffers in the pool share "
-        << "bytes, so results may be wrong; run it before the pool passes, or switch those off";
+  bool reorders = llvm::is_contained(reorderingPasses, name);
+  auto before = reorders ? inPlaceFingerprints(module) : SmallVector<OperationFingerPrint>();
   if (failed(passes.run(module)))
     return diagnostics.takeError("the pass failed");
+  if (reorders && before != inPlaceFingerprints(module))
+    module->setAttr(pooling::reorderedAttribute, StringAttr::get(context, name));
   for (const records::Diagnostic &diagnostic : diagnostics.take())
     observer.onDiagnostic(diagnostic);
   return llvm::Error::success();

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import onnx
+import textures
 from onnx import helper
 from onnxruntime.capi import onnxruntime_pybind11_state as runtime_errors
 from stairwell import ints, one_node, onnx_runtime, parse
@@ -56,7 +57,8 @@ class GrowingGraph:
         if np.prod(shape) > 4 * self.largest:
             raise Unfit
         spread = scale if self.dtype.kind == "f" else 3
-        return np.asarray(self.numbers.normal(0, spread, shape)).astype(self.dtype)
+        texture = self.random.choice(textures.MODERATE) if self.odds(2) else textures.noise
+        return np.asarray(spread * texture(self.numbers, shape)).astype(self.dtype)
 
     def feed(self, value: np.ndarray) -> str:
         self.inputs.append(value)

@@ -13,7 +13,7 @@ import numpy as np
 import onnx
 from growing_graph import GrowingGraph, Unfit
 from random_steps import STEPS, binary
-from stairwell import CHECKOUT, Refused, assert_close, cli, onnx_runtime, run
+from stairwell import CHECKOUT, Refused, Tensors, assert_close, cli, onnx_runtime, run
 
 # Narrower vectors than this machine's, with and without FMA.
 OTHER_CPUS = ["x86-64", "haswell"] if platform.machine() == "x86_64" else ["generic"]
@@ -71,9 +71,24 @@ def compare(seed: int) -> None:
     some = [
         name for name in default_passes("-O3") if name in default_passes("-O0") or not graph.odds(4)
     ]
-    for options in ["-O0"], ["-O3", *tuned], [f"--pipeline={','.join(some)}", *tuned]:
+    plain = run(graph.model, graph.inputs, "-O0")
+    assert_close(plain, expected, 1e-3, 1e-3, f"seed {seed} with -O0")
+    for options in ["-O3", *tuned], [f"--pipeline={','.join(some)}", *tuned]:
         actual = run(graph.model, graph.inputs, *options)
         assert_close(actual, expected, 1e-3, 1e-3, f"seed {seed} with {' '.join(options)}")
+    if graph.dtype.kind == "f":
+        compare_with_an_outlier(graph, plain, tuned, seed)
+
+
+def compare_with_an_outlier(graph: GrowingGraph, clean: Tensors, tuned: list[str], seed: int) -> None:
+    """What a huge, infinite or NaN input leaves alone at -O0, it leaves alone at -O3."""
+    first, outlier = graph.inputs[0].copy(), graph.random.choice([1e30, np.inf, -np.inf, np.nan])
+    first.flat[graph.random.randrange(first.size)] = outlier
+    inputs = [first, *graph.inputs[1:]]
+    plain = run(graph.model, inputs, "-O0")
+    for before, after, actual in zip(clean, plain, run(graph.model, inputs, *tuned), strict=True):
+        alone = before == after
+        assert_close([actual[alone]], [before[alone]], 1e-3, 1e-3, f"seed {seed} with {outlier}")
 
 
 def outline(model: onnx.ModelProto) -> str:

@@ -295,6 +295,17 @@ def test_tosa_broadcasts_and_reshapes():
     check(text, [x, y], [(x + y).max(axis=1).ravel()])
 
 
+def test_an_unranked_result_gets_its_shape():
+    text = """
+      func.func @f(%x: tensor<2x3xf32>, %y: tensor<1x3xf32>) -> tensor<*xf32> {
+        %difference = tosa.sub %x, %y : (tensor<2x3xf32>, tensor<1x3xf32>) -> tensor<*xf32>
+        %power = tosa.exp %difference : (tensor<*xf32>) -> tensor<*xf32>
+        return %power : tensor<*xf32>
+      }"""
+    x, y = normal(2, 3), normal(1, 3)
+    check(text, [x, y], [np.exp(x - y)])
+
+
 def test_a_tosa_network():
     text = """
       func.func @f(%x: tensor<1x6x6x2xf32>, %w: tensor<4x3x3x2xf32>, %b: tensor<4xf32>)

@@ -37,6 +37,8 @@ private:
     if (result.expected_size() > result.outputs_size())
       disagreements = badInput("{0} outputs were expected, but the model has {1}",
                                result.expected_size(), result.outputs_size());
+    if (!invocation.json)
+      invocation.out() << result.printed();
     llvm::json::Array outputs;
     for (auto [index, output] : llvm::enumerate(result.outputs())) {
       llvm::json::Object row = toJson(output);
@@ -58,6 +60,7 @@ private:
     }
     if (invocation.json)
       invocation.print(llvm::json::Object{{"outputs", std::move(outputs)},
+                                          {"printed", result.printed()},
                                           {"compile_seconds", result.compile_seconds()},
                                           {"run_ms", result.median_ms()}});
     return disagreements;

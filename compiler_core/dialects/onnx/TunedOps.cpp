@@ -1,5 +1,7 @@
 #include "compiler_core/dialects/onnx/TunedOps.h"
 
+#include "compiler_core/dialects/onnx/WinogradGuard.h"
+
 using namespace mlir;
 
 namespace stairwell::onnx {
@@ -44,7 +46,12 @@ LogicalResult checkPanels(Value left, Value packed, Size depth, Size columns, Sh
   return shapes.checkTypes({left, packed}, Accepts::Numbers);
 }
 
-LogicalResult checkWinogradTile(Value operand, int64_t tile, size_t rank, Shapes &shapes) {
+LogicalResult checkWinogradTile(Operation *op, size_t rank, Shapes &shapes) {
+  auto points = op->getAttrOfType<DenseF32ArrayAttr>("points");
+  if (points && (points.size() != 2 || !(0 < points[0] && points[0] < points[1])))
+    return shapes.fail() << "needs two rising, positive points";
+  Value operand = op->getOperand(0);
+  int64_t tile = winogradOf(op).tile;
   if (tile != 2 && tile != 4)
     return shapes.fail() << "has tiles of 2 or 4, not " << tile;
   if (shapes.shapeOf(operand).size() != rank)
@@ -52,7 +59,54 @@ LogicalResult checkWinogradTile(Value operand, int64_t tile, size_t rank, Shapes
   return shapes.checkTypes(operand, Accepts::Floats);
 }
 
+/// Down and across the image that `op` takes.
+FailureOr<Shape> tileCountsOf(Operation *op, Shapes &shapes) {
+  if (failed(checkWinogradTile(op, 4, shapes)))
+    return failure();
+  SmallVector<int64_t> pads = integersAttribute(op, "pads");
+  if (pads.size() != 4)
+    return shapes.fail() << "needs four pads";
+  Shape counts;
+  for (auto [axis, size] : llvm::enumerate(shapes.shapeOf(op->getOperand(0)).slice(1, 2))) {
+    Size outputs = size + pads[axis] + pads[axis + 2] - 2;
+    shapes.require(both(isLessEqual(1, outputs), isLessEqual(1, size)),
+                   "the window is larger than the padded input");
+    counts.push_back(ceilDiv(outputs, winogradOf(op).tile));
+  }
+  return counts;
+}
+
+LogicalResult checkGuard(WinogradOutputOp op, ArrayRef<Size> result, Shapes &shapes) {
+  SmallVector<int64_t> pads = integersAttribute(op, "pads");
+  auto ranks =
+      llvm::map_range(op.getGuard(), [&](Value own) { return shapes.shapeOf(own).size(); });
+  if (!llvm::equal(ranks, std::array<size_t, 4>{4, 3, 4, 2}) || pads.size() != 4 ||
+      !shapes.elementTypeOf(op.getTiles()).isF32() || !constantsOf(shapes.shapeOf(op.getW())) ||
+      shapes.shapeOf(op.getTable())[0].constant().value_or(0) <= FirstFloor)
+    return shapes.fail()
+           << "needs four pads, and a guard of an f32 image, weights, norms and a table";
+  Size channels = shapes.shapeOf(op.getW())[1], filters = result[3];
+  Size height = result[1] + 2 - pads[0] - pads[2], width = result[2] + 2 - pads[1] - pads[3];
+  ArrayRef<Size> tiles = shapes.shapeOf(op.getTiles());
+  const Shape needed[] = {{result[0], height, width, channels},
+                          {9, channels, filters},
+                          {result[0], 2, tiles[2] * op.getTile(), tiles[3] * op.getTile()},
+                          {shapes.shapeOf(op.getTable())[0], filters}};
+  for (auto [operand, shape] : llvm::zip(op.getGuard(), needed))
+    for (auto [held, size] : llvm::zip(shapes.shapeOf(operand), shape))
+      shapes.requireEqual(held, size, "the sizes of the guard and of the result");
+  SmallVector<Value> floats(op.getGuard());
+  floats.push_back(op.getTiles());
+  return shapes.checkTypes(floats, Accepts::Floats);
+}
+
 } // namespace
+
+Winograd winogradOf(Operation *op) {
+  int64_t tile = op->getAttrOfType<IntegerAttr>("tile").getSInt();
+  auto points = op->getAttrOfType<DenseF32ArrayAttr>("points");
+  return points ? Winograd{tile, points[0], points[1]} : Winograd{tile, 1, 2};
+}
 
 FailureOr<SmallVector<WindowAxis>> channelsLastWindowOf(Operation *op, Shapes &shapes) {
   Shape kernel(isa<ChannelsLastConvOp>(op)
@@ -116,24 +170,28 @@ LogicalResult PackedConvOp::inferShapes(Shapes &shapes) {
 }
 
 LogicalResult WinogradInputOp::inferShapes(Shapes &shapes) {
-  if (failed(checkWinogradTile(getX(), getTile(), 4, shapes)))
+  FailureOr<Shape> tiles = tileCountsOf(*this, shapes);
+  if (failed(tiles))
     return failure();
-  SmallVector<int64_t> pads = integersAttribute(*this, "pads");
-  if (pads.size() != 4)
-    return shapes.fail() << "needs four pads";
   ArrayRef<Size> image = shapes.shapeOf(getX());
-  auto tilesAlong = [&](unsigned axis) {
-    Size outputs = image[axis + 1] + pads[axis] + pads[axis + 2] - 2;
-    shapes.require(both(isLessEqual(1, outputs), isLessEqual(1, image[axis + 1])),
-                   "the window is larger than the padded input");
-    return ceilDiv(outputs, getTile());
-  };
   int64_t points = (getTile() + 2) * (getTile() + 2);
-  return shapes.set(getOutput(), {points, image[0], tilesAlong(0), tilesAlong(1), image[3]});
+  return shapes.set(getOutput(), {points, image[0], tiles->front(), tiles->back(), image[3]});
+}
+
+LogicalResult WinogradNormsOp::inferShapes(Shapes &shapes) {
+  FailureOr<Shape> tiles = tileCountsOf(*this, shapes);
+  if (failed(tiles) || failed(shapes.checkTypes(getOperands(), Accepts::Floats)))
+    return failure();
+  ArrayRef<Size> image = shapes.shapeOf(getX()), scales = shapes.shapeOf(getScales());
+  if (scales.size() != 1 || !shapes.elementTypeOf(getX()).isF32())
+    return shapes.fail() << "needs an f32 image, and a vector of scales";
+  shapes.requireEqual(image.back(), scales.front(), "the channels and their scales");
+  return shapes.set(getOutput(),
+                    {image[0], 2, tiles->front() * getTile(), tiles->back() * getTile()});
 }
 
 LogicalResult WinogradOutputOp::inferShapes(Shapes &shapes) {
-  if (failed(checkWinogradTile(getTiles(), getTile(), 5, shapes)))
+  if (failed(checkWinogradTile(*this, 5, shapes)))
     return failure();
   ArrayRef<Size> tiles = shapes.shapeOf(getTiles());
   std::optional<ArrayRef<Size>> size = shapes.elementsOf(getSize());
@@ -143,7 +201,10 @@ LogicalResult WinogradOutputOp::inferShapes(Shapes &shapes) {
   for (unsigned axis : {0, 1})
     shapes.requireEqual(tiles[axis + 2], ceilDiv((*size)[axis], getTile()),
                         "the tiles held and needed");
-  return shapes.set(getOutput(), {tiles[1], (*size)[0], (*size)[1], tiles[4]});
+  Shape result{tiles[1], (*size)[0], (*size)[1], tiles[4]};
+  if (!getGuard().empty() && failed(checkGuard(*this, result, shapes)))
+    return failure();
+  return shapes.set(getOutput(), result);
 }
 
 void addTunedOps(Dialect &dialect) {

@@ -14,6 +14,7 @@ enum { Alignment = 64 };
 typedef struct Allocation {
   struct Allocation *previous;
   struct Allocation *next;
+  void *start;
 } Allocation;
 
 typedef struct {
@@ -38,17 +39,19 @@ void stairwellRequire(int32_t holds, const char *message) {
 
 StairwellRequest stairwellLastRequest(void) { return lastRequest; }
 
-static void *allocateAligned(StairwellRequest request) {
+static void *allocateAligned(StairwellRequest request, uint64_t alignment) {
   lastRequest = request;
   uint64_t bytes = request.bytes;
   void *data = NULL;
-  stairwellRequire(bytes <= INT64_MAX && posix_memalign(&data, Alignment, bytes + Alignment) == 0,
+  stairwellRequire(bytes <= INT64_MAX && posix_memalign(&data, alignment, bytes + alignment) == 0,
                    stairwellOutOfMemory);
   return data;
 }
 
-void *stairwellAllocateFor(uint64_t bytes, const char *node) {
-  Allocation *allocation = allocateAligned((StairwellRequest){.bytes = bytes, .node = node});
+static void *allocateListed(StairwellRequest request, uint64_t alignment) {
+  char *start = allocateAligned(request, alignment);
+  Allocation *allocation = (Allocation *)(start + alignment - Alignment);
+  allocation->start = start;
   // A thread of a team that the input's own OpenMP ops started has no run.
   Allocation *list = currentRun ? &currentRun->allocations : allocation;
   allocation->previous = list;
@@ -58,12 +61,20 @@ void *stairwellAllocateFor(uint64_t bytes, const char *node) {
   return (char *)allocation + Alignment;
 }
 
+void *stairwellAllocateFor(uint64_t bytes, const char *node) {
+  return allocateListed((StairwellRequest){.bytes = bytes, .node = node}, Alignment);
+}
+
+void *stairwellAllocateAligned(uint64_t bytes, uint64_t alignment) {
+  return allocateListed((StairwellRequest){.bytes = bytes}, alignment);
+}
+
 void *stairwellAllocate(uint64_t bytes) { return stairwellAllocateFor(bytes, NULL); }
 
 static void release(Allocation *allocation) {
   allocation->previous->next = allocation->next;
   allocation->next->previous = allocation->previous;
-  free(allocation);
+  free(allocation->start);
 }
 
 void stairwellFree(void *data) { release((Allocation *)((char *)data - Alignment)); }
@@ -75,7 +86,7 @@ static void *reserve(StairwellBuffer *buffer, uint64_t bytes) {
     return stairwellAllocate(bytes);
   free(buffer->data);
   buffer->data = NULL;
-  buffer->data = allocateAligned((StairwellRequest){.bytes = bytes, .buffer = buffer});
+  buffer->data = allocateAligned((StairwellRequest){.bytes = bytes, .buffer = buffer}, Alignment);
   buffer->capacity = bytes;
   return buffer->data;
 }
@@ -101,7 +112,9 @@ static __attribute__((noinline)) void enter(StairwellEntry *entry, const Stairwe
 
 const char *stairwellRun(StairwellEntry *entry, const StairwellInput *inputs,
                          StairwellBuffer *outputs, int64_t *outputSizes, StairwellBuffer *pool) {
-  Run run = {.allocations = {&run.allocations, &run.allocations}, .outputs = outputs, .pool = pool};
+  Run run = {.allocations = {.previous = &run.allocations, .next = &run.allocations},
+             .outputs = outputs,
+             .pool = pool};
   currentRun = &run;
   enter(entry, inputs, outputSizes);
   currentRun = NULL;

@@ -50,6 +50,8 @@ StairwellRequest stairwellLastRequest(void);
 void stairwellRequire(int32_t holds, const char *message);
 void *stairwellAllocate(uint64_t bytes);
 void *stairwellAllocateFor(uint64_t bytes, const char *node);
+/// For an alignment that is larger still.
+void *stairwellAllocateAligned(uint64_t bytes, uint64_t alignment);
 void stairwellFree(void *data);
 void *stairwellPool(uint64_t bytes);
 /// Where to compute an output, so that stairwellSetOutput need not copy it.

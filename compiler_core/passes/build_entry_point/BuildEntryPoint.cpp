@@ -2,13 +2,16 @@
 // execution/runtime/Run.h.
 
 #include "compiler_core/dialects/krnl/KrnlOps.h"
+#include "compiler_core/passes/build_entry_point/ArgumentLayout.h"
 #include "compiler_core/passes/build_entry_point/EntrySignature.h"
 #include "compiler_core/passes/convert_krnl_to_llvm/BareBuffers.h"
+#include "compiler_core/passes/pooling/PoolCheck.h"
 #include "compiler_core/records/TensorValues.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Pass/Pass.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -41,7 +44,9 @@ void markOutputs(func::FuncOp function) {
     while (isa_and_present<krnl::ViewOp, memref::CastOp, memref::ExpandShapeOp,
                            memref::CollapseShapeOp>(source))
       source = source->getOperand(0).getDefiningOp();
-    if (isa_and_present<memref::AllocOp>(source) && !source->hasAttr(outputAttrName))
+    if (isa_and_present<memref::AllocOp>(source) && !source->hasAttr(outputAttrName) &&
+        llvm::none_of(source->getUsers(), llvm::IsaPred<memref::ExtractAlignedPointerAsIndexOp>) &&
+        cast<memref::AllocOp>(source).getAlignment().value_or(0) <= bufferAlignment)
       source->setAttr(outputAttrName, Builder(source).getI64IntegerAttr(position));
   }
 }
@@ -54,7 +59,9 @@ public:
         pointer(builder.getType<LLVM::LLVMPointerType>()) {}
 
   LogicalResult build() {
-    markOutputs(function);
+    int64_t alignment = assumedAlignment(function->getParentOfType<ModuleOp>());
+    if (alignment == 1)
+      markOutputs(function);
     setOutput = func::FuncOp::create(builder, loc, "stairwellSetOutput",
                                      builder.getFunctionType({word, pointer, word}, {}));
     setOutput.setPrivate();
@@ -67,13 +74,20 @@ public:
     for (int position = 0; position < signature.inputs_size(); ++position)
       arguments.push_back(readInput(position));
     SmallVector<Value> outputs;
-    for (unsigned position : writtenArguments(function)) {
-      bool isOutput = function.getNumResults() == 0;
-      arguments[position] =
-          copyOf(arguments[position], isOutput ? std::optional(outputs.size()) : std::nullopt,
-                 !function.getArgAttr(position, krnl::overwrittenAttrName));
+    SmallVector<unsigned> written = writtenArguments(function);
+    for (auto [position, argument] : llvm::enumerate(arguments)) {
+      bool isWritten = llvm::binary_search(written, position);
+      bool isOutput = isWritten && function.getNumResults() == 0;
+      auto type = dyn_cast<MemRefType>(function.getArgumentTypes()[position]);
+      if (type && type.isStrided() && !type.getMemorySpace() && !isPassedInPlace(type, alignment))
+        argument = copyIntoLayout({loc, builder}, argument, type, alignment,
+                                  llvm::formatv("input '{0}' does not fit the strides of {1}",
+                                                signature.inputs(position).name(), type));
+      else if (isWritten)
+        argument = copyOf(argument, isOutput ? std::optional(outputs.size()) : std::nullopt,
+                          !function.getArgAttr(position, krnl::overwrittenAttrName));
       if (isOutput)
-        outputs.push_back(arguments[position]);
+        outputs.push_back(argument);
     }
     for (auto [argument, type] : llvm::zip(arguments, function.getArgumentTypes()))
       if (failed(adapt(argument, type)))
@@ -158,6 +172,8 @@ private:
   LogicalResult adapt(Value &argument, Type type) {
     if (!isa<MemRefType>(type))
       argument = memref::LoadOp::create(builder, loc, argument, ValueRange());
+    else if (argument.getType() == type)
+      return success();
     else if (memref::CastOp::areCastCompatible(argument.getType(), type))
       argument = builder.createOrFold<memref::CastOp>(loc, type, argument);
     else
@@ -228,6 +244,18 @@ func::FuncOp chooseFunction(ModuleOp module) {
   return firstPrivate;
 }
 
+/// The pool was planned for one order of accesses, which any later pass or edit may have changed.
+LogicalResult checkOrderOfAccesses(ModuleOp module) {
+  constexpr StringLiteral remedy = "passes that move accesses between loop nests must run before "
+                                   "the pool passes, since buffers in the pool share bytes";
+  if (auto pass = module->getAttrOfType<StringAttr>(pooling::reorderedAttribute))
+    return emitError(module.getLoc())
+           << pass.getValue() << " changed loops that compute results in place; " << remedy;
+  if (failed(pooling::checkPools(module, /*alignment=*/1)))
+    return emitError(module.getLoc()) << "the memory pool does not suit this program; " << remedy;
+  return success();
+}
+
 class BuildEntryPoint : public impl::BuildEntryPointBase<BuildEntryPoint> {
   void runOnOperation() override {
     func::FuncOp function = chooseFunction(getOperation());
@@ -242,6 +270,8 @@ class BuildEntryPoint : public impl::BuildEntryPointBase<BuildEntryPoint> {
              "one-shot-bufferize{bufferize-function-boundaries}";
       return signalPassFailure();
     }
+    if (failed(checkOrderOfAccesses(getOperation())))
+      return signalPassFailure();
     llvm::Expected<records::Signature> signature = entrySignatureOf(function);
     if (!signature) {
       emitError(function.getLoc(), llvm::toString(signature.takeError()));

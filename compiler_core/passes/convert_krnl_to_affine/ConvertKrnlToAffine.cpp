@@ -8,6 +8,7 @@
 
 #include "compiler_core/dialects/krnl/ScheduledLoops.h"
 #include "compiler_core/passes/convert_krnl_to_affine/AffineOperands.h"
+#include "compiler_core/passes/convert_krnl_to_affine/Dependences.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -248,6 +249,27 @@ bool isScheduleOp(Operation *op) {
              krnl::UnrollOp, krnl::VectorizeOp, krnl::ParallelOp>(op);
 }
 
+/// Refuses a schedule that would change the results, and sets one aside that might.
+LogicalResult keepDependences(krnl::IterateOp nest, SmallVector<ScheduledLoop> &loops) {
+  std::optional<BrokenDependence> broken = findBrokenDependence(nest, loops);
+  if (!broken)
+    return success();
+  InFlightDiagnostic message =
+      broken->isCertain
+          ? emitError(nest.getLoc(), "this schedule breaks a dependence: ")
+          : emitWarning(nest.getLoc(), "these loops run in their written order, on one thread, "
+                                       "since their schedule may break a dependence: ");
+  message << "'" << broken->earlier->getName() << "' in one iteration must come before '"
+          << broken->later->getName() << "' in a later one, but "
+          << (broken->isConcurrent ? "threads would share them" : "the order would swap them");
+  message.attachNote(broken->earlier->getLoc()) << "the earlier access";
+  message.attachNote(broken->later->getLoc()) << "the later access";
+  llvm::sort(loops, [](auto &a, auto &b) { return std::pair(a.range, b.step) < std::pair(b.range, a.step); });
+  for (ScheduledLoop &loop : loops)
+    loop.parallel = nullptr;
+  return failure(broken->isCertain);
+}
+
 class ConvertKrnlToAffine : public impl::ConvertKrnlToAffineBase<ConvertKrnlToAffine> {
   LogicalResult initialize(MLIRContext *context) override {
     RewritePatternSet patterns(context);
@@ -262,7 +284,7 @@ class ConvertKrnlToAffine : public impl::ConvertKrnlToAffineBase<ConvertKrnlToAf
     SmallVector<std::pair<krnl::IterateOp, SmallVector<ScheduledLoop>>> nests;
     WalkResult resolved = getOperation().walk([&](krnl::IterateOp nest) {
       FailureOr<SmallVector<ScheduledLoop>> loops = krnl::resolveSchedule(nest);
-      if (failed(loops))
+      if (failed(loops) || failed(keepDependences(nest, *loops)))
         return WalkResult::interrupt();
       nests.emplace_back(nest, *loops);
       return WalkResult::advance();

@@ -9,6 +9,9 @@
 
 namespace stairwell {
 
+/// Of constants, and of everything that the runtime allocates.
+inline constexpr uint64_t bufferAlignment = 64;
+
 mlir::Value bufferAt(mlir::OpBuilder &builder, mlir::Location loc, mlir::MemRefType type,
                      mlir::Value address, mlir::ValueRange dynamicSizes);
 

@@ -14,9 +14,6 @@ using namespace mlir;
 namespace stairwell {
 namespace {
 
-/// Of constants, and of everything that the runtime allocates.
-constexpr uint64_t bufferAlignment = 64;
-
 class KrnlLowering {
 public:
   KrnlLowering(ModuleOp module, ModuleSymbols &symbols)
@@ -111,6 +108,9 @@ private:
     if (auto output = op->getAttrOfType<IntegerAttr>(outputAttrName)) {
       function = "stairwellOutput";
       arguments.insert(arguments.begin(), LLVM::ConstantOp::create(rewriter, loc, output));
+    } else if (op.getAlignment().value_or(0) > bufferAlignment) {
+      function = "stairwellAllocateAligned";
+      arguments.push_back(LLVM::ConstantOp::create(rewriter, loc, op.getAlignmentAttr()));
     } else if (op->hasAttr(krnl::poolAttrName)) {
       function = "stairwellPool";
     } else if (SmallVector<StringRef> nodes = nodeNames(loc); !nodes.empty()) {

@@ -1,6 +1,7 @@
 #include "compiler_core/dialects/onnx/Geometry.h"
 #include "compiler_core/dialects/onnx/IndexOps.h"
 #include "compiler_core/dialects/onnx/Scalars.h"
+#include "compiler_core/dialects/onnx/Summation.h"
 #include "compiler_core/dialects/onnx/Window.h"
 #include "compiler_core/passes/convert_onnx_to_krnl/Indexer.h"
 #include "compiler_core/passes/convert_onnx_to_krnl/SequentialCode.h"
@@ -166,6 +167,7 @@ void lowerCumulative(Op op, Lowering &lowering) {
   Size length = others[axis];
   others.erase(others.begin() + axis);
   Type type = lowering.shapes.elementTypeOf(op.getX());
+  type = multiplies ? onnx::arithmeticType(type) : onnx::summationType(type, length);
   lowering.allocate(op.getOutput());
   Indexer at(lowering);
   at.forEach(others, [&](const Position &outer) {
@@ -175,7 +177,7 @@ void lowerCumulative(Op op, Lowering &lowering) {
                 position.insert(position.begin() + axis,
                                 op.getReverse() ? at.of(length) - 1 - step[0] : step[0]);
                 Number before(lowering.builder, carried.front(), type.isUnsignedInteger());
-                Number element = at.read(op.getX(), position);
+                Number element = at.read(op.getX(), position).to(type);
                 Number after = multiplies ? before * element : before + element;
                 at.write(op.getExclusive() ? before : after, op.getOutput(), position);
                 return SmallVector<Value>{after.value()};

@@ -187,7 +187,7 @@ void lowerMatMul(onnx::MatMulOp op, Lowering &lowering) {
                  shape = lowering.shapeOf(op.getOutput());
   bool hasRows = a.size() > 1, hasColumns = b.size() > 1;
   ArrayRef<Size> batch = shape.drop_back(hasRows + hasColumns);
-  Type type = onnx::arithmeticType(lowering.shapes.elementTypeOf(op.getOutput()));
+  Type type = onnx::summationType(lowering.shapes.elementTypeOf(op.getOutput()), a.back());
   Indexer at(lowering);
   Totals totals(op.getOutput(), type, lowering, at);
   at.forEach(shape, [&](Position position) {
@@ -204,7 +204,7 @@ void lowerMatMul(onnx::MatMulOp op, Lowering &lowering) {
         inB.push_back(position.back());
       Number left = at.read(op.getA(), inA), right = at.read(op.getB(), inB),
              total = totals.get(position);
-      totals.set(total + left * right, position);
+      totals.set(total + (left * right).to(type), position);
     });
   });
   totals.finish();

@@ -1,3 +1,4 @@
+#include "compiler_core/dialects/onnx/Summation.h"
 #include "compiler_core/dialects/onnx/Window.h"
 #include "compiler_core/dialects/onnx/WindowOps.h"
 #include "compiler_core/passes/convert_onnx_to_krnl/Indexer.h"
@@ -24,14 +25,16 @@ public:
   WindowLoops(Operation *op, Lowering &lowering, Indexer &at)
       : axes(onnx::windowOf(op, lowering.shapes)), lowering(lowering), at(at) {}
 
+  onnx::Shape kernel() const {
+    return llvm::to_vector_of<Size, 4>(
+        llvm::map_range(axes, [](auto &axis) { return axis.kernel; }));
+  }
+
   /// `body` runs for the cells that lie in the input, or with `withPadding` in its padding too. It
   /// gets spatial positions only.
   Values reduce(ArrayRef<AffineExpr> output, ValueRange inits, Body body,
                 bool withPadding = false) {
-    onnx::Shape kernel;
-    for (const WindowAxis &axis : axes)
-      kernel.push_back(axis.kernel);
-    return at.reduce(kernel, inits, [&](Position cell, ValueRange carried) {
+    return at.reduce(kernel(), inits, [&](Position cell, ValueRange carried) {
       Position input;
       for (auto [axis, window, index] : llvm::zip(axes, output.drop_front(2), cell))
         input.push_back(window * axis.stride + index * axis.dilation - at.of(axis.padBegin));
@@ -82,7 +85,8 @@ void lowerConv(onnx::ConvOp op, Lowering &lowering) {
   ArrayRef<Size> weights = lowering.shapeOf(op.getW());
   Size filtersInGroup = onnx::maxOf(onnx::floorDiv(weights[0], op.getGroup()), 1),
        channelsInGroup = weights[1];
-  Type type = lowering.shapes.elementTypeOf(op.getOutput());
+  Type type = onnx::summationType(lowering.shapes.elementTypeOf(op.getOutput()),
+                                  onnx::product(weights.drop_front()));
   lowering.allocate(op.getOutput());
   Indexer at(lowering);
   WindowLoops window(op, lowering, at);
@@ -91,13 +95,15 @@ void lowerConv(onnx::ConvOp op, Lowering &lowering) {
     AffineExpr firstChannel = op.getGroup() == 1
                                   ? at.of(Size(0))
                                   : filter.floorDiv(at.of(filtersInGroup)) * at.of(channelsInGroup);
-    Number bias = onnx::isAbsent(op.getB()) ? at.number(0, type) : at.read(op.getB(), filter);
+    Number bias =
+        onnx::isAbsent(op.getB()) ? at.number(0, type) : at.read(op.getB(), filter).to(type);
     Values sum =
         window.reduce(output, bias.value(), [&](Position cell, Position input, ValueRange soFar) {
           return at.reduce(channelsInGroup, soFar, [&](Position channel, ValueRange partial) {
             Number element = at.read(op.getX(), join(image, firstChannel + channel.front(), input));
             Number weight = at.read(op.getW(), join(filter, channel.front(), cell));
-            return Values{(Number(lowering.builder, partial.front()) + element * weight).value()};
+            Number term = (element * weight).to(type);
+            return Values{(Number(lowering.builder, partial.front()) + term).value()};
           });
         });
     at.write({lowering.builder, sum.front()}, op.getOutput(), output);
@@ -106,16 +112,16 @@ void lowerConv(onnx::ConvOp op, Lowering &lowering) {
 
 void lowerAveragePool(onnx::AveragePoolOp op, Lowering &lowering) {
   ImplicitLocOpBuilder &builder = lowering.builder;
-  Type type = lowering.shapes.elementTypeOf(op.getOutput());
   lowering.allocate(op.getOutput());
   Indexer at(lowering);
   WindowLoops window(op, lowering, at);
+  Type type = onnx::summationType(lowering.shapes.elementTypeOf(op.getOutput()),
+                                  onnx::product(window.kernel()));
   at.forEach(lowering.shapeOf(op.getOutput()), [&](Position output) {
     Value zero = at.number(0, type).value();
     Values sum = window.reduce(output, zero, [&](Position, Position input, ValueRange soFar) {
-      return Values{
-          (Number(builder, soFar.front()) + at.read(op.getX(), join(output[0], output[1], input)))
-              .value()};
+      Number element = at.read(op.getX(), join(output[0], output[1], input)).to(type);
+      return Values{(Number(builder, soFar.front()) + element).value()};
     });
     auto countCell = [&](Position, Position, ValueRange soFar) {
       return Values{(Number(builder, soFar.front()) + 1).value()};

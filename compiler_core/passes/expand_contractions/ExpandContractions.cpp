@@ -7,9 +7,11 @@
 // - Otherwise each panel visits a block of rows, while the next panel is fetched a little at each
 //   step. The rows may come from the last-level cache.
 //
-// Depth is never split, so a sum is finished when its tile is and the epilogue runs once. A tile
-// that reaches past the last row repeats that row, which keeps to one form of the inner loop.
+// A tile runs through all of the depth, so its sums are finished when it is and the epilogue runs
+// once. A tile that reaches past the last row repeats that row, which keeps to one form of the
+// inner loop.
 
+#include "compiler_core/dialects/LongSums.h"
 #include "compiler_core/dialects/Weights.h"
 #include "compiler_core/dialects/krnl/ContractionOps.h"
 #include "compiler_core/dialects/krnl/Target.h"
@@ -73,6 +75,8 @@ public:
 private:
   /// The indices of each row of a tile.
   using TileRows = SmallVector<SmallVector<Value>>;
+
+  using Step = function_ref<scf::ValueVector(OpBuilder &, Location, ValueRange, ValueRange)>;
 
   /// A tile's share of the next panel: `pace` elements at each step of depth, from `first` on.
   struct Fetch {
@@ -146,7 +150,7 @@ private:
     tileLoops = scf::ExecuteRegionOp::create(builder, TypeRange());
     OpBuilder::InsertionGuard guard(builder);
     builder.createBlock(&tileLoops.getRegion());
-    storeTile(multiply(batch, rowsFrom(firstRow), panel, fetch));
+    multiply(batch, rowsFrom(firstRow), panel, fetch);
   }
 
   void forEachTask(ArrayRef<Value> counts, function_ref<void(ValueRange, ValueRange)> body) {
@@ -203,11 +207,9 @@ private:
     return indices;
   }
 
-  SmallVector<Value> multiply(ValueRange batch, const TileRows &rows, Value panel, Fetch fetch) {
+  void multiply(ValueRange batch, const TileRows &rows, Value panel, Fetch fetch) {
     SmallVector<Value> panelAt = panelIndices(batch, panel);
     int64_t lanes = vectorType.getNumElements();
-    Value zero = arith::ConstantOp::create(builder, builder.getZeroAttr(vectorType));
-    size_t depthRank = op.getDepth().size();
     auto step = [&](OpBuilder &, Location, ValueRange depth, ValueRange sums) {
       Value flatDepth = index(0);
       for (auto [size, at] : llvm::zip(op.getDepth(), depth))
@@ -233,10 +235,59 @@ private:
       }
       return next;
     };
-    return scf::buildLoopNest(builder, op.getLoc(), SmallVector<Value>(depthRank, index(0)),
-                              op.getDepth(), SmallVector<Value>(depthRank, index(1)),
-                              SmallVector<Value>(height * width / lanes, zero), step)
-        .results;
+    SmallVector<Value> zeros(height * width / lanes,
+                             arith::ConstantOp::create(builder, builder.getZeroAttr(vectorType)));
+    if (!element.isF32() || isBelow(depthCount, longestNarrowSum + 1))
+      return storeTile(nest(origin(op.getDepth()), op.getDepth(), zeros, step));
+    storeTile(zeros);
+    sumInPieces(zeros, step);
+  }
+
+  /// Each piece of the depth is summed in registers and then added to the tile. What that addition
+  /// rounds away starts the next piece, so the error does not grow with the depth.
+  void sumInPieces(ValueRange zeros, Step step) {
+    ValueRange sizes = op.getDepth();
+    size_t cut = sizes.size() - 1;
+    int64_t pieceLength = longestNarrowSum;
+    for (; cut > 0 && isBelow(sizes[cut], pieceLength + 1); --cut)
+      pieceLength /= std::max<int64_t>(*getConstantIntValue(sizes[cut]), 1);
+    SmallVector<Value> pieceCounts(sizes.take_front(cut));
+    pieceCounts.push_back(ceilDiv(sizes[cut], index(pieceLength)));
+    auto addPiece = [&](OpBuilder &, Location, ValueRange piece, ValueRange remainders) {
+      SmallVector<Value> begins = origin(sizes.drop_front(cut)), ends(sizes.drop_front(cut));
+      begins[0] = mul(piece.back(), index(pieceLength));
+      ends[0] = add(begins[0], extentFrom(begins[0], pieceLength, sizes[cut]));
+      return addToTile(nest(begins, ends, remainders,
+                            [&](OpBuilder &, Location loc, ValueRange inner, ValueRange sums) {
+                              SmallVector<Value> depth(piece.drop_back());
+                              llvm::append_range(depth, inner);
+                              return step(builder, loc, depth, sums);
+                            }));
+    };
+    nest(origin(pieceCounts), pieceCounts, zeros, addPiece);
+  }
+
+  /// Returns what was rounded away, or 0 where a sum is not finite.
+  scf::ValueVector addToTile(ArrayRef<Value> sums) {
+    scf::ValueVector remainders;
+    Value zero = arith::ConstantOp::create(builder, builder.getZeroAttr(vectorType));
+    for (auto [position, sum] : llvm::enumerate(sums)) {
+      Value before = vector::LoadOp::create(builder, vectorType, tile, placeInTile(position));
+      Value after = fold<arith::AddFOp>(before, sum);
+      vector::StoreOp::create(builder, after, tile, placeInTile(position));
+      Value lost = fold<arith::SubFOp>(sum, fold<arith::SubFOp>(after, before));
+      Value isFinite = arith::CmpFOp::create(builder, arith::CmpFPredicate::ORD, lost,
+                                             fold<arith::SubFOp>(after, after));
+      remainders.push_back(arith::SelectOp::create(builder, isFinite, lost, zero));
+    }
+    return remainders;
+  }
+
+  SmallVector<Value> origin(ValueRange sizes) { return SmallVector<Value>(sizes.size(), index(0)); }
+
+  scf::ValueVector nest(ValueRange begins, ValueRange ends, ValueRange initial, Step step) {
+    SmallVector<Value> ones(ends.size(), index(1));
+    return scf::buildLoopNest(builder, op.getLoc(), begins, ends, ones, initial, step).results;
   }
 
   Value multiplyAdd(Value left, Value right, Value sum) {
@@ -249,12 +300,14 @@ private:
     return arith::AddFOp::create(builder, arith::MulFOp::create(builder, left, right), sum);
   }
 
+  SmallVector<Value> placeInTile(int64_t vector) {
+    int64_t offset = vector * vectorType.getNumElements();
+    return {index(offset / width), index(offset % width)};
+  }
+
   void storeTile(ArrayRef<Value> sums) {
-    for (auto [position, sum] : llvm::enumerate(sums)) {
-      int64_t offset = position * vectorType.getNumElements();
-      vector::StoreOp::create(builder, sum, tile,
-                              ValueRange{index(offset / width), index(offset % width)});
-    }
+    for (auto [position, sum] : llvm::enumerate(sums))
+      vector::StoreOp::create(builder, sum, tile, placeInTile(position));
   }
 
   void finish(ValueRange batch, Value firstRow, Value panel) {

@@ -7,6 +7,7 @@
 #include "compiler_core/dialects/onnx/TunedOps.h"
 #include "compiler_core/passes/onnx_pack_weights/ByteProducts.h"
 #include "compiler_core/passes/onnx_pack_weights/CostModel.h"
+#include "compiler_core/passes/onnx_pack_weights/GuardTable.h"
 #include "compiler_core/passes/onnx_pack_weights/Panels.h"
 
 #include "mlir/Pass/Pass.h"
@@ -80,25 +81,44 @@ bool suitsWinograd(ChannelsLastConvOp op, ArrayRef<WindowAxis> window, Shapes &s
            constantsOf({axis.padBegin, axis.padEnd});
   };
   return window.size() == 2 && llvm::all_of(window, isPlain) && op.getGroup() == 1 &&
-         shapes.elementTypeOf(op.getX()).isF32() && isKnown(op.getW());
+         shapes.elementTypeOf(op.getX()).isF32() && StridedConstant::of(op.getW());
 }
 
-Value convolveByWinograd(ChannelsLastConvOp op, ArrayRef<WindowAxis> window, int64_t side,
+/// Null where the weights do not suit its guard.
+Value convolveByWinograd(ChannelsLastConvOp op, ArrayRef<WindowAxis> window, Winograd algorithm,
                          GraphBuilder &graph, const krnl::Target &target) {
-  NamedAttribute sideAttribute = graph.intAttr("tile", side);
-  SmallVector<int64_t> pads =
-      *constantsOf({window[0].padBegin, window[1].padBegin, window[0].padEnd, window[1].padEnd});
-  Value patches =
-      graph.op("WinogradInput", op.getX(), {sideAttribute, graph.intsAttr("pads", pads)});
+  StridedConstant weights = *StridedConstant::of(op.getW());
+  std::optional<GuardTable> table = GuardTable::of(weights, algorithm.tile);
+  if (!table)
+    return nullptr;
+  SmallVector<NamedAttribute> attributes{
+      graph.intAttr("tile", algorithm.tile),
+      graph.intsAttr("pads", *constantsOf({window[0].padBegin, window[1].padBegin, window[0].padEnd,
+                                           window[1].padEnd}))};
+  if (algorithm.tile == 4)
+    attributes.emplace_back("points",
+                            graph.builder.getDenseF32ArrayAttr({algorithm.near, algorithm.far}));
+  auto constant = [&](ArrayRef<float> values, ArrayRef<int64_t> shape, StringRef suffix) {
+    return weights.derive(graph, shape, suffix, [&](MutableArrayRef<char> bytes) {
+      std::memcpy(bytes.data(), values.data(), bytes.size());
+    });
+  };
+  int64_t channels = weights.shape[2], filters = weights.shape[3];
+
+  Value norms = graph.op("WinogradNorms", {op.getX(), constant(table->scales, channels, ".scales")},
+                         ArrayRef(attributes).take_front(2));
+  Value patches = graph.op("WinogradInput", op.getX(), attributes);
   ArrayRef<Size> shape = graph.shapes.shapeOf(patches);
-  Size filters = graph.shapes.shapeOf(op.getW()).back();
-  RegisterTile tile = chooseTile({product(shape.slice(1, 3)), filters, shape.back()}, target);
-  Value products = graph.op(
-      "PackedMatMul",
-      {patches, packWinogradFilters(graph, op.getW(), side, tile.columns), graph.sizes(filters)},
-      graph.intAttr("tile_rows", tile.rows));
-  return graph.op("WinogradOutput", {products, graph.sizes({window[0].output, window[1].output})},
-                  sideAttribute);
+  RegisterTile tile = chooseTile({product(shape.slice(1, 3)), filters, channels}, target);
+  Value products = graph.op("PackedMatMul",
+                            {patches, packWinogradFilters(graph, weights, algorithm, tile.columns),
+                             graph.integers(filters)},
+                            graph.intAttr("tile_rows", tile.rows));
+  return graph.op("WinogradOutput",
+                  {products, graph.sizes({window[0].output, window[1].output}), op.getX(),
+                   packTaps(graph, weights), norms,
+                   constant(table->rows, {std::ssize(table->rows) / filters, filters}, ".guard")},
+                  attributes);
 }
 
 Value packConv(ChannelsLastConvOp op, bool allowsWinograd, GraphBuilder &graph,
@@ -114,7 +134,8 @@ Value packConv(ChannelsLastConvOp op, bool allowsWinograd, GraphBuilder &graph,
   ArrayRef<Size> result = graph.shapes.shapeOf(op.getOutput());
   if (allowsWinograd && suitsWinograd(op, window, graph.shapes))
     if (int64_t side = chooseWinogradTile(result, channels, target))
-      return convolveByWinograd(op, window, side, graph, target);
+      if (Value image = convolveByWinograd(op, window, {side}, graph, target))
+        return image;
 
   RegisterTile tile = chooseTile({product(result.drop_back()), filters / groups,
                                   llvm::product_of(weights) * channels,

@@ -1,11 +1,5 @@
 #include "compiler_core/passes/onnx_pack_weights/Panels.h"
 
-#include "compiler_core/dialects/Weights.h"
-#include "compiler_core/dialects/onnx/Geometry.h"
-#include "compiler_core/dialects/onnx/MovementOps.h"
-#include "compiler_core/dialects/onnx/Winograd.h"
-
-#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "llvm/Support/Parallel.h"
 
 using namespace mlir;
@@ -13,50 +7,6 @@ using namespace stairwell::onnx;
 
 namespace stairwell {
 namespace {
-
-/// A constant as it looks after some Transposes.
-struct StridedConstant {
-  ElementsAttr value;
-  SmallVector<int64_t> shape, strides;
-
-  static std::optional<StridedConstant> of(Value tensor) {
-    if (ElementsAttr value = constantOf(tensor)) {
-      ArrayRef<int64_t> shape = value.getShapedType().getShape();
-      if (value.empty() || (!value.isSplat() && !ConstantBytes(value)))
-        return std::nullopt;
-      return StridedConstant{value, SmallVector<int64_t>(shape), computeStrides(shape)};
-    }
-    auto transpose = tensor.getDefiningOp<TransposeOp>();
-    std::optional<StridedConstant> source = transpose ? of(transpose.getData()) : std::nullopt;
-    if (source) {
-      SmallVector<int64_t> order = permutationOf(transpose, source->shape.size());
-      applyPermutationToVector(source->shape, order);
-      applyPermutationToVector(source->strides, order);
-    }
-    return source;
-  }
-
-  /// Where each point of the axes [begin, end) lies, in row-major order.
-  SmallVector<int64_t> offsets(size_t begin, size_t end) const {
-    SmallVector<int64_t> all{0};
-    for (size_t axis = begin; axis < end; ++axis) {
-      SmallVector<int64_t> longer;
-      for (int64_t offset : all)
-        for (int64_t index = 0; index < shape[axis]; ++index)
-          longer.push_back(offset + index * strides[axis]);
-      all = std::move(longer);
-    }
-    return all;
-  }
-
-  Value derive(GraphBuilder &graph, ArrayRef<int64_t> packedShape,
-               function_ref<void(const ConstantBytes &, char *)> fill) const {
-    return graph.constant(makeConstant(
-        RankedTensorType::get(packedShape, value.getElementType()),
-        (constantName(value) + ".packed").str(),
-        [&](MutableArrayRef<char> packed) { fill(ConstantBytes(value), packed.data()); }));
-  }
-};
 
 /// Where a set of matrices lies in a constant, in elements.
 struct Matrices {
@@ -84,19 +34,18 @@ void copyToPanels(const Word *source, const Matrices &matrices, int64_t width, W
 Value pack(GraphBuilder &graph, const StridedConstant &constant, const Matrices &matrices,
            SmallVector<int64_t> shape, int64_t width) {
   shape.append({llvm::divideCeilSigned(matrices.columns, width), std::ssize(matrices.rows), width});
-  return constant.derive(graph, shape, [&](const ConstantBytes &bytes, char *packed) {
+  return constant.derive(graph, shape, ".packed", [&](MutableArrayRef<char> packed) {
+    ConstantBytes bytes(constant.value);
     if (elementBytes(constant.value.getElementType()) == sizeof(uint32_t))
       copyToPanels(bytes.as<uint32_t>().data(), matrices, width,
-                   reinterpret_cast<uint32_t *>(packed));
+                   reinterpret_cast<uint32_t *>(packed.data()));
     else
       copyToPanels(bytes.as<uint64_t>().data(), matrices, width,
-                   reinterpret_cast<uint64_t *>(packed));
+                   reinterpret_cast<uint64_t *>(packed.data()));
   });
 }
 
 } // namespace
-
-bool isKnown(Value tensor) { return StridedConstant::of(tensor).has_value(); }
 
 Value packMatrices(GraphBuilder &graph, Value matrices, int64_t width) {
   std::optional<StridedConstant> known = StridedConstant::of(matrices);
@@ -123,14 +72,23 @@ Value packFilters(GraphBuilder &graph, Value filters, int64_t groups, int64_t wi
   return pack(graph, *known, matrices, {groups}, width);
 }
 
-Value packWinogradFilters(GraphBuilder &graph, Value filters, int64_t tile, int64_t width) {
-  using Transforms = Winograd<float>;
-  StridedConstant known = *StridedConstant::of(filters);
-  int64_t side = tile + 2;
+Value packTaps(GraphBuilder &graph, const StridedConstant &filters) {
+  Matrices taps{filters.offsets(0, 2), filters.offsets(2, 3), filters.shape[3], filters.strides[3]};
+  return filters.derive(graph, {std::ssize(taps.starts), filters.shape[2], taps.columns}, ".taps",
+                        [&](MutableArrayRef<char> packed) {
+                          copyToPanels(ConstantBytes(filters.value).as<float>().data(), taps,
+                                       taps.columns, reinterpret_cast<float *>(packed.data()));
+                        });
+}
+
+Value packWinogradFilters(GraphBuilder &graph, const StridedConstant &known, Winograd algorithm,
+                          int64_t width) {
+  int64_t side = algorithm.side();
   int64_t channels = known.shape[2];
   int64_t panels = llvm::divideCeil(known.shape[3], width);
   SmallVector<int64_t> taps = known.offsets(0, 2);
-  auto fill = [&](const ConstantBytes &bytes, char *packed) {
+  auto fill = [&](MutableArrayRef<char> packed) {
+    ConstantBytes bytes(known.value);
     llvm::parallelFor(0, panels * channels, [&](size_t line) {
       int64_t first = line / channels * width;
       int64_t count = std::min(width, known.shape[3] - first);
@@ -139,22 +97,22 @@ Value packWinogradFilters(GraphBuilder &graph, Value filters, int64_t tile, int6
       for (int64_t column = 0; column < count; ++column) {
         const float *filter = bytes.as<float>().data() + line % channels * known.strides[2] +
                               (first + column) * known.strides[3];
-        std::array<Transforms::Line, 3> down;
+        std::array<Winograd::Line<float>, 3> down;
         for (int64_t x = 0; x < 3; ++x)
-          down[x] =
-              Transforms::filter(tile, filter[taps[x]], filter[taps[3 + x]], filter[taps[6 + x]]);
+          down[x] = algorithm.filter(filter[taps[x]], filter[taps[3 + x]], filter[taps[6 + x]]);
         for (int64_t y = 0; y < side; ++y) {
-          Transforms::Line across = Transforms::filter(tile, down[0][y], down[1][y], down[2][y]);
+          Winograd::Line<float> across = algorithm.filter(down[0][y], down[1][y], down[2][y]);
           for (int64_t x = 0; x < side; ++x)
             points[(y * side + x) * count + column] = across[x];
         }
       }
       for (int64_t point = 0; point < side * side; ++point)
         std::copy_n(&points[point * count], count,
-                    reinterpret_cast<float *>(packed) + (point * panels * channels + line) * width);
+                    reinterpret_cast<float *>(packed.data()) +
+                        (point * panels * channels + line) * width);
     });
   };
-  return known.derive(graph, {side * side, 1, 1, panels, channels, width}, fill);
+  return known.derive(graph, {side * side, 1, 1, panels, channels, width}, ".packed", fill);
 }
 
 } // namespace stairwell

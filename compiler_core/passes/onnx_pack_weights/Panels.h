@@ -1,9 +1,8 @@
 #pragma once
 
-#include "compiler_core/dialects/onnx/GraphBuilder.h"
+#include "compiler_core/dialects/onnx/Winograd.h"
+#include "compiler_core/passes/onnx_pack_weights/StridedConstant.h"
 
-// Weights are packed straight from the constant that the model holds, through any Transposes, so
-// that no copy in between is ever made.
 namespace stairwell {
 
 /// Makes [..., panels, depth, width] of [..., depth, columns].
@@ -13,11 +12,11 @@ mlir::Value packMatrices(onnx::GraphBuilder &graph, mlir::Value matrices, int64_
 mlir::Value packFilters(onnx::GraphBuilder &graph, mlir::Value filters, int64_t groups,
                         int64_t width);
 
-/// Whether the tensor's elements are here at compile time.
-bool isKnown(mlir::Value tensor);
+/// Makes [9, channels, filters] of the f32 [3, 3, channels, filters].
+mlir::Value packTaps(onnx::GraphBuilder &graph, const StridedConstant &filters);
 
-/// Makes [points, 1, 1, panels, channels, width] of the known f32 [3, 3, channels, filters].
-mlir::Value packWinogradFilters(onnx::GraphBuilder &graph, mlir::Value filters, int64_t tile,
-                                int64_t width);
+/// Makes [points, 1, 1, panels, channels, width] of the same.
+mlir::Value packWinogradFilters(onnx::GraphBuilder &graph, const StridedConstant &known,
+                                onnx::Winograd algorithm, int64_t width);
 
 } // namespace stairwell

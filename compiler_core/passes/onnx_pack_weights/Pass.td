@@ -11,8 +11,9 @@ def OnnxPackWeights : Pass<"onnx-pack-weights", "mlir::ModuleOp"> {
     in each i32, and its zero points are applied to the sums.
 
     Winograd's algorithm makes a 3x3 convolution into 16 or 36 matrix products between two
-    transforms. It rounds more than a direct sum, by about 1e-5 of the largest output, and a NaN or
-    infinity in the input makes NaN of up to a whole tile of 4x4 outputs.
+    transforms. Each output is checked as it is made, and summed directly unless it is within 1e-4 of
+    its own window's sum of |x| |w|. Weights for which that would happen often, such as those that
+    are mostly 0, do not use it.
   }];
   let options = [
     Option<"winograd", "winograd", "bool", "true",

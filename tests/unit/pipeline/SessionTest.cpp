@@ -264,14 +264,22 @@ TEST_F(SessionTest, FindsWhereSomethingFirstAppears) {
   EXPECT_EQ(found.at(0), after("enable-memory-pool").key());
 }
 
-TEST_F(SessionTest, WarnsOfFusingLoopsAfterPoolingEachTime) {
-  records::Recipe recipe = sample("digits");
-  *recipe.mutable_pipeline() = cantFail(
-      parsePipeline("shape-inference,onnx-decompose,onnx-fold-constants,convert-onnx-to-krnl,"
-                    "affine-loop-fusion,enable-memory-pool,affine-loop-fusion"));
-  ASSERT_THAT(compile(recipe), IsEmpty());
-  ASSERT_THAT(compile(recipe), IsEmpty());
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("pool"), HasSubstr("pool")));
+TEST_F(SessionTest, RepeatsTheWarningsOfAStageThatIsReused) {
+  records::Recipe recipe = fromText(R"(
+    func.func @f(%places: memref<9xindex>, %out: memref<9xindex>) {
+      %i = krnl.define_loops 1
+      krnl.parallel(%i) : !krnl.loop
+      krnl.iterate(%i) with (%i -> %n = 0 to 9) {
+        %place = affine.load %places[%n] : memref<9xindex>
+        memref.store %n, %out[%place] : memref<9xindex>
+      }
+      return
+    })");
+  for (int round = 0; round < 2; ++round) {
+    warnings.clear();
+    ASSERT_THAT(compile(recipe), IsEmpty());
+    EXPECT_THAT(warnings, testing::Contains(HasSubstr("may break a dependence")));
+  }
 }
 
 TEST(PassCatalog, DescribesOwnAndUpstreamPasses) {

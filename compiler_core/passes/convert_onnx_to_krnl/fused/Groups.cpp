@@ -49,6 +49,11 @@ void lowerPatches(Operation *op, Lowering &lowering) {
   label(lowerWinogradInput(op, lowering), op);
 }
 
+void lowerNorms(Operation *op, Lowering &lowering) {
+  for (Operation *nest : lowerWinogradNorms(op, lowering))
+    label(nest, op);
+}
+
 } // namespace
 
 void addFusedLowerings(LoweringTable &table) {
@@ -59,6 +64,7 @@ void addFusedLowerings(LoweringTable &table) {
         PackedConvOp::getOperationName(), WinogradOutputOp::getOperationName()})
     table.add(name, lowerGroup);
   table.add(WinogradInputOp::getOperationName(), lowerPatches);
+  table.add(WinogradNormsOp::getOperationName(), lowerNorms);
 }
 
 } // namespace stairwell

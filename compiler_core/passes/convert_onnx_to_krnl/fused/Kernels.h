@@ -16,5 +16,6 @@ mlir::Operation *lowerTransposition(Formula &formula, Lowering &lowering);
 /// For a formula whose Given term is a WinogradOutput.
 mlir::Operation *lowerWinogradOutput(Formula &formula, Lowering &lowering);
 mlir::Operation *lowerWinogradInput(mlir::Operation *op, Lowering &lowering);
+std::array<mlir::Operation *, 2> lowerWinogradNorms(mlir::Operation *op, Lowering &lowering);
 
 } // namespace stairwell

@@ -65,6 +65,28 @@ func.func @winograd(%x: tensor<1x6x6x8xf32>) -> tensor<*xf32> {
 
 // -----
 
+// CHECK-LABEL: func @guarded_winograd
+// CHECK: math.absf
+// CHECK: krnl.label = "WinogradNorms"
+// CHECK-COUNT-9: memref.load
+// CHECK: krnl.label = "WinogradNorms"
+// CHECK-COUNT-2: math.sqrt
+// CHECK-COUNT-4: memref.store
+// CHECK: scf.for
+// CHECK: memref.load %arg2
+// CHECK: memref.store
+// CHECK: krnl.label = "WinogradOutput"
+func.func @guarded_winograd(%tiles: tensor<16x1x2x2x8xf32>, %x: tensor<1x4x4x8xf32>, %w: tensor<9x8x8xf32>,
+                            %scales: tensor<8xf32>, %table: tensor<27x8xf32>) -> tensor<*xf32> {
+  %size = onnx.Constant dense<4> : tensor<2xi64>
+  %norms = "onnx.WinogradNorms"(%x, %scales) {tile = 2 : si64, pads = [1, 1, 1, 1]} : (tensor<1x4x4x8xf32>, tensor<8xf32>) -> tensor<*xf32>
+  %y = "onnx.WinogradOutput"(%tiles, %size, %x, %w, %norms, %table) {tile = 2 : si64, pads = [1, 1, 1, 1]}
+      : (tensor<16x1x2x2x8xf32>, tensor<2xi64>, tensor<1x4x4x8xf32>, tensor<9x8x8xf32>, tensor<*xf32>, tensor<27x8xf32>) -> tensor<*xf32>
+  return %y : tensor<*xf32>
+}
+
+// -----
+
 func.func @edited_group(%x: tensor<6x8xf32>) -> tensor<6x8xf32> {
   // expected-error @below {{holds ops that cannot be one kernel}}
   %y = "onnx.Fused"() ({

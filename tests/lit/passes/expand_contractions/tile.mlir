@@ -53,3 +53,27 @@ module attributes {krnl.triple = "x86_64-unknown-linux-gnu", krnl.cpu = "alderla
     return
   }
 }
+
+// -----
+
+// CHECK: func private @deep_tile
+// CHECK: scf.for {{.*}} to %c3
+// CHECK: scf.for
+// CHECK: vector.fma
+// CHECK: vector.load
+// CHECK: arith.addf
+// CHECK: vector.store
+module attributes {krnl.triple = "x86_64-unknown-linux-gnu", krnl.cpu = "haswell", krnl.threads = 1 : i64} {
+  func.func @deep(%a: memref<1x4000xf32>, %b: memref<1x4000x8xf32>, %c: memref<1x8xf32>) {
+    %one = arith.constant 1 : index
+    %columns = arith.constant 8 : index
+    %depth = arith.constant 4000 : index
+    krnl.contract %a, %b rows(%one) columns(%columns) depth(%depth)
+        {lhsMap = affine_map<(i, k) -> (i, k)>, rhsMap = affine_map<() -> ()>, tileRows = 1}
+        : memref<1x4000xf32>, memref<1x4000x8xf32> {
+    ^bb0(%i: index, %j: index, %sum: f32):
+      memref.store %sum, %c[%i, %j] : memref<1x8xf32>
+    }
+    return
+  }
+}

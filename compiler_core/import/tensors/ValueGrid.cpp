@@ -93,9 +93,27 @@ char separatorOf(StringRef line) {
   return ' ';
 }
 
+bool countsFromZero(ArrayRef<StringRef> cells) {
+  return !cells.empty() && all_of(enumerate(cells), [](auto cell) {
+    return cell.value() == std::to_string(cell.index());
+  });
+}
+
+/// Whether the first line is 0, 1, 2, ..., and yet the other lines write no value as an integer.
+bool mayBeNumberedHeader(ArrayRef<StringRef> lines, char separator) {
+  auto isFloat = [](StringRef cell) { return cell.find_first_of(".,e") != StringRef::npos; };
+  SmallVector<StringRef> cells = splitCells(lines.front(), separator);
+  return lines.size() > 1 && cells.size() > 1 && countsFromZero(cells) &&
+         all_of(lines.drop_front(),
+                [&](StringRef line) { return all_of(splitCells(line, separator), isFloat); });
+}
+
 Expected<ValueGrid> splitTable(StringRef text) {
   SmallVector<StringRef> lines;
   SplitString(text, lines, "\r\n");
+  // That is how pandas writes NaN in a table of one column.
+  if (auto *missing = find(lines, R"("")"); missing != lines.end())
+    return badInput("line {0}: a value is missing", lineOf(text, *missing));
   erase_if(lines, [](StringRef line) {
     return line.trim(" \t,;\"").empty() || line.ltrim().starts_with("# ") || line == "#";
   });
@@ -115,25 +133,32 @@ Expected<ValueGrid> splitTable(StringRef text) {
     first = 0;
   char separator = separatorOf(lines[first]);
 
-  // pandas writes its row numbers in a column with no name, under a header of names or numbers.
-  auto startsEmpty = [&](size_t index) {
-    SmallVector<StringRef> cells = splitCells(lines[index], separator);
-    return !cells.empty() && cells.front().empty();
-  };
-  size_t margin = 0;
-  if (startsEmpty(first) && first + 1 < lines.size() &&
-      splitCells(lines[first], separator)[1] == "0" &&
-      lines[first + 1].split(separator).first == "0")
-    ++first;
+  // pandas writes its index in a column with no name, under a header of names or numbers.
   SmallVector<StringRef> firstRow = splitCells(lines[first], separator);
-  if (first > 0 && startsEmpty(first - 1) && firstRow.size() > 1 && firstRow.front() == "0")
-    margin = 1;
+  if (first + 1 < lines.size() && firstRow.front().empty() &&
+      countsFromZero(ArrayRef(firstRow).drop_front()) && !lines[first + 1].starts_with(separator))
+    firstRow = splitCells(lines[++first], separator);
+  else if (first == 0 && mayBeNumberedHeader(lines, separator))
+    return badInput(
+        "line {0} may be a header of column numbers, as pandas writes it; remove it, or "
+        "write its values with decimal points like the others",
+        lineOf(text, lines[0]));
+  SmallVector<StringRef> header;
+  if (first > 0)
+    header = splitCells(lines[first - 1], separator);
+  // A title has other cells than the table has columns.
+  bool isHeader = header.size() == firstRow.size();
+  bool hasUnnamedStart =
+      !header.empty() && (header.front().empty() || header.front() == "Unnamed: 0");
+  size_t margin = hasUnnamedStart && firstRow.size() > 1 && (isHeader || firstRow.front() == "0");
   size_t emptyColumns =
       find_if_not(firstRow, [](StringRef cell) { return cell.empty(); }) - firstRow.begin();
   margin = std::max(margin, emptyColumns);
 
   ValueGrid grid{.shape = {static_cast<int64_t>(lines.size() - first),
                            static_cast<int64_t>(firstRow.size() - margin)}};
+  if (isHeader)
+    append_range(grid.columnNames, drop_begin(header, margin));
   for (StringRef line : ArrayRef(lines).drop_front(first)) {
     SmallVector<StringRef> cells = splitCells(line, separator);
     if (cells.size() != firstRow.size())

@@ -1,5 +1,6 @@
 #include "compiler_core/dialects/krnl/KrnlOps.h"
 #include "compiler_core/dialects/krnl/Target.h"
+#include "compiler_core/passes/thread_loops/WorkEstimate.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -24,6 +25,8 @@ namespace {
 
 /// With this many iterations for each thread, an uneven share costs a few per cent at most.
 constexpr int64_t evenIterationsPerThread = 32;
+/// In multiples of the option `least-work`.
+constexpr double leastWorkOfRun = 1000, leastDynamicWork = 100;
 
 std::optional<double> tripCount(OpFoldResult lower, OpFoldResult upper, OpFoldResult step) {
   auto from = getConstantIntValue(lower), to = getConstantIntValue(upper);
@@ -31,35 +34,6 @@ std::optional<double> tripCount(OpFoldResult lower, OpFoldResult upper, OpFoldRe
   if (!from || !to || !stride)
     return std::nullopt;
   return std::max(0.0, std::ceil((double(*to) - double(*from)) / double(*stride)));
-}
-
-/// How many operations `op` runs; unset if that is known only at run time.
-std::optional<double> workOf(Operation *op) {
-  double work = 1;
-  for (Region &region : op->getRegions()) {
-    for (Operation &inner : region.getOps()) {
-      std::optional<double> part = workOf(&inner);
-      if (!part)
-        return std::nullopt;
-      work += *part;
-    }
-  }
-  if (isa<krnl::MemcpyOp, memref::CopyOp, CallOpInterface>(op))
-    return std::nullopt;
-  auto loop = dyn_cast<LoopLikeOpInterface>(op);
-  if (!loop)
-    return work;
-  auto lowers = loop.getLoopLowerBounds(), uppers = loop.getLoopUpperBounds();
-  auto steps = loop.getLoopSteps();
-  if (!lowers || !uppers || !steps)
-    return std::nullopt;
-  for (auto [lower, upper, step] : llvm::zip(*lowers, *uppers, *steps)) {
-    std::optional<double> trips = tripCount(lower, upper, step);
-    if (!trips)
-      return std::nullopt;
-    work *= *trips;
-  }
-  return work;
 }
 
 /// A run can be ended only from the thread that started it, outside any team of threads.
@@ -76,6 +50,25 @@ bool mayEndTheRun(Operation *loop, SymbolTableCollection &symbols) {
       .wasInterrupted();
 }
 
+SmallVector<scf::ParallelOp> outermostLoops(func::FuncOp function, SymbolTableCollection &symbols) {
+  function.walk([](scf::ForallOp loop) {
+    IRRewriter rewriter(loop);
+    if (loop.getOutputs().empty())
+      (void)scf::forallToParallelLoop(rewriter, loop);
+  });
+  SmallVector<scf::ParallelOp> outermost;
+  function.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (isa<omp::ParallelOp>(op))
+      return WalkResult::skip();
+    auto loop = dyn_cast<scf::ParallelOp>(op);
+    if (!loop || loop.getNumReductions() > 0 || mayEndTheRun(loop, symbols))
+      return WalkResult::advance();
+    outermost.push_back(loop);
+    return WalkResult::skip();
+  });
+  return outermost;
+}
+
 /// Collapsed dimensions cost a division in each iteration, so no more are taken than are needed.
 unsigned dimensionsToShare(scf::ParallelOp loop, int threads) {
   double iterations = 1;
@@ -89,13 +82,17 @@ unsigned dimensionsToShare(scf::ParallelOp loop, int threads) {
   return loop.getNumLoops();
 }
 
-void share(scf::ParallelOp loop, int threads) {
+/// `isWorthwhile` may be null.
+void share(scf::ParallelOp loop, int threads, Value isWorthwhile) {
   OpBuilder builder(loop);
   Location loc = loop.getLoc();
   unsigned shared = dimensionsToShare(loop, threads);
 
   omp::ParallelOperands team;
   team.numThreads = arith::ConstantIntOp::create(builder, loc, threads, 32);
+  if (isWorthwhile)
+    team.numThreads = arith::SelectOp::create(builder, loc, isWorthwhile, team.numThreads,
+                                              arith::ConstantIntOp::create(builder, loc, 1, 32));
   builder.createBlock(&omp::ParallelOp::create(builder, loc, team).getRegion());
   builder.setInsertionPoint(omp::TerminatorOp::create(builder, loc));
   // The team's own end is a barrier already.
@@ -131,29 +128,41 @@ public:
   using ThreadLoopsBase::ThreadLoopsBase;
 
   void runOnOperation() override {
-    int threads = krnl::Target::of(getOperation()).threads;
-    if (threads == 1)
-      return;
-    getOperation().walk([](scf::ForallOp loop) {
-      IRRewriter rewriter(loop);
-      if (loop.getOutputs().empty())
-        (void)scf::forallToParallelLoop(rewriter, loop);
-    });
-
+    Operation *scope = getOperation();
     SymbolTableCollection symbols;
-    SmallVector<scf::ParallelOp> outermost;
-    getOperation().walk<WalkOrder::PreOrder>([&](Operation *op) {
-      if (isa<omp::ParallelOp>(op))
-        return WalkResult::skip();
-      auto loop = dyn_cast<scf::ParallelOp>(op);
-      if (!loop || loop.getNumReductions() > 0 || mayEndTheRun(loop, symbols))
-        return WalkResult::advance();
-      if (std::optional<double> work = workOf(loop); !work || *work >= double(leastWork))
-        outermost.push_back(loop);
+    if (isRunShort(symbols))
+      return;
+    // All are measured first, since the work of an OpenMP loop is not.
+    SmallVector<std::tuple<scf::ParallelOp, int, Value>> shared;
+    scope->walk<WalkOrder::PreOrder>([&](func::FuncOp function) {
+      if (int threads = krnl::Target::of(function).threads; threads > 1) {
+        for (scf::ParallelOp loop : outermostLoops(function, symbols)) {
+          WorkEstimate work(loop, scope, symbols);
+          if (work.constant().value_or(INFINITY) >= double(leastWork))
+            shared.emplace_back(loop, threads,
+                                leastWork > 0
+                                    ? work.buildIsAtLeast(leastDynamicWork * double(leastWork))
+                                    : Value());
+        }
+      }
       return WalkResult::skip();
     });
-    for (scf::ParallelOp loop : outermost)
-      share(loop, threads);
+    for (auto [loop, threads, isWorthwhile] : shared)
+      share(loop, threads, isWorthwhile);
+  }
+
+private:
+  /// Run on one function, the pass cannot tell.
+  bool isRunShort(SymbolTableCollection &symbols) {
+    auto module = dyn_cast<ModuleOp>(getOperation());
+    if (!module)
+      return false;
+    std::optional<double> longest;
+    for (auto function : module.getOps<func::FuncOp>())
+      if (function.isPublic())
+        longest = std::max(longest.value_or(0),
+                           WorkEstimate(function, module, symbols).constant().value_or(INFINITY));
+    return longest && *longest < leastWorkOfRun * double(leastWork);
   }
 };
 

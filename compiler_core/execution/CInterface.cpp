@@ -149,6 +149,7 @@ std::unique_ptr<Module> CInterface::attachRuntime() {
   const StringMap<std::string> publicNames{
       {"stairwellRunTensors", entryName},
       {"stairwellLastError", entryName + "_error"},
+      {"stairwellSetSeed", entryName + "_seed"},
       {"stairwellQueryEntryPoints", prefix + "omQueryEntryPoints"},
       {"stairwellQueryInputs", prefix + "omInputSignature"},
       {"stairwellQueryOutputs", prefix + "omOutputSignature"}};
@@ -207,6 +208,10 @@ OMTensorList *{0}(OMTensorList *inputs);
 
 // Why this thread's last run failed; NULL if it did not.
 const char *{0}_error(void);
+
+// Random ops with no seed of their own draw anew in each run. This makes the runs that follow, in
+// the order in which they draw, the same each time.
+void {0}_seed(uint64_t seed);
 
 // The names of the entry points, followed by NULL. `count` may be NULL.
 const char *const *{1}omQueryEntryPoints(int64_t *count);

@@ -48,6 +48,9 @@ void *reserveOutput(int64_t position, uint64_t bytes) {
   return poisoned(stairwellOutput(position, bytes), bytes);
 }
 
+/// Stages and pipelines can be compared only if they draw the same random numbers.
+uint64_t fixedSeed() { return 0; }
+
 StringMap<void *> runtimeFunctions() {
   return {binding("stairwellRequire", stairwellRequire),
           binding("stairwellAllocate", allocate),
@@ -57,6 +60,7 @@ StringMap<void *> runtimeFunctions() {
           binding("stairwellPool", reservePool),
           binding("stairwellOutput", reserveOutput),
           binding("stairwellSetOutput", stairwellSetOutput),
+          binding("stairwellRunSeed", fixedSeed),
           binding("__extendhfsf2", stairwellHalfToFloat),
           binding("__truncsfhf2", stairwellFloatToHalf),
           binding("__truncdfhf2", stairwellDoubleToHalf),

@@ -142,6 +142,8 @@ std::string describe(const Tensor &tensor) {
 }
 
 std::string describe(const records::TensorSpec &spec) {
+  if (spec.unranked())
+    return typeName(spec.type());
   std::string text = typeName(spec.type()) + " ";
   if (std::ranges::all_of(spec.size_names(), &std::string::empty))
     return text + shapeText({spec.shape().data(), static_cast<size_t>(spec.shape_size())});

@@ -4,6 +4,7 @@ from statistics import NormalDist
 
 import numpy as np
 import pytest
+from batches import FORMS, Case, check_cases
 from stairwell import check, floats, ints, normal, one_node, onnx_reference, onnx_runtime, run
 
 IMAGE = normal(2, 4, 5, 7)
@@ -93,6 +94,36 @@ def test_quantising_what_is_not_finite(kind, constants):
     check(model, fed, [np.tile(np.array([low, low, high, low, high, 5, 7], kind), 5)])
 
 
+@pytest.mark.parametrize("form", FORMS)
+def test_resize_by_scales_that_give_no_whole_length(form):
+    mappings = "align_corners asymmetric half_pixel half_pixel_symmetric pytorch_half_pixel"
+    cases = [
+        Case(
+            "Resize",
+            [IMAGE, floats(0, 0, 0.1, 0.2, 1, 1, 0.9, 1.2), floats(1, 1, 1.5, scale)],
+            {"mode": mode, "coordinate_transformation_mode": mapping},
+            constants=[1, 2],
+        )
+        for mapping in [*mappings.split(), "tf_crop_and_resize"]
+        for mode, scale in [("linear", 0.6), ("cubic", 0.2)]
+    ]
+    check_cases(cases, form, opset=19)
+
+
+def test_grid_sample_outside_the_image():
+    image = floats(np.inf, 2, 3, 4).reshape(1, 1, 2, 2)
+    grid = floats(-4, -4, -3, -1, 3e9, 0.5, np.inf, 0.5).reshape(1, 1, 4, 2)
+    cases = [
+        Case("GridSample", [image, grid], {"mode": mode}, expected=np.zeros((1, 1, 1, 4), "f"))
+        for mode in ("nearest", "linear")
+    ]
+    far = [image.clip(1, 4), grid[:, :, 2:]]
+    cases.append(
+        Case("GridSample", far, {"padding_mode": "border"}, expected=np.full((1, 1, 1, 2), 4, "f"))
+    )
+    check_cases(cases, "static")
+
+
 COUNT = 40_000
 
 
@@ -134,3 +165,14 @@ def test_dropout_in_training():
     y, kept = run(*one_node("Dropout", [x, np.float32(0.25), np.True_], outputs=2))
     assert kept.mean() == pytest.approx(0.75, abs=0.01)
     np.testing.assert_allclose(y, x * kept / 0.75, rtol=1e-6)
+
+
+def test_random_ops_with_no_names_differ_and_the_workbench_repeats_them():
+    text = """func.func @f() -> (tensor<8xf32>, tensor<8xf32>) {
+      %0 = "onnx.RandomNormal"() {shape = [8]} : () -> tensor<8xf32>
+      %1 = "onnx.RandomNormal"() {shape = [8]} : () -> tensor<8xf32>
+      return %0, %1 : tensor<8xf32>, tensor<8xf32>
+    }"""
+    drawn = run(text)
+    assert len(np.unique(drawn)) == 16
+    check(text, [], drawn)

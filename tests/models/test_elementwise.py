@@ -160,6 +160,15 @@ def test_nan_propagates(form):
     check_cases(cases, form)
 
 
+@RUN_AND_FOLDED
+def test_comparisons_with_nan_are_false(form):
+    special = floats(NAN, -INF, INF, 0, 1, 2)
+    pairs = [special.repeat(6), np.tile(special, 6)]
+    cases = [Case(op, pairs[:1]) for op in ("ThresholdedRelu", "Shrink")]
+    cases += [Case(op, pairs) for op in "Equal Less LessOrEqual Greater GreaterOrEqual".split()]
+    check_cases(cases, form)
+
+
 def test_half_precision_rounds_once():
     x = normal(40).astype(np.float16)
     wide = x.astype(np.float32)

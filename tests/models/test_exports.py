@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 import pytest
-from stairwell import CHECKOUT, Refused, check, cli, normal, parse, save
+from stairwell import CHECKOUT, Refused, check, cli, normal, parse, run, save
 
 CALLERS = Path(__file__).parent / "callers"
 DIGITS = CHECKOUT / "resources" / "samples" / "digits"
@@ -144,6 +144,44 @@ def test_buffers_that_overlap_are_refused(tmp_path):
     assert entry(start, start, start + 12, workspace) == errno.EINVAL
     assert entry(start, start, start + 16, workspace) == 0
     assert values.tolist() == [0, 1, 2, 3, 2, 3, 6, 11]
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O3"])
+def test_each_call_draws_anew_unless_it_is_seeded(level, tmp_path):
+    model = parse(
+        """(int64 n) => (float[4] a, float[4] b, double[3,4] looped, float[4] own) {
+          a = RandomNormal<shape = [4]>()  b = RandomNormal<shape = [4]>()
+          looped = Loop(three, ) <body = step (int64 i, bool go) => (bool on, double[4] drawn) {
+            on = Identity(go)  drawn = RandomUniform<shape = [4], dtype = 11>()
+          }>
+          own = RandomNormal<shape = [4], seed = 5.0>()
+        }""",
+        three=np.int64(3),
+    )
+    for name in ("first", "second"):
+        cli("export", save(model, tmp_path), level, "--emit", "shared", "-o", f"{name}.so")
+    first, second = ctypes.CDLL("./first.so"), ctypes.CDLL("./second.so")
+    size = int(re.findall(r"WORKSPACE_BYTES (\d+)", Path("first.h").read_text())[0])
+    shown = run(model, [np.int64(0)], level)
+
+    def draw(library=first):
+        outputs = list(map(np.empty_like, shown))
+        arrays = [np.zeros(1, np.int64), *outputs, np.empty(size, np.uint8)]
+        assert library.run_main_graph_into(*(ctypes.c_void_p(x.ctypes.data) for x in arrays)) == 0
+        np.testing.assert_array_equal(outputs[3], shown[3])
+        return tuple(np.concatenate(outputs[:3], axis=None))
+
+    def draws_after(seed, threads):
+        first.run_main_graph_seed(ctypes.c_uint64(seed))
+        with ThreadPoolExecutor(threads) as pool:
+            return list(pool.map(draw, [first] * 40))
+
+    assert len({*draw(), *draw(), *draw(second)}) == 3 * 20
+    in_order = draws_after(0, threads=1)
+    assert in_order[0] == tuple(np.concatenate(shown[:3], axis=None))
+    assert len(set(in_order)) == 40
+    assert sorted(draws_after(0, threads=4)) == sorted(in_order)
+    assert not set(draws_after(1, threads=1)) & set(in_order)
 
 
 def test_names_stay_text_in_signatures_and_the_header(tmp_path):

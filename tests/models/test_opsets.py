@@ -3,7 +3,8 @@
 import numpy as np
 import onnx
 import pytest
-from stairwell import check, floats, ints, normal, one_node, parse
+from batches import Case, check_cases
+from stairwell import check, cli, floats, ints, normal, one_node, parse, refusal, save
 
 X = normal(2, 3, 4)
 IMAGE = normal(1, 4, 5, 6)
@@ -73,3 +74,83 @@ def test_sparse_initializer():
     model.graph.sparse_initializer.append(onnx.helper.make_sparse_tensor(values, indices, [2, 3]))
     x = normal(2, 3)
     check(model, [x], [x + floats(0, 5, 0, 0, 0, 7).reshape(2, 3)])
+
+
+def importing(model, *opsets):
+    del model.opset_import[:]
+    model.opset_import.extend(onnx.helper.make_opsetid(*opset) for opset in opsets)
+
+
+SOFTMAX = np.exp(X) / np.exp(X).sum(-1, keepdims=True)
+
+
+@pytest.mark.parametrize("opsets", [[("", 11), ("", 13)], [("ai.onnx", 13), ("", 11)]])
+def test_highest_import_of_the_default_domain_counts(opsets):
+    model, inputs = one_node("Softmax", [X])
+    importing(model, *opsets)
+    check(model, inputs, [SOFTMAX])
+
+    model = parse(
+        """(float[2,3,4] x) => (y) { y = local.F(x) }
+        <domain: "local", opset_import: ["": 11]> F (a) => (b) { b = Softmax(a) }""",
+        opset=11,
+    )
+    importing(model.functions[0], *opsets)
+    check(model, [X], [SOFTMAX])
+
+
+@pytest.mark.parametrize("opset", [27, 29])
+def test_newer_opset_compiles(opset):
+    check(*one_node("Relu", [X], opset), [np.maximum(X, 0)])
+
+
+def test_what_newer_opsets_add_to_old_ops():
+    x, by = np.array([-8, -8, 8, -8, 3], np.int8), np.array([1, 8, 9, -1, 6], np.int8)
+    limits = [np.float16(1), np.float16(4), np.float16(1.5)]
+    cases = [
+        Case("BitShift", [x, by], {"direction": "RIGHT"}, expected=np.int8([-4, -1, 0, -1, 0])),
+        Case("BitShift", [x, by], {"direction": "LEFT"}, expected=np.int8([-16, 0, 0, 0, -64])),
+        Case("Mod", [floats(-5, 5, -1), floats(3, -3, np.inf)], expected=floats(1, -1, np.inf)),
+        Case("Range", limits, {"stash_type": 1}, expected=np.float16([1, 2.5])),
+        Case(
+            "MeanVarianceNormalization", [X], {"axes": [0, 1, 2]}, expected=(X - X.mean()) / X.std()
+        ),
+    ]
+    for form in ("static", "folded"):
+        check_cases(cases, form, opset=29)
+
+
+@pytest.mark.parametrize(
+    "op, inputs, opset, attributes",
+    [
+        ("HammingWindow", [np.int64(4)], 29, {}),
+        ("SpaceToDepth", [normal(1, 2, 2, 2)], 28, {"blocksize": 2, "mode": "CRD"}),
+        ("Log1p", [X], 29, {}),
+        ("Relu", [X], 99, {}),
+    ],
+)
+def test_op_that_may_have_changed_opens_but_is_refused(op, inputs, opset, attributes, tmp_path):
+    model, fed = one_node(op, inputs, opset, **attributes)
+    assert op in cli("ir", save(model, tmp_path), "--after", "0")
+    assert f"{op} of opset {opset}, in node 'node'" in refusal(model, fed)
+
+
+def test_subgraphs_of_ir_version_3_list_initializers_as_inputs():
+    model = parse(
+        """(bool c, int64 n, float[2] x) => (float[2] y, float[2] z, float[2] s) {
+          y = If(c) <then_branch = a (float[2] w) => (float[2] p) { p = Add(x, w) },
+                     else_branch = b () => (float[2] q) { q = Neg(x) }>
+          z = Loop(n, c, x) <body = step (int64 i, bool go, float[2] v, float[2] w)
+              => (bool on, float[2] u) { on = Identity(go)  u = Mul(v, w) }>
+          s = Scan(x) <num_scan_inputs = 1, body = each (float[2] w, float e) => (float f) {
+            all = Mul(e, w)  f = ReduceSum<keepdims = 0>(all)
+          }>
+        }""",
+        opset=9,
+    )
+    model.ir_version = 3
+    w, x = floats(2, 3), floats(1, -1)
+    for node in model.graph.node:
+        subgraph = next(attribute.g for attribute in node.attribute if attribute.g.input)
+        subgraph.initializer.append(onnx.numpy_helper.from_array(w, "w"))
+    check(model, [np.True_, np.int64(2), x], [x + w, x * w * w, x * 5])

@@ -27,6 +27,8 @@ LogicalResult checkSingle(Value value, unsigned width, StringRef what, Shapes &s
   return success();
 }
 
+bool isTensor(Value value) { return isa<TensorType>(value.getType()); }
+
 bool isKnownTrue(Value condition, Shapes &shapes) {
   std::optional<ArrayRef<Size>> contents = shapes.contentsOf(condition);
   return contents && contents->size() == 1 && contents->front() == 1;
@@ -70,8 +72,14 @@ FailureOr<SmallVector<CarriedShape>> inferBody(LoopOp op, Shapes &shapes) {
   auto arguments = body.getArguments().drop_front(2);
   auto next = body.back().getOperands().drop_front();
   SmallVector<CarriedShape> carried;
-  for (Value initial : op.getInitial())
+  for (auto [index, initial] : llvm::enumerate(op.getInitial())) {
     carried.emplace_back(shapes.shapeOf(initial).begin(), shapes.shapeOf(initial).end());
+    if (!isJoined(op, index))
+      continue;
+    if (carried.back().size() != 1)
+      return shapes.fail() << "a carried value that is joined must be a vector";
+    carried.back().front().reset();
+  }
   int64_t rounds = allowedRounds(op);
   for (bool changed = true; changed;) {
     changed = false;
@@ -79,11 +87,15 @@ FailureOr<SmallVector<CarriedShape>> inferBody(LoopOp op, Shapes &shapes) {
       for (CarriedShape &shape : carried)
         llvm::fill(shape, std::nullopt);
     for (auto [argument, shape, initial] : llvm::zip(arguments, carried, op.getInitial()))
-      describe(argument, shape, shapes.elementTypeOf(initial), shapes);
+      if (isTensor(initial))
+        describe(argument, shape, shapes.elementTypeOf(initial), shapes);
     if (failed(shapes.inferBlock(body)))
       return failure();
     for (auto [index, shape, initial] : llvm::enumerate(carried, op.getInitial())) {
       Value value = next[index];
+      if (isTensor(value) != isTensor(initial))
+        return shapes.fail() << "carried value " << index << " starts as " << initial.getType()
+                             << " and becomes " << value.getType();
       if (shapes.hasRank(value) && (shapes.shapeOf(value).size() != shape.size() ||
                                     shapes.elementTypeOf(value) != shapes.elementTypeOf(initial)))
         return shapes.fail() << "carried value " << index << " starts as " << shapes.typeOf(initial)
@@ -163,8 +175,6 @@ LogicalResult LoopOp::inferShapes(Shapes &shapes) {
     return shapes.fail() << "it has neither a trip count nor a condition, so it would never end";
   (void)shapes.set(body.getArgument(0), {}, b.getI64Type());
   (void)shapes.set(body.getArgument(1), {}, b.getI1Type());
-  if (!llvm::all_of(getInitial().getTypes(), llvm::IsaPred<TensorType>))
-    return shapes.inferBlock(body);
 
   FailureOr<SmallVector<CarriedShape>> carried = inferBody(*this, shapes);
   OperandRange yielded = body.back().getOperands();
@@ -172,13 +182,15 @@ LogicalResult LoopOp::inferShapes(Shapes &shapes) {
       failed(checkSingle(getCond(), 1, "the condition", shapes)) ||
       failed(checkSingle(yielded.front(), 1, "the body's condition", shapes)))
     return failure();
-  if (!llvm::all_of(yielded, [&](Value value) { return shapes.hasRank(value); }))
+  if (!llvm::all_of(yielded, [&](Value value) { return !isTensor(value) || shapes.hasRank(value); }))
     return success();
 
   std::optional<Size> count;
   if (auto limit = shapes.elementsOf(getM()); isCounted(*this, shapes) && limit && !limit->empty())
     count = maxOf(limit->front(), 0);
   for (auto [index, result, value] : llvm::enumerate(getResults(), yielded.drop_front())) {
+    if (!isTensor(value))
+      continue;
     CarriedShape shape{count};
     for (Size size : shapes.shapeOf(value))
       shape.push_back(size.dependsOnData() ? std::nullopt : std::optional(size));

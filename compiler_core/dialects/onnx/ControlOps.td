@@ -15,6 +15,7 @@ def Onnx_LoopOp : Onnx_Op<"Loop", "Repeats its body up to M times, while a condi
     condition, the next carried values, and values to collect. The results are the last carried
     values, and then the collected ones, stacked along a new first axis. Results whose numbers are
     in `joined`, which is not ONNX's, are instead concatenated along the first axis, which may vary.
+    What is yielded for a carried value in `joined` is appended to it.
   }];
   let results = (outs Variadic<AnyType>:$outputs);
   let regions = (region SizedRegion<1>:$body);

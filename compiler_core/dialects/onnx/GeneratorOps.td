@@ -18,3 +18,11 @@ def Onnx_SizesOp : Onnx_Op<"Sizes", "A small tensor of formulas over the sizes o
     `parts`, which keeps long formulas from being repeated.
   }];
 }
+
+def Onnx_RunSeedOp : Onnx_Op<"RunSeed", "The seed of this run's random numbers, as a ui64", (ins)> {
+  let description = [{
+    Random ops that have no seed of their own mix it in. It is 0 in the workbench, and new for each
+    call of an exported model.
+  }];
+  let rule = "shapes.set(getOutput(), {}, ::mlir::Builder(getContext()).getIntegerType(64, false))";
+}

@@ -138,9 +138,12 @@ Number power(const Call &call) {
 Number shift(const Call &call) {
   // A shift by the whole width is undefined in LLVM.
   Number inRange = (call.y & call.y.constant(call.x.width() - 1)).equals(call.y);
-  Number amount = inRange.choose(call.y, call.y.constant(0));
-  Number shifted = call.text("direction") == "LEFT" ? call.x.apply<arith::ShLIOp>(amount)
-                                                    : call.x.apply<arith::ShRUIOp>(amount);
+  Number amount = inRange.choose(call.y, call.y.constant(call.x.width() - 1));
+  bool left = call.text("direction") == "LEFT";
+  if (!left && !call.x.isUnsigned())
+    return call.x.apply<arith::ShRSIOp>(amount);
+  Number shifted =
+      left ? call.x.apply<arith::ShLIOp>(amount) : call.x.apply<arith::ShRUIOp>(amount);
   return inRange.choose(shifted, call.x.constant(0));
 }
 
@@ -235,7 +238,7 @@ const llvm::StringMap<Formula> &formulas() {
       {"Tanh", mathOp<math::TanhOp>},
       {"ThresholdedRelu",
        [](const Call &call) {
-         return (call.x <= call.number("alpha")).choose(call.x.constant(0), call.x);
+         return (call.x > call.number("alpha")).choose(call.x, call.x.constant(0));
        }},
       {"Where", [](const Call &call) { return call.x.choose(call.y, call.operands[2]); }},
       {"Xor", [](const Call &call) { return call.x ^ call.y; }}};

@@ -1,7 +1,7 @@
 include "compiler_core/dialects/onnx/Composite.td"
 include "compiler_core/dialects/onnx/OnnxTypes.td"
 
-// A sequence never exists at run time. The ops that read one are defined by how it was made.
+// A sequence has no buffer. The ops that read one are defined by how it was made.
 class SequenceMaker<string mnemonic, string summary, dag inputs> : Onnx_Op<mnemonic, summary, inputs> {
   let results = (outs Onnx_SeqType:$output);
   let rule = "((void)shapes, ::mlir::success())";
@@ -23,3 +23,17 @@ def Onnx_SequenceLengthOp : Composite<"SequenceLength", "The number of tensors i
     (ins Onnx_SeqType:$input)>;
 def Onnx_ConcatFromSequenceOp : Composite<"ConcatFromSequence", "Joins or stacks the tensors of a sequence",
     (ins Onnx_SeqType:$input, SI64Attr:$axis, IntOr<0>:$new_axis)>;
+
+// These two are not ONNX's. They last only while onnx-decompose runs.
+def Onnx_PackSequenceOp : Composite<"PackSequence", "A sequence as two vectors, which can leave a subgraph",
+    (ins Onnx_SeqType:$input, AnyTypeOf<[Onnx_SeqType, NoneType]>:$prefix),
+    (outs Tensor:$elements, Tensor:$layout)> {
+  let description = [{
+    `elements` has the elements of one tensor after another, and `layout` each tensor's count and sizes.
+    If the sequence was made by appending to `prefix`, that part is left out.
+  }];
+}
+def Onnx_UnpackSequenceOp : SequenceMaker<"UnpackSequence", "A sequence with the tensors of a packed one appended",
+    (ins AnyTypeOf<[Onnx_SeqType, NoneType]>:$prefix, Tensor:$elements, Tensor:$layout, TensorOrNone:$sizes)> {
+  let description = "`sizes` are those that all the packed tensors have, with -1 where they may differ.";
+}

@@ -3,6 +3,7 @@
 
 #include "compiler_core/execution/runtime/OmTensor.h"
 #include "compiler_core/execution/runtime/Run.h"
+#include "compiler_core/execution/runtime/Seed.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -41,6 +42,12 @@ static void setError(const char *failure) {
   lastError = failure;
   if (failure)
     errno = failure == stairwellOutOfMemory ? ENOMEM : EINVAL;
+}
+
+static const char *runModel(const StairwellInput *inputs, StairwellBuffer *outputs, int64_t *sizes,
+                            StairwellBuffer *pool) {
+  stairwellForgetRunSeed();
+  return stairwellRun(stairwellEntry, inputs, outputs, sizes, pool);
 }
 
 static const char *readInputs(const OMTensorList *list, StairwellInput *inputs) {
@@ -86,7 +93,7 @@ OMTensorList *stairwellRunTensors(OMTensorList *inputList) {
 
   const char *failure = readInputs(inputList, inputs);
   if (!failure)
-    failure = stairwellRun(stairwellEntry, inputs, outputs, sizes, &pool);
+    failure = runModel(inputs, outputs, sizes, &pool);
   free(pool.data);
   OMTensorList *outputList = failure ? NULL : listOutputs(outputs, sizes);
   for (int64_t index = 0; !outputList && index < stairwellModel.outputCount; ++index)
@@ -134,7 +141,7 @@ int stairwellRunPointers(void *const *pointers) {
                           stairwellModel.poolBytes, true};
   setError(missing              ? "an input, an output or the workspace is null"
            : overlaps(pointers) ? "an output or the workspace overlaps another of the buffers"
-                                : stairwellRun(stairwellEntry, inputs, outputs, sizes, &pool));
+                                : runModel(inputs, outputs, sizes, &pool));
   return lastError ? errno : 0;
 }
 

@@ -57,6 +57,8 @@ void *stairwellPool(uint64_t bytes);
 /// Where to compute an output, so that stairwellSetOutput need not copy it.
 void *stairwellOutput(int64_t position, uint64_t bytes);
 void stairwellSetOutput(int64_t position, const void *data, uint64_t bytes);
+/// The same throughout a run. Seed.c defines it for exports, and the JIT gives 0.
+uint64_t stairwellRunSeed(void);
 
 #ifdef __cplusplus
 }

@@ -24,11 +24,39 @@ using Arguments = StringMap<const ::onnx::AttributeProto *>;
 
 bool isDefaultDomain(StringRef domain) { return domain.empty() || domain == "ai.onnx"; }
 
+/// Of several, the highest counts.
 int64_t defaultOpset(const Opsets &opsets, int64_t fallback) {
+  std::optional<int64_t> highest;
   for (const auto &opset : opsets)
     if (isDefaultDomain(opset.domain()))
-      return opset.version();
-  return fallback;
+      highest = std::max(highest.value_or(opset.version()), opset.version());
+  return highest.value_or(fallback);
+}
+
+llvm::StringSet<> initializedNames(const ::onnx::GraphProto &graph) {
+  llvm::StringSet<> names;
+  for (const auto &initializer : graph.initializer())
+    names.insert(initializer.name());
+  for (const auto &initializer : graph.sparse_initializer())
+    names.insert(initializer.values().name());
+  return names;
+}
+
+/// The inputs of a subgraph that its node gives values. IR version 3 lists initializers too.
+SmallVector<const ::onnx::ValueInfoProto *> fedInputs(const ::onnx::GraphProto &graph,
+                                                      const OperationState &node, int64_t opset) {
+  StringRef op = node.name.stripDialect();
+  int64_t operands = std::ssize(node.operands);
+  int64_t fed = op == "If"     ? 0
+                : op == "Loop" ? std::max<int64_t>(operands, 2)
+                               : operands - (op == "Scan" && opset < 9);
+  int64_t surplus = graph.input_size() - fed;
+  llvm::StringSet<> initialized = initializedNames(graph);
+  SmallVector<const ::onnx::ValueInfoProto *> inputs;
+  for (const ::onnx::ValueInfoProto &input : llvm::reverse(graph.input()))
+    if (!initialized.contains(input.name()) || surplus-- <= 0)
+      inputs.push_back(&input);
+  return llvm::to_vector(llvm::reverse(inputs));
 }
 
 LogicalResult report(Location location, llvm::Error error) {
@@ -91,11 +119,7 @@ LogicalResult GraphImporter::importMainGraph() {
   Scope scope{.builder = OpBuilder::atBlockEnd(entry),
               .opset = defaultOpset(model.opset_import(), 0)};
 
-  llvm::StringSet<> constants;
-  for (const auto &initializer : graph.initializer())
-    constants.insert(initializer.name());
-  for (const auto &initializer : graph.sparse_initializer())
-    constants.insert(initializer.values().name());
+  llvm::StringSet<> constants = initializedNames(graph);
   SmallVector<DictionaryAttr> inputNames;
   for (const ::onnx::ValueInfoProto &input : graph.input()) {
     if (constants.contains(input.name()))
@@ -258,10 +282,11 @@ FailureOr<GraphImporter::Values> GraphImporter::buildOp(const ::onnx::NodeProto 
                                                         NameLoc location, ValueRange operands,
                                                         Scope &scope) {
   bool standard = isDefaultDomain(node.domain());
-  if (standard && (scope.opset < oldestOpset || scope.opset > newestOpset))
-    return emitError(nowhere) << "the model uses opset " << scope.opset << "; opsets "
-                              << oldestOpset << " to " << newestOpset << " are supported";
-  bool known = standard && isSupportedOp(node.op_type(), context);
+  if (standard && scope.opset < oldestOpset)
+    return emitError(nowhere) << "the model uses opset " << scope.opset << "; the first is "
+                              << oldestOpset;
+  bool known = standard && isSupportedOp(node.op_type(), context) &&
+               isKnownInOpset(node.op_type(), scope.opset);
   OperationState state(location, known ? "onnx." + node.op_type() : "onnx.Custom");
   state.addOperands(operands);
 
@@ -297,6 +322,8 @@ FailureOr<GraphImporter::Values> GraphImporter::buildOp(const ::onnx::NodeProto 
   if (!known) {
     state.attributes.set("function_name", StringAttr::get(context, node.op_type()));
     state.attributes.set("domain_name", StringAttr::get(context, standard ? "" : node.domain()));
+    if (standard && scope.opset > newestOpset)
+      state.attributes.set("onnx.opset", scope.builder.getI64IntegerAttr(scope.opset));
   }
   return buildFromOpset(scope.builder, state, scope.opset);
 }
@@ -311,8 +338,9 @@ LogicalResult GraphImporter::importRegion(const ::onnx::GraphProto &graph, Opera
               .depth = outer.depth + 1,
               .prefix = cast<NameLoc>(node.location).getName().str() + "/"};
   scope.builder.setInsertionPointToEnd(&block);
-  for (auto [index, input] : llvm::enumerate(graph.input())) {
-    Type given = regionArgumentType(node, index, graph.input_size());
+  SmallVector<const ::onnx::ValueInfoProto *> inputs = fedInputs(graph, node, outer.opset);
+  for (auto [index, input] : llvm::enumerate(llvm::make_pointee_range(inputs))) {
+    Type given = regionArgumentType(node, index, inputs.size());
     Expected<Type> type = given ? given : importType(input.type(), context);
     if (!type)
       return report(node.location,

@@ -229,6 +229,23 @@ Built fourierTransform(PendingOp &op) {
   return op.finish();
 }
 
+/// The windows came with opset 25. As attributes of the op itself they would change its bytecode.
+Built attention(PendingOp &op) {
+  for (StringRef name : {"left_window_size", "right_window_size"}) {
+    auto size = op.take<IntegerAttr>(name);
+    if (size && size.getSInt() < -1)
+      return op.fail() << name << " cannot be " << size.getSInt();
+    if (size)
+      op.state.addAttribute(("onnx." + name).str(), size);
+  }
+  return op.finish();
+}
+
+Built spaceToDepth(PendingOp &op) {
+  bool isDefault = op.state.attributes.get("mode") == op.builder.getStringAttr("DCR");
+  return isDefault ? without(op, {"mode"}) : op.finish();
+}
+
 /// In opset 8 every tensor of a Scan has a batch axis in front, so it is a Scan over Scans.
 Built scan(PendingOp &op) {
   if (op.opset >= 9 || op.state.operands.empty())
@@ -284,6 +301,7 @@ struct Upgrade {
 const llvm::StringMap<Upgrade> &upgrades() {
   static const llvm::StringMap<Upgrade> table = [] {
     llvm::StringMap<Upgrade> table = {
+        {"Attention", {attention}},
         {"BatchNormalization", {batchNormalization}},
         {"Clip", {clip}},
         {"Constant", {constant, false}},
@@ -299,12 +317,14 @@ const llvm::StringMap<Upgrade> &upgrades() {
         {"OptionalHasElement", {optionalElement, false}},
         {"PRelu", {parametricRelu}},
         {"Pad", {pad}},
+        {"Range", {[](PendingOp &op) { return without(op, {"stash_type"}); }}},
         {"Reshape", {[](PendingOp &op) { return attributesToOperands(op, {"shape"}); }}},
         {"RoiAlign", {roiAlign}},
         {"Scan", {scan, false}},
         {"Scatter", {[](PendingOp &op) { return op.rename("ScatterElements"), op.finish(); }}},
         {"Slice",
          {[](PendingOp &op) { return attributesToOperands(op, {"starts", "ends", "axes"}); }}},
+        {"SpaceToDepth", {spaceToDepth}},
         {"Split", {[](PendingOp &op) { return attributesToOperands(op, {"split"}); }}},
         {"TopK", {topK}}};
     auto add = [&](std::initializer_list<StringRef> ops, Built (*build)(PendingOp &)) {
@@ -329,12 +349,17 @@ const llvm::StringMap<Upgrade> &upgrades() {
 
 bool isSupportedOp(StringRef opType, MLIRContext *context) {
   // These are the dialect's own, and a file's node of such a name is something else.
-  if (llvm::is_contained<StringRef>({"Custom", "Fused", "NoValue", "Require", "Sizes"}, opType) ||
+  if (llvm::is_contained<StringRef>({"Custom", "Fused", "NoValue", "Require", "RunSeed", "Sizes", "UnpackSequence"}, opType) ||
       llvm::any_of(std::array{"ChannelsLast", "Pack", "Winograd"},
                    [&](StringRef tuned) { return opType.starts_with(tuned); }))
     return false;
   auto name = RegisteredOperationName::lookup(("onnx." + opType).str(), context);
   return upgrades().contains(opType) || (name && onnx::signatureOf(*name));
+}
+
+bool isKnownInOpset(StringRef opType, int64_t opset) {
+  // Other changes add types, attributes or their values, and so show in the nodes that use them.
+  return opset <= (opType == "HammingWindow" ? 28 : lastKnownOpset);
 }
 
 Value buildNoValue(OpBuilder &builder, Location location) {

@@ -6,10 +6,16 @@ namespace stairwell {
 
 /// Where an op was spelled differently before opset 6, it is refused for its attributes or inputs.
 inline constexpr int64_t oldestOpset = 1;
+/// The one that the dialect follows.
 inline constexpr int64_t newestOpset = 26;
+/// Up to this one, it is known which ops have changed since. A later one may have changed any.
+inline constexpr int64_t lastKnownOpset = 29;
 
 /// Whether ONNX's op of this name becomes anything other than an onnx.Custom.
 bool isSupportedOp(llvm::StringRef opType, mlir::MLIRContext *context);
+
+/// Whether the op is known to mean in `opset` what it means in the dialect, or what is built for it.
+bool isKnownInOpset(llvm::StringRef opType, int64_t opset);
 
 /// An absent operand.
 mlir::Value buildNoValue(mlir::OpBuilder &builder, mlir::Location location);

@@ -149,6 +149,12 @@ FailureOr<PendingOp::Values> PendingOp::finish() {
   std::optional<onnx::Signature> signature = onnx::signatureOf(state.name);
   if (!signature)
     return finishAsCustom();
+  auto isUnknown = [&](NamedAttribute attribute) {
+    return type() != "Custom" && !isAnnotation(attribute.getName()) &&
+           !llvm::is_contained(state.name.getAttributeNames(), attribute.getName());
+  };
+  if (opset > newestOpset && llvm::any_of(state.attributes, isUnknown))
+    return finishAsCustom();
   size_t resultCount = state.types.size();
   state.operands.resize(std::max<size_t>(state.operands.size(), signature->operands));
   for (Value &value : state.operands)
@@ -167,8 +173,7 @@ FailureOr<PendingOp::Values> PendingOp::finish() {
     if (isDropped || (type() != "Custom" && integer && isFlag(name) && integer.getValue().ugt(1)))
       return fail() << "the attribute '" << name << "' of " << type() << " cannot be "
                     << attribute.getValue();
-    if (type() != "Custom" && !isAnnotation(name) &&
-        !llvm::is_contained(state.name.getAttributeNames(), attribute.getName()))
+    if (isUnknown(attribute))
       return fail() << type() << " has no attribute '" << name << "' in opset " << opset;
   }
   return Values(op->getResults().take_front(resultCount));
@@ -176,6 +181,8 @@ FailureOr<PendingOp::Values> PendingOp::finish() {
 
 FailureOr<PendingOp::Values> PendingOp::finishAsCustom() {
   setText("function_name", type());
+  if (opset > newestOpset)
+    state.attributes.append(integerAttribute("onnx.opset", opset));
   rename("Custom");
   return finish();
 }

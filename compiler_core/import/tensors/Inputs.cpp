@@ -37,6 +37,8 @@ public:
   Error addValues(ArrayRef<std::string> values);
   /// By name if all the names are inputs, otherwise in order. Inputs that are set stay.
   Error addSet(std::vector<Tensor> given);
+  Error addAll(const InputSources &sources);
+  std::vector<Tensor> takeGiven();
   Expected<std::vector<Tensor>> finish(uint64_t seed, std::optional<ValueRange> range);
 
 private:
@@ -69,8 +71,9 @@ std::optional<int> InputList::consumeName(StringRef &argument) const {
 
 Expected<int> InputList::nextFree(StringRef what) const {
   auto found = find_if(tensors, [](const auto &tensor) { return !tensor; });
-  if (found == tensors.end())
-    return badInput("{0}: no input is left for it; the model has {1}", what, specs.size());
+  if (found == tensors.end() || specs[found - tensors.begin()].needs_name())
+    return badInput("{0}: no input is left for it; the model has {1}", what,
+                    found - tensors.begin());
   return found - tensors.begin();
 }
 
@@ -164,11 +167,29 @@ Error InputList::addSet(std::vector<Tensor> given) {
                     specs.size());
   for (auto [position, tensor] : enumerate(given)) {
     int index = byName ? *indexOf(tensor.name()) : position;
+    if (!byName && specs[index].needs_name())
+      return badInput("the test data's input {0} needs the name of one of the model's", position);
     if (!tensors[index])
       if (Error error = set(index, std::move(tensor)))
         return error;
   }
   return Error::success();
+}
+
+Error InputList::addAll(const InputSources &sources) {
+  if (Error error = addValues(sources.values))
+    return error;
+  if (Error error = addFiles(sources.files, sources.image))
+    return error;
+  return addSet(sources.tensors);
+}
+
+std::vector<Tensor> InputList::takeGiven() {
+  std::vector<Tensor> given;
+  for (std::optional<Tensor> &tensor : tensors)
+    if (tensor)
+      given.push_back(std::move(*tensor));
+  return given;
 }
 
 Expected<std::vector<Tensor>> InputList::finish(uint64_t seed, std::optional<ValueRange> range) {
@@ -206,7 +227,7 @@ ValueRange clampToType(ValueRange range, records::ElementType type) {
 Expected<Tensor> fitInput(Tensor tensor, const TensorSpec &spec) {
   bool narrows = spec.type() == records::BFLOAT16 && tensor.type() == records::FLOAT32;
   bool sizesFit =
-      std::ranges::equal(spec.shape(), tensor.shape(),
+      spec.unranked() || std::ranges::equal(spec.shape(), tensor.shape(),
                          [](int64_t wanted, int64_t size) { return wanted < 0 || wanted == size; });
   if (!sizesFit || (tensor.type() != spec.type() && !narrows))
     return badInput("input '{0}' needs {1}, and got {2}", spec.name(), describe(spec),
@@ -245,13 +266,9 @@ Expected<Tensor> randomTensor(const TensorSpec &spec, uint64_t seed,
 Expected<std::vector<Tensor>> gatherInputs(const records::Signature &signature,
                                            const InputSources &sources) {
   InputList inputs(signature);
-  if (Error error = inputs.addValues(sources.values))
+  if (Error error = inputs.addAll(sources))
     return error;
-  if (Error error = inputs.addFiles(sources.files, sources.image))
-    return error;
-  if (Error error = inputs.addSet(sources.tensors))
-    return error;
-  return inputs.finish(sources.seed, sources.range);
+  return sources.onlyGiven ? inputs.takeGiven() : inputs.finish(sources.seed, sources.range);
 }
 
 } // namespace stairwell

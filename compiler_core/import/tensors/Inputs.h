@@ -35,6 +35,8 @@ struct InputSources {
   std::vector<std::string> values;
   /// From a test-data folder: by name if all their names are inputs, otherwise in order.
   std::vector<records::Tensor> tensors;
+  /// The inputs that are left get no tensor at all.
+  bool onlyGiven = false;
   /// For the inputs that are left.
   uint64_t seed = 0;
   std::optional<ValueRange> range;

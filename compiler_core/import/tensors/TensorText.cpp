@@ -96,7 +96,7 @@ Expected<Tensor> parseTensorText(StringRef text, const records::TensorSpec &spec
   Expected<ValueGrid> grid = splitText(text);
   if (!grid)
     return grid.takeError();
-  Shape wanted(spec.shape().begin(), spec.shape().end());
+  Shape wanted = spec.unranked() ? grid->shape : Shape(spec.shape().begin(), spec.shape().end());
   std::optional<Shape> shape = resolveShape(grid->shape, wanted);
   if (grid->values.size() == 1 && !is_contained(wanted, -1))
     shape = wanted;

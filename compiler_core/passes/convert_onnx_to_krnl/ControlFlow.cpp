@@ -48,11 +48,13 @@ public:
                                    ValueRange(code.asIndex(count)));
   }
 
-  Value asVector(Value buffer) {
+  /// A view of the first `count` elements.
+  Value front(Value buffer, Number count) {
     auto type = MemRefType::get({ShapedType::kDynamic}, getElementTypeOrSelf(buffer));
-    return krnl::ViewOp::create(builder, type, buffer,
-                                ValueRange(code.asIndex(product(sizesOf(buffer)))));
+    return krnl::ViewOp::create(builder, type, buffer, ValueRange(code.asIndex(count)));
   }
+
+  Value asVector(Value buffer) { return front(buffer, product(sizesOf(buffer))); }
 
   /// A buffer of `type` with the contents of `buffer`, which it takes over.
   Value retyped(Value buffer, MemRefType type) {
@@ -116,8 +118,8 @@ LogicalResult lowerIf(onnx::IfOp op, Lowering &lowering) {
 }
 
 /// An scf.while whose state is the iteration's number, the condition, and a part for each result
-/// with sizes of its own: a carried value's buffer or, for a stacked one, a vector that doubles
-/// when it is full and the result's sizes so far.
+/// with sizes of its own: a carried value's buffer or, for a stacked or joined one, a vector that
+/// doubles when it is full and the result's sizes so far.
 class LoopLowering {
 public:
   LoopLowering(onnx::LoopOp op, Lowering &lowering)
@@ -158,6 +160,8 @@ public:
 
 private:
   bool isCarried(OpResult result) { return result.getResultNumber() < op.getInitial().size(); }
+  bool isJoined(OpResult result) { return onnx::isJoined(op, result.getResultNumber()); }
+  bool isReplaced(OpResult result) { return isCarried(result) && !isJoined(result); }
   Value argumentOf(OpResult result) { return body.getArgument(2 + result.getResultNumber()); }
   ValueRange partOf(ValueRange state, OpResult result) {
     return state.drop_front(starts[result.getResultNumber()]);
@@ -185,6 +189,8 @@ private:
         if (type.isDynamicDim(axis))
           sizes.push_back(lowering.sizeValue(size));
       lowering.copy(first, state.emplace_back(memref::AllocOp::create(builder, type, sizes)));
+      if (isJoined(result))
+        state.push_back(code.integer(lowering.shapeOf(first).front()).value());
     } else {
       state.push_back(buffers.vector(code.integer(0), type.getElementType()));
       state.push_back(code.integer(0).value());
@@ -198,9 +204,14 @@ private:
     for (unsigned index : {0, 1})
       memref::StoreOp::create(builder, state[index], lowering.buffer(body.getArgument(index)),
                               ValueRange());
-    for (OpResult result : op.getResults())
-      if (isCarried(result) && hasOwnSizes(result, lowering))
-        lowering.bind(argumentOf(result), partOf(state, result).front());
+    for (OpResult result : op.getResults()) {
+      if (!isCarried(result) || !hasOwnSizes(result, lowering))
+        continue;
+      ValueRange part = partOf(state, result);
+      lowering.bind(argumentOf(result),
+                    isJoined(result) ? buffers.front(part.front(), sizesSoFar(result, part).front())
+                                     : part.front());
+    }
     FailureOr<SmallVector<Value>> made = lowering.lowerBlock(body);
     if (failed(made))
       return failure();
@@ -210,7 +221,7 @@ private:
       next[1] = code.load(buffers.asVector(made->front()), code.integer(0)).value();
     buffers.free(made->front());
     for (auto [result, buffer] : llvm::zip(op.getResults(), llvm::drop_begin(*made))) {
-      if (!isCarried(result)) {
+      if (!isReplaced(result)) {
         stack(result, buffer, step, partOf(state, result), next);
       } else if (hasOwnSizes(result, lowering)) {
         buffers.free(partOf(state, result).front());
@@ -242,7 +253,7 @@ private:
     Number start = step * count;
     Value target;
     if (hasOwnSizes(result, lowering)) {
-      if (!onnx::isJoined(op, result.getResultNumber()))
+      if (!isJoined(result))
         sizes.insert(sizes.begin(), code.integer(1));
       SequentialCode::Numbers before = sizesSoFar(result, part);
       for (size_t axis = 1; axis < sizes.size(); ++axis)
@@ -266,7 +277,7 @@ private:
   void finish(OpResult result, ValueRange part) {
     if (!hasOwnSizes(result, lowering))
       return;
-    if (isCarried(result)) {
+    if (isReplaced(result)) {
       lowering.bind(result, part.front());
       lowering.own(part.front());
       return;

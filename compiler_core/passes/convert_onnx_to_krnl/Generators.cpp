@@ -6,7 +6,9 @@
 #include "compiler_core/passes/convert_onnx_to_krnl/Indexer.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
 
@@ -64,12 +66,30 @@ void lowerRange(onnx::RangeOp op, Lowering &lowering) {
   });
 }
 
+/// The function is that of execution/runtime/Run.h.
+void lowerRunSeed(onnx::RunSeedOp op, Lowering &lowering) {
+  constexpr StringLiteral name = "stairwellRunSeed";
+  ImplicitLocOpBuilder &builder = lowering.builder;
+  auto module = op->getParentOfType<ModuleOp>();
+  auto source = module.lookupSymbol<func::FuncOp>(name);
+  if (!source) {
+    auto atEnd = OpBuilder::atBlockEnd(module.getBody());
+    source = func::FuncOp::create(atEnd, module.getLoc(), name,
+                                  builder.getFunctionType({}, builder.getI64Type()));
+    source.setPrivate();
+  }
+  Value result = lowering.allocate(op.getOutput());
+  memref::StoreOp::create(builder, func::CallOp::create(builder, source).getResult(0), result,
+                          ValueRange());
+}
+
 } // namespace
 
 void addGeneratorLowerings(LoweringTable &table) {
   table.add(lowerConstant);
   table.add(lowerConstantOfShape);
   table.add(lowerRange);
+  table.add(lowerRunSeed);
   for (StringRef name : {"onnx.NoValue", "onnx.Shape", "onnx.Sizes"})
     table.add(name, lowerToNothing);
 }

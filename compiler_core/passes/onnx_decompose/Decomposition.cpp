@@ -5,6 +5,8 @@
 #include "compiler_core/dialects/onnx/OnnxTypes.h"
 #include "compiler_core/dialects/onnx/composites/Definitions.h"
 #include "compiler_core/passes/onnx_decompose/LoopSequences.h"
+#include "compiler_core/passes/onnx_decompose/SequencePacking.h"
+#include "compiler_core/passes/onnx_decompose/SliceLists.h"
 
 #include "mlir/IR/Iterators.h"
 
@@ -15,6 +17,16 @@ namespace {
 
 LogicalResult decomposeBlock(Block &block, onnx::Shapes &shapes);
 
+/// Stacks one sequence or, where none is left that can be stacked, packs all.
+LogicalResult replaceSequences(Operation *control, onnx::Shapes &shapes) {
+  if (failed(shapes.infer(control)))
+    return failure();
+  WalkResult stacked = control->walk([&](onnx::LoopOp loop) {
+    return stackAppendedSequence(loop, shapes) ? WalkResult::interrupt() : WalkResult::advance();
+  });
+  return stacked.wasInterrupted() ? success() : packSequences(control, shapes);
+}
+
 /// Gives true if other ops, which have yet to be looked at, took the op's place.
 FailureOr<bool> visit(Operation *op, onnx::Shapes &shapes) {
   if (auto choice = dyn_cast<onnx::IfOp>(op)) {
@@ -23,9 +35,9 @@ FailureOr<bool> visit(Operation *op, onnx::Shapes &shapes) {
       return true;
     }
   }
-  if (auto loop = dyn_cast<onnx::LoopOp>(op); loop && stackAppendedSequence(loop, shapes))
-    return true;
-  if (auto join = dyn_cast<onnx::ConcatFromSequenceOp>(op); join && joinInLoop(join, shapes))
+  if (handsOnSequence(op))
+    return failed(replaceSequences(op, shapes)) ? FailureOr<bool>(failure()) : true;
+  if (auto slice = dyn_cast<onnx::SliceOp>(op); slice && fixListLengths(slice, shapes))
     return true;
   if (onnx::isComposite(op))
     if (FailureOr<bool> replaced = onnx::decompose(op, shapes); failed(replaced) || *replaced)
@@ -62,6 +74,7 @@ void eraseUnreadSequences(FunctionOpInterface function, onnx::Shapes &shapes) {
 } // namespace
 
 LogicalResult decomposeFunction(FunctionOpInterface function, onnx::Shapes &shapes) {
+  onnx::tellRandomOpsApart(function);
   if (failed(decomposeBlock(function.front(), shapes)))
     return failure();
   eraseUnreadSequences(function, shapes);

@@ -1,9 +1,7 @@
 #include "compiler_core/passes/onnx_decompose/LoopSequences.h"
 
-#include "compiler_core/dialects/onnx/Geometry.h"
-#include "compiler_core/dialects/onnx/SizeForm.h"
+#include "compiler_core/dialects/onnx/GraphBuilder.h"
 #include "compiler_core/dialects/onnx/composites/Definitions.h"
-#include "compiler_core/dialects/onnx/composites/Expansion.h"
 
 using namespace mlir;
 
@@ -69,54 +67,18 @@ bool stackAppendedSequence(onnx::LoopOp loop, onnx::Shapes &shapes) {
     if (!append || append.getInput() != carried || !onnx::isAbsent(append.getPosition()) ||
         !carried.hasOneUse() || !append->hasOneUse())
       continue;
-    if (std::optional<SmallVector<Value>> first = listedTensors(initial)) {
+    ArrayRef<onnx::Size> shape = shapes.shapeOf(append.getTensor());
+    auto fits = [&](Value tensor) {
+      return shapes.hasRank(tensor) && shapes.shapeOf(tensor) == shape;
+    };
+    std::optional<SmallVector<Value>> first = listedTensors(initial);
+    if (first && fits(append.getTensor()) && llvm::all_of(*first, fits) &&
+        std::ranges::none_of(shape, &onnx::Size::dependsOnData)) {
       stack(loop, index, append, *first, shapes);
       return true;
     }
   }
   return false;
-}
-
-bool joinInLoop(onnx::ConcatFromSequenceOp op, onnx::Shapes &shapes) {
-  // Tensors that were in the sequence before the Loop are inserted at its front.
-  SmallVector<Operation *> makers{op.getInput().getDefiningOp()};
-  SmallVector<Value> parts;
-  while (auto insertion = dyn_cast_if_present<onnx::SequenceInsertOp>(makers.back())) {
-    if (shapes.integersOf(insertion.getPosition()) != SmallVector<int64_t>{0} ||
-        !shapes.hasRank(insertion.getTensor()))
-      return false;
-    parts.push_back(insertion.getTensor());
-    makers.push_back(insertion.getInput().getDefiningOp());
-  }
-  auto slices = dyn_cast_if_present<onnx::SplitToSequenceOp>(makers.back());
-  if (op.getNewAxis() || !slices || slices.getAxis() || slices.getKeepdims() ||
-      !onnx::isAbsent(slices.getSplit()))
-    return false;
-  auto stacked = dyn_cast<OpResult>(slices.getInput());
-  auto loop = slices.getInput().getDefiningOp<onnx::LoopOp>();
-  int64_t rank = std::ssize(shapes.shapeOf(slices.getInput())) - 1;
-  int64_t axis = onnx::fromFront(op.getAxis(), rank);
-  if (!loop || stacked.getResultNumber() < loop.getInitial().size() || !stacked.hasOneUse() ||
-      onnx::isJoined(loop, stacked.getResultNumber()) || axis >= rank ||
-      !llvm::all_of(makers, [](Operation *maker) { return maker->hasOneUse(); }) ||
-      !onnx::isRunTimeSizeOf(shapes.shapeOf(stacked)[1 + axis], stacked))
-    return false;
-
-  Operation *yield = &loop.getBody().front().back();
-  OpOperand &collected = yield->getOpOperand(1 + stacked.getResultNumber());
-  onnx::Expansion inside(shapes, yield);
-  collected.set(inside.wrap(collected.get()).moveAxis(axis, 0));
-  SmallVector<int64_t> joined = onnx::integersAttribute(loop, "joined");
-  joined.push_back(stacked.getResultNumber());
-  loop.setJoinedAttr(inside.builder.getI64ArrayAttr(joined));
-  stacked.setType(UnrankedTensorType::get(shapes.elementTypeOf(stacked)));
-  // It cannot fail: it has succeeded on the same body.
-  (void)shapes.infer(loop);
-
-  onnx::Expansion outside(shapes, op);
-  parts.push_back(outside.wrap(stacked).moveAxis(0, axis));
-  outside.replace(op, outside.op("Concat", parts, outside.intAttr("axis", axis)));
-  return true;
 }
 
 } // namespace stairwell

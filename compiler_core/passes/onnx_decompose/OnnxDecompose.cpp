@@ -78,7 +78,8 @@ private:
   void visit(Operation *op) {
     auto custom = dyn_cast<onnx::CustomOp>(op);
     // A constant of an unsupported type has no op of its own, and is best found by its reader.
-    bool isConstant = custom && custom.getFunctionName() == "Constant" && !op->use_empty();
+    bool isConstant = custom && custom.getFunctionName() == "Constant" && !op->use_empty() &&
+                      !onnx::isComputable(onnx::innermostType(op->getResult(0).getType()));
     auto where = [&] {
       SmallVector<StringRef> names = nodeNames((isConstant ? *op->user_begin() : op)->getLoc());
       return names.empty() ? "an unnamed node" : ("node '" + names.front() + "'").str();
@@ -88,7 +89,10 @@ private:
         noteElementType(type, where(), op);
     if (custom && !isConstant) {
       StringRef domain = custom.getDomainName();
-      note((domain + (domain.empty() ? "" : ".") + custom.getFunctionName()).str(), where(), op);
+      std::string what = (domain + (domain.empty() ? "" : ".") + custom.getFunctionName()).str();
+      if (auto opset = op->getAttrOfType<IntegerAttr>("onnx.opset"))
+        what += " of opset " + std::to_string(opset.getValue().getSExtValue());
+      note(what, where(), op);
     } else if (!op->isRegistered()) {
       note(op->getName().stripDialect().str(), where(), op);
     }
@@ -103,7 +107,7 @@ LogicalResult checkFinished(FunctionOpInterface function, onnx::Shapes &shapes) 
   for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
     if (isa<UnrankedTensorType>(type))
       return emitError(function.getLoc())
-             << describeInput(function, index) << " has no rank; give its shape with --shape";
+             << describeInput(function, index) << " has no rank; give it a tensor with --input, or a shape with --shape";
   Operation *unranked = nullptr;
   Operation *sequence = nullptr;
   function->walk([&](Operation *op) {
@@ -116,10 +120,11 @@ LogicalResult checkFinished(FunctionOpInterface function, onnx::Shapes &shapes) 
   if (!unranked && !sequence)
     return success();
   SmallVector<DecidingInput> deciding = inputsHoldingBack(function, shapes);
-  if (sequence && (deciding.empty() || !unranked))
+  if (sequence && (!unranked || (deciding.empty() && llvm::any_of(unranked->getOperandTypes(),
+                                                                  llvm::IsaPred<onnx::SeqType>))))
     return onnx::emitNodeError(sequence)
-           << "this use of a sequence is not supported; one can be split from a tensor, listed, or "
-              "appended to once in each iteration of a Loop, and then be indexed or joined";
+           << "this use of a sequence is not supported; the rank of its tensors, and outside a Loop "
+              "the places where it is edited, must be known before it runs";
   InFlightDiagnostic error = onnx::emitNodeError(unranked);
   error << "its axes or the rank of its result are not known until it runs";
   for (DecidingInput input : deciding)

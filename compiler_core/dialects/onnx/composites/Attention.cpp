@@ -16,25 +16,69 @@ Expr splitHeads(const Expr &x, StringRef attribute, Expansion &e) {
   return x.reshape({x.size(0), x.size(1), heads, size});
 }
 
-/// `scores` is [batch, heads, queries, keys], of which the first `past` keys are cached ones.
-Expr applyMasks(Expr scores, Size past, Expansion &e) {
-  Size keys = scores.size(3);
-  if (Expr mask = e.input(3)) {
+/// Scores [batch, heads, queries, keys], with the masks that have been applied to them.
+class MaskedScores {
+public:
+  MaskedScores(const Expr &unmasked, Expansion &e) : scores(unmasked), e(e) {
+    Size queries = scores.size(2), keys = scores.size(3);
+    if (Expr mask = e.input(3))
+      applyGiven(mask);
+    e.requireShape(e.input(6), "nonpad_kv_seqlen", scores.size(0));
+    Expr lengths = e.input(6) ? e.input(6).along(0, 4) : Expr();
+    if (lengths)
+      keepOnly(e.iota(keys) < lengths);
+
+    // How far each key is ahead of each query. With a cache, the queries are its newest entries.
+    auto lead = [&] {
+      Expr first = e.input(4) ? e.integer(e.input(4).size(2))
+                   : lengths  ? lengths - queries
+                              : e.integer(0);
+      return e.iota(keys) - (e.iota(queries).unsqueeze(1) + first);
+    };
+    if (int64_t left = e.optionalInt("onnx.left_window_size").value_or(-1); left >= 0)
+      keepOnly(lead() >= Size(-left));
+    if (int64_t right = e.optionalInt("onnx.right_window_size").value_or(-1); right >= 0)
+      keepOnly(lead() <= Size(right));
+    // Alone, this mask leaves each query the first key, so no row needs looking at.
+    if (e.flag("is_causal") && visible)
+      keepOnly(lead() <= 0);
+    else if (e.flag("is_causal"))
+      scores = (lead() <= 0).choose(scores, masked);
+  }
+
+  /// `rows`, with zeros for each query that sees no key.
+  Expr zeroedIfBlind(const Expr &rows) const {
+    return visible ? visible.reduce("ReduceMax", {-1}).choose(rows, 0) : rows;
+  }
+
+  Expr scores;
+
+private:
+  void applyGiven(Expr mask) {
+    Size keys = scores.size(3);
     bool isBool = mask.type().isInteger(1);
     e.require(isLessEqual(mask.size(-1), maxOf(keys, 1)), "attn_mask is longer than the keys");
+    if (mask.rank() == 0)
+      mask = mask.unsqueeze(0);
     // A mask that is too short leaves the last keys out, but a single column broadcasts.
     if (mask.size(-1) != 1)
       mask = mask.pad(Size(0), keys - mask.size(-1), isBool ? 0 : masked);
     e.requireBroadcastTo(mask, "attn_mask", scores.shape());
-    scores = isBool ? mask.choose(scores, masked) : scores + mask.cast(scores.type());
+    if (isBool)
+      return keepOnly(mask);
+    Expr bias = mask.cast(scores.type());
+    scores = scores + bias;
+    visible = equal(bias, masked).apply("Not");
   }
-  if (e.flag("is_causal"))
-    scores = (e.iota(keys) <= e.iota(scores.size(2)).unsqueeze(1) + past).choose(scores, masked);
-  e.requireShape(e.input(6), "nonpad_kv_seqlen", scores.size(0));
-  if (Expr lengths = e.input(6))
-    scores = (e.iota(keys) < lengths.along(0, 4)).choose(scores, masked);
-  return scores;
-}
+
+  void keepOnly(const Expr &seen) {
+    scores = seen.choose(scores, masked);
+    visible = visible ? visible & seen : seen;
+  }
+
+  Expansion &e;
+  Expr visible;
+};
 
 Exprs attention(Expansion &e) {
   Expr q = e.input(0), k = e.input(1), v = e.input(2);
@@ -67,17 +111,25 @@ Exprs attention(Expansion &e) {
   Expr wide = q.widened();
   std::optional<double> stated = e.optionalReal("scale");
   Expr scale = stated ? wide.like(*stated) : wide.like(q.size(3)).apply("Sqrt").apply("Reciprocal");
-  Exprs steps{byQueryHead(matMul(byKeyHead(wide), k.cast(wide.type()).moveAxis(3, 2))) * scale};
-  steps.push_back(applyMasks(steps.back(), e.input(4) ? e.input(4).size(2) : 0, e));
+  Expr products = byQueryHead(matMul(byKeyHead(wide), k.cast(wide.type()).moveAxis(3, 2))) * scale;
   double cap = e.real("softcap");
-  steps.push_back(cap > 0 ? (steps.back() / cap).apply("Tanh") * cap : steps.back());
-  Expr scores = steps.back().cast(e.typeOr("softmax_precision", wide.type()));
-  steps.push_back(scores.apply("Softmax").cast(wide.type()));
+  Expr capped = cap > 0 ? (products / cap).apply("Tanh") * cap : products;
+  MaskedScores masks(capped, e);
+  Expr weights = masks.scores.cast(e.typeOr("softmax_precision", wide.type()))
+                     .apply("Softmax")
+                     .cast(wide.type());
+  // Until onnx 1.22, mode 1 meant the masked scores. Only such a model asks for it with no cap.
+  Expr step = !e.wantsResult(3)       ? Expr()
+              : shown == 0            ? products
+              : shown == 1 && cap > 0 ? capped
+              : shown < 3             ? masks.scores
+                                      : masks.zeroedIfBlind(weights);
 
-  Expr y = byQueryHead(matMul(byKeyHead(steps.back()), v.cast(wide.type()))).cast(q.type());
+  Expr y = masks.zeroedIfBlind(byQueryHead(matMul(byKeyHead(weights), v.cast(wide.type()))))
+               .cast(q.type());
   if (rank == 3)
     y = y.moveAxis(1, 2).reshape({batch, queries, heads * y.size(3)});
-  return {y, k, v, e.wantsResult(3) ? steps[shown].cast(q.type()) : Expr()};
+  return {y, k, v, step ? step.cast(q.type()) : Expr()};
 }
 
 Exprs rotaryEmbedding(Expansion &e) {

@@ -13,6 +13,9 @@ void eraseInferred(mlir::Operation *root, Shapes &shapes);
 /// Whether the op is defined by other ops.
 bool isComposite(mlir::Operation *op);
 
+/// Marks the random ops that share a name, or have none, so that they draw different numbers.
+void tellRandomOpsApart(mlir::Operation *function);
+
 /// The shape rule of every composite: builds its definition, reads the shapes off that, and takes
 /// it away again.
 mlir::LogicalResult inferFromDefinition(mlir::Operation *composite, Shapes &shapes);

@@ -144,8 +144,10 @@ Expr Expansion::iota(Size count) {
 }
 
 Exprs Expansion::loop(Size count, ArrayRef<Expr> initial,
-                      function_ref<Exprs(Expr step, Exprs carried)> body) {
+                      function_ref<Exprs(Expr step, Exprs carried)> body, ArrayRef<int64_t> joined) {
   OperationState state(location, "onnx.Loop");
+  if (!joined.empty())
+    state.addAttributes(intsAttr("joined", joined));
   state.addOperands({Value(integer(count)), none()});
   {
     OpBuilder::InsertionGuard guard(builder);

@@ -127,7 +127,10 @@ Exprs lpNormalization(Expansion &e) {
 
 Exprs meanVarianceNormalization(Expansion &e) {
   SmallVector<int64_t> axes = integersAttribute(e.composite, "axes");
-  Moments moments(e.input(0).widened(), axes.empty() ? SmallVector<int64_t>{0, 2, 3} : axes);
+  if (axes.empty())
+    axes = e.composite->hasAttr("axes") ? axesFrom(0, e.input(0).rank())
+                                        : SmallVector<int64_t>{0, 2, 3};
+  Moments moments(e.input(0).widened(), axes);
   return {(moments.deviation / (moments.variance.apply("Sqrt") + 1e-9)).cast(e.input(0).type())};
 }
 

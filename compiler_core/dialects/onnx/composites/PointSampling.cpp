@@ -25,12 +25,16 @@ public:
       SmallVector<Tap> finer;
       for (const Tap &tap : tapsAround(coordinate.cast(pixels.type()), size))
         for (const Tap &corner : corners)
-          finer.push_back({corner.index * size + tap.index, corner.weight * tap.weight});
+          finer.push_back({corner.index * size + tap.index, corner.weight * tap.weight,
+                           corner.inside ? corner.inside & tap.inside : tap.inside});
       corners = finer;
     }
     Expr result;
     for (const Tap &corner : corners) {
       Expr term = pixels.gather(corner.index, 0) * corner.weight.unsqueeze(-1);
+      // A weight of 0 would not hide an infinite pixel.
+      if (corner.inside)
+        term = corner.inside.unsqueeze(-1).choose(term, 0);
       result = result ? result.apply(op, {term}) : term;
     }
     return result;
@@ -39,6 +43,8 @@ public:
 private:
   struct Tap {
     Expr index, weight;
+    /// Absent unless the image is padded with zeros.
+    Expr inside{};
   };
 
   Expr reflected(const Expr &index, Size size) {
@@ -48,7 +54,10 @@ private:
         .choose(within, within.like(alignsCorners ? period : period - 1) - within);
   }
 
-  SmallVector<Tap> tapsAround(const Expr &coordinate, Size size) {
+  SmallVector<Tap> tapsAround(Expr coordinate, Size size) {
+    // Further out nothing changes, but floats grow too coarse to tell the taps apart.
+    if (padding == "border")
+      coordinate = coordinate.apply("Clip", {-2, size + 1});
     int count = mode == "nearest" ? 1 : mode == "linear" ? 2 : 4;
     Expr first = coordinate.apply(count == 1 ? "Round" : "Floor");
     SmallVector<Tap> taps;
@@ -57,11 +66,9 @@ private:
       Expr weight = count == 1   ? coordinate.like(1)
                     : count == 2 ? linearWeight(position - coordinate)
                                  : cubicWeight(position - coordinate, -0.75);
-      if (padding == "zeros")
-        weight = ((position >= 0) & (position < size)).choose(weight, 0);
       taps.push_back(
           {padding == "reflection" ? reflected(index, size) : index.apply("Clip", {0, size - 1}),
-           weight});
+           weight, padding == "zeros" ? (position >= 0) & (position < size) : Expr()});
     }
     return taps;
   }

@@ -1,10 +1,11 @@
 // Random numbers are a hash, SplitMix64's, of the seed, the element's position and the iteration of
-// each loop around the op. That needs no state, so a compiled model may run on many threads, and
-// the same input always gives the same output.
+// each loop around the op. That needs no state, so a compiled model may run on many threads. An op
+// with no seed takes one from its name and from the run.
 
 #include "compiler_core/dialects/onnx/composites/Expansion.h"
 
 #include "compiler_core/dialects/onnx/ControlOps.h"
+#include "compiler_core/dialects/onnx/composites/Definitions.h"
 
 #include "llvm/Support/xxhash.h"
 
@@ -16,6 +17,9 @@ using namespace mlir;
 
 namespace stairwell::onnx {
 namespace {
+
+/// On a random op: how many before it have the same name, if any do.
+constexpr StringLiteral namesakesAttrName = "onnx.namesakes";
 
 Expr word(uint64_t value, Expansion &e) {
   auto type = RankedTensorType::get({}, e.builder.getIntegerType(64, false));
@@ -35,16 +39,21 @@ Expr mixed(const Expr &state, const Expr &counter, Expansion &e) {
   return folded(folded(x, 27) * word(0x94d049bb133111eb, e), 31);
 }
 
-uint64_t seedOf(Expansion &e) {
+Expr seedOf(Expansion &e) {
   if (std::optional<double> seed = e.optionalReal("seed"))
-    return std::bit_cast<uint64_t>(*seed);
-  return e.optionalInt("seed").value_or(llvm::xxh3_64bits(describeNode(e.composite)));
+    return word(std::bit_cast<uint64_t>(*seed), e);
+  if (std::optional<int64_t> seed = e.optionalInt("seed"))
+    return word(*seed, e);
+  std::string name = describeNode(e.composite);
+  if (e.flag(namesakesAttrName))
+    name += "#" + std::to_string(e.intOf(namesakesAttrName));
+  return e.wrap(e.op("RunSeed", {})).apply("BitwiseXor", {word(llvm::xxh3_64bits(name), e)});
 }
 
 /// From 0 up to 1, as f64s that `type` holds exactly, so that none rounds to 1. Each `stream` is
 /// independent of the others.
 Expr uniform(ArrayRef<Size> shape, Type type, int stream, Expansion &e) {
-  Expr state = mixed(word(seedOf(e), e), word(stream, e), e);
+  Expr state = mixed(seedOf(e), word(stream, e), e);
   for (auto loop = e.composite->getParentOfType<LoopOp>(); loop;
        loop = loop->getParentOfType<LoopOp>())
     state = mixed(state, e.wrap(loop.getBody().getArgument(0)), e);
@@ -108,6 +117,17 @@ void defineRandom(DefinitionTable &table) {
   table["Bernoulli"] = bernoulli;
   table["Dropout"] = dropout;
   table["Multinomial"] = multinomial;
+}
+
+void tellRandomOpsApart(Operation *function) {
+  DefinitionTable random;
+  defineRandom(random);
+  llvm::StringMap<int64_t> counts;
+  function->walk([&](Operation *op) {
+    if (isComposite(op) && random.contains(op->getName().stripDialect()))
+      if (int64_t before = counts[describeNode(op)]++)
+        op->setAttr(namesakesAttrName, Builder(op).getI64IntegerAttr(before));
+  });
 }
 
 } // namespace stairwell::onnx

@@ -69,7 +69,7 @@ private:
   void add(size_t index, Size output, const Expr &numerator, const Expr &denominator) {
     AxisScaling scaling{axes[index], e.input(0).size(axes[index]), output, numerator, denominator};
     if (crops()) {
-      Expr roi = e.input(1).cast(numerator.type()).reshape({2, std::ssize(axes)}).at(1, index);
+      Expr roi = e.input(1).cast(e.f64).reshape({2, std::ssize(axes)}).at(1, index);
       scaling.cropBegin = roi.at(0, 0);
       scaling.cropEnd = roi.at(0, 1);
     }
@@ -145,20 +145,21 @@ private:
       return unscaled(position);
     if (mapping == "tf_half_pixel_for_nn")
       return unscaled(position + 0.5);
+    // From the centre, so that the middle of the output lies exactly on that of the input.
+    if (mapping == "half_pixel_symmetric")
+      return unscaled(position - position.like(s.output - 1) / 2) + position.like(s.input - 1) / 2;
     if (mapping.contains("half_pixel")) {
       Expr centred = unscaled(position + 0.5) - 0.5;
-      if (mapping == "half_pixel_symmetric")
-        return centred + (position.like(s.input) - unscaled(position.like(s.output))) / 2;
       return mapping == "half_pixel" ? centred : (e.integer(s.output) > 1).choose(centred, 0);
     }
-    // The length that the scale asks for, which need not be whole.
-    Expr intervals = s.numerator * s.input / s.denominator - 1;
-    Expr spread = position * (s.input - 1) / intervals;
+    Expr spreads = e.integer(s.output) > 1;
+    Expr spread = position.cast(e.f64) * (s.input - 1) / (s.output - 1);
     if (!crops())
-      return (intervals > 0).choose(spread, 0);
-    Expr centre = position.like(s.input - 1) / 2;
-    return (intervals > 0).choose(spread, centre) * (s.cropEnd - s.cropBegin) +
-           s.cropBegin * (s.input - 1);
+      return spreads.choose(spread, 0).cast(position.type());
+    Expr cropped = spreads.choose(spread, spread.like(s.input - 1) / 2) * (s.cropEnd - s.cropBegin) +
+                   s.cropBegin * (s.input - 1);
+    // The roi is no more precise than its type: 0.1 of 5 is to be a half.
+    return cropped.cast(e.input(1).widened().type()).cast(position.type());
   }
 
   Expr nearest(const Expr &coordinate, const AxisScaling &s) {

@@ -1,9 +1,9 @@
-// Sequences exist only at compile time. An op that reads one follows it back through inserts and
-// erases to where it was made, and takes what it needs from those tensors.
+// An op that reads a sequence follows it back through inserts and erases to where it was made, and
+// takes what it needs from those tensors. Where only a run can tell which, PackedSequence does that.
 
-#include "compiler_core/dialects/onnx/composites/Expansion.h"
-
+#include "compiler_core/dialects/onnx/ControlOps.h"
 #include "compiler_core/dialects/onnx/SequenceOps.h"
+#include "compiler_core/dialects/onnx/composites/PackedSequence.h"
 
 using namespace mlir;
 
@@ -40,10 +40,17 @@ public:
       return whole.slice(axis, position * chunk, (position + 1) * chunk);
     if (whole)
       return whole.gather(keepsAxis ? e.vector(position) : e.integer(position), axis);
-    if (position.constant())
-      return pieces[*position.constant()]();
-    Expr stacked = joined(0, true);
-    return stacked ? stacked.gather(e.integer(position), 0) : Expr();
+    return pieces[*position.constant()]();
+  }
+
+  bool canFind(Size position) const { return whole || position.constant(); }
+
+  std::optional<Exprs> stacks() {
+    if (whole && chunk == 1)
+      return Exprs{(keepsAxis ? whole.unsqueeze(axis + 1) : whole).moveAxis(axis, 0)};
+    if (!list())
+      return std::nullopt;
+    return llvm::map_to_vector<2>(pieces, [](const Piece &piece) { return piece().unsqueeze(0); });
   }
 
   Expr joined(int64_t givenAxis, bool stacks) {
@@ -77,6 +84,8 @@ private:
   }
 
   bool apply(Operation *op) {
+    if (isa<UnpackSequenceOp>(op))
+      return false;
     for (Value operand : op->getOperands())
       if (isa<TensorType>(operand.getType()) && !e.shapes.hasRank(operand))
         return false;
@@ -164,22 +173,49 @@ private:
   bool keepsAxis = true;
 };
 
-Exprs readSequence(Expansion &e) {
-  std::optional<Sequence> sequence = Sequence::of(e.input(0), e);
-  if (!sequence)
-    return {};
+template <typename AnySequence>
+Exprs read(AnySequence &sequence, Size position, Expansion &e) {
   if (e.opType() == "SequenceLength")
-    return {e.integer(sequence->length())};
+    return {e.integer(sequence.length())};
   if (e.opType() == "SequenceAt")
-    return {sequence->at(e.single(e.input(1)))};
-  return {sequence->joined(e.intOf("axis"), e.flag("new_axis"))};
+    return {sequence.at(position)};
+  return {sequence.joined(e.intOf("axis"), e.flag("new_axis"))};
+}
+
+/// Elsewhere, a position that is not yet known comes from an input, and is compiled for.
+bool mayChangeAsItRuns(Value sequence, Operation *reader) {
+  while (isa_and_present<SequenceInsertOp, SequenceEraseOp>(sequence.getDefiningOp()))
+    sequence = sequence.getDefiningOp()->getOperand(0);
+  return sequence.getDefiningOp<UnpackSequenceOp>() || reader->getParentOfType<LoopOp>();
+}
+
+Exprs readSequence(Expansion &e) {
+  Size position = e.input(1) ? e.single(e.input(1)) : 0;
+  std::optional<Sequence> sequence = Sequence::of(e.input(0), e);
+  if (sequence && sequence->canFind(position))
+    return read(*sequence, position, e);
+  if (e.failed() || (!sequence && !mayChangeAsItRuns(e.input(0), e.composite)))
+    return {};
+  std::optional<PackedSequence> packed = PackedSequence::of(e.input(0), {}, e);
+  return packed ? read(*packed, position, e) : Exprs();
+}
+
+Exprs packSequence(Expansion &e) {
+  std::optional<PackedSequence> packed = PackedSequence::of(e.input(0), e.input(1), e);
+  return packed ? packed->vectors() : Exprs();
 }
 
 } // namespace
 
+std::optional<Exprs> stacksOf(Value value, Expansion &e) {
+  std::optional<Sequence> sequence = Sequence::of(value, e);
+  return sequence ? sequence->stacks() : std::nullopt;
+}
+
 void defineSequences(DefinitionTable &table) {
   for (StringRef name : {"ConcatFromSequence", "SequenceAt", "SequenceLength"})
     table[name] = readSequence;
+  table["PackSequence"] = packSequence;
 }
 
 } // namespace stairwell::onnx

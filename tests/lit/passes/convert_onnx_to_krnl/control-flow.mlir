@@ -42,3 +42,29 @@ func.func @counted_loop(%x: tensor<2xf32>) -> (tensor<*xf32>, tensor<*xf32>) {
   }) : (tensor<i64>, none, tensor<2xf32>) -> (tensor<*xf32>, tensor<*xf32>)
   return %0#0, %0#1 : tensor<*xf32>, tensor<*xf32>
 }
+
+// The body sees the front of a vector, which doubles when it is full.
+// CHECK-LABEL: @joined_carried_value
+// CHECK: scf.while
+// CHECK: ^bb0({{.*}}, %[[VECTOR:.*]]: memref<?xf32>, %[[USED:.*]]: i64):
+// CHECK: %[[COUNT:.*]] = arith.index_cast %[[USED]]
+// CHECK: krnl.view %[[VECTOR]](%[[COUNT]])
+// CHECK: scf.if {{.*}} -> (memref<?xf32>)
+func.func @joined_carried_value(%x: tensor<2xf32>, %n: tensor<i64>) -> tensor<?xf32> {
+  %none = "onnx.NoValue"() {value} : () -> none
+  %0 = "onnx.Loop"(%n, %none, %x) <{joined = [0]}> ({
+  ^bb0(%i: tensor<i64>, %go: tensor<i1>, %all: tensor<?xf32>):
+    %more = "onnx.Neg"(%all) : (tensor<?xf32>) -> tensor<?xf32>
+    onnx.Yield %go, %more : tensor<i1>, tensor<?xf32>
+  }) : (tensor<i64>, none, tensor<2xf32>) -> tensor<?xf32>
+  return %0 : tensor<?xf32>
+}
+
+// CHECK-LABEL: @run_seed
+// CHECK: %[[SEED:.*]] = call @stairwellRunSeed() : () -> i64
+// CHECK: memref.store %[[SEED]]
+// CHECK: func.func private @stairwellRunSeed() -> i64
+func.func @run_seed() -> tensor<ui64> {
+  %0 = "onnx.RunSeed"() : () -> tensor<ui64>
+  return %0 : tensor<ui64>
+}

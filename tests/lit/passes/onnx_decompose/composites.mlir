@@ -71,3 +71,28 @@ func.func @sequence(%x: tensor<?x3xf32>, %i: tensor<i64>) -> tensor<*xf32> {
   %0 = "onnx.SequenceAt"(%rows, %i) : (!onnx.Seq<tensor<*xf32>>, tensor<i64>) -> tensor<*xf32>
   return %0 : tensor<*xf32>
 }
+
+!list = !onnx.Seq<tensor<*xf32>>
+
+// The Loop joins what each iteration appends, and reads from what it has joined so far.
+// CHECK-LABEL: @growing_sequence
+// CHECK-NOT: Sequence
+// CHECK: "onnx.Loop"{{.*}}joined = [0, 1]
+// CHECK-NEXT: ^bb0({{.*}}, %[[SO_FAR:.*]]: tensor<?xf32>, %{{.*}}: tensor<?xi64>):
+// CHECK: "onnx.Slice"(%[[SO_FAR]],
+// CHECK: onnx.Yield {{.*}} : tensor<i1>, tensor<3xf32>, tensor<2xi64>
+// CHECK-NOT: Sequence
+// CHECK: return {{.*}} : tensor<3xf32>
+func.func @growing_sequence(%x: tensor<3xf32>, %n: tensor<i64>) -> tensor<*xf32> {
+  %none = "onnx.NoValue"() {value} : () -> none
+  %start = "onnx.SequenceConstruct"(%x) : (tensor<3xf32>) -> !list
+  %built = "onnx.Loop"(%n, %none, %start) ({
+  ^bb0(%i: tensor<i64>, %go: tensor<i1>, %before: !list):
+    %old = "onnx.SequenceAt"(%before, %i) : (!list, tensor<i64>) -> tensor<*xf32>
+    %new = "onnx.Exp"(%old) : (tensor<*xf32>) -> tensor<*xf32>
+    %after = "onnx.SequenceInsert"(%before, %new, %none) : (!list, tensor<*xf32>, none) -> !list
+    onnx.Yield %go, %after : tensor<i1>, !list
+  }) : (tensor<i64>, none, !list) -> !list
+  %0 = "onnx.SequenceAt"(%built, %n) : (!list, tensor<i64>) -> tensor<*xf32>
+  return %0 : tensor<*xf32>
+}

@@ -53,19 +53,28 @@ ConstantBytes::ConstantBytes(ElementsAttr constant) {
   if (auto resource = dyn_cast<DenseResourceElementsAttr>(constant)) {
     if (const AsmResourceBlob *blob = resource.getRawHandle().getBlob())
       bytes = blob->getData();
+    int64_t alignment = llvm::MinAlign(elementBytes(constant.getElementType()), sizeof(int64_t));
+    isAligned = llvm::isAddrAligned(llvm::Align(alignment), bytes.data());
   } else if (auto dense = dyn_cast<DenseIntOrFPElementsAttr>(constant)) {
     if (dense.getElementType().isInteger(1)) {
-      llvm::append_range(expanded, dense.getValues<bool>());
-      bytes = expanded;
+      llvm::append_range(copy, dense.getValues<bool>());
+      bytes = copy;
     } else if (dense.isSplat()) {
       for (int64_t index = 0; index < dense.getNumElements(); ++index)
-        llvm::append_range(expanded, dense.getRawData());
-      bytes = expanded;
+        llvm::append_range(copy, dense.getRawData());
+      bytes = copy;
     } else {
       bytes = dense.getRawData();
     }
   }
   available = std::ssize(bytes) == size;
+}
+
+const char *ConstantBytes::alignedStart() const {
+  if (isAligned)
+    return bytes.data();
+  std::call_once(aligning, [this] { copy.assign(bytes.begin(), bytes.end()); });
+  return copy.data();
 }
 
 StringRef constantName(ElementsAttr constant) {

@@ -2,6 +2,8 @@
 
 #include "mlir/IR/BuiltinAttributes.h"
 
+#include <mutex>
+
 namespace stairwell {
 
 /// Constants of more bytes than this are resource blobs: elided in views, kept out of snapshots
@@ -19,7 +21,8 @@ std::string blobKey(llvm::StringRef name);
 mlir::ElementsAttr makeConstant(mlir::ShapedType type, llvm::StringRef name,
                                 llvm::function_ref<void(llvm::MutableArrayRef<char>)> fill);
 
-/// The row-major bytes of a constant. A blob is not copied; a splat is written out.
+/// The row-major bytes of a constant. A splat is written out. A blob is copied only if its elements
+/// are not aligned, and not before they are asked for.
 class ConstantBytes {
 public:
   explicit ConstantBytes(mlir::ElementsAttr constant);
@@ -31,13 +34,17 @@ public:
 
   template <typename T = char>
   llvm::ArrayRef<T> as() const {
-    return {reinterpret_cast<const T *>(bytes.data()), bytes.size() / sizeof(T)};
+    return {reinterpret_cast<const T *>(alignedStart()), bytes.size() / sizeof(T)};
   }
 
 private:
-  std::vector<char> expanded;
+  const char *alignedStart() const;
+
+  mutable std::vector<char> copy;
+  mutable std::once_flag aligning;
   llvm::ArrayRef<char> bytes;
   bool available = false;
+  bool isAligned = true;
 };
 
 /// The key of a blob, for naming what is derived from it; "constant" for an inline constant.

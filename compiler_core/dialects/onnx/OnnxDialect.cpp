@@ -14,6 +14,7 @@ namespace stairwell::onnx {
 void addActivationOps(Dialect &dialect);
 void addBinaryOps(Dialect &dialect);
 void addControlOps(Dialect &dialect);
+void addFourierOps(Dialect &dialect);
 void addGeneratorOps(Dialect &dialect);
 void addGraphOps(Dialect &dialect);
 void addIndexOps(Dialect &dialect);
@@ -35,6 +36,7 @@ void OnnxDialect::initialize() {
   addActivationOps(*this);
   addBinaryOps(*this);
   addControlOps(*this);
+  addFourierOps(*this);
   addGeneratorOps(*this);
   addGraphOps(*this);
   addIndexOps(*this);

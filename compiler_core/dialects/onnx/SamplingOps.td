@@ -22,8 +22,6 @@ def Onnx_DeformConvOp : Composite<"DeformConv", "A convolution whose taps are mo
     !con((ins Tensor:$X, Tensor:$W, Tensor:$offset, TensorOrNone:$B, TensorOrNone:$mask,
               IntOr<1>:$group, IntOr<1>:$offset_group), slidingAttributes)>;
 
-def Onnx_DFTOp : Composite<"DFT", "The discrete Fourier transform along an axis",
-    (ins Tensor:$input, TensorOrNone:$dft_length, TensorOrNone:$axis, IntOr<0>:$inverse, IntOr<0>:$onesided)>;
 def Onnx_STFTOp : Composite<"STFT", "The Fourier transform of each frame of a signal",
     (ins Tensor:$signal, Tensor:$frame_step, TensorOrNone:$window, TensorOrNone:$frame_length,
          IntOr<1>:$onesided)>;

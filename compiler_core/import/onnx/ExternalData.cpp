@@ -13,6 +13,8 @@ namespace fs = std::filesystem;
 namespace stairwell {
 namespace {
 
+constexpr uint64_t largestLfsPointerBytes = 1024;
+
 bool isInside(const fs::path &file, const fs::path &folder) {
   return std::ranges::mismatch(folder, file).in1 == folder.end();
 }
@@ -52,15 +54,16 @@ Expected<std::shared_ptr<const ExternalData::File>> ExternalData::map(StringRef 
   Expected<std::string> path = resolve(location);
   if (!path)
     return path.takeError();
+  std::error_code error;
+  uint64_t size = fs::file_size(*path, error);
   // For its messages on an empty file and a Git LFS pointer.
-  if (Error error = readFile(*path).takeError())
-    return error;
+  if (size <= largestLfsPointerBytes)
+    if (Error unusable = readFile(*path).takeError())
+      return unusable;
   Expected<sys::fs::file_t> handle = sys::fs::openNativeFileForRead(*path);
   if (!handle)
     return withPlace(*path, handle.takeError());
   scope_exit close([&] { sys::fs::closeFile(*handle); });
-  std::error_code error;
-  uint64_t size = fs::file_size(*path, error);
   sys::fs::mapped_file_region region(*handle, sys::fs::mapped_file_region::readonly, size, 0,
                                      error);
   if (error)

@@ -15,7 +15,8 @@ using llvm::Expected;
 namespace stairwell {
 namespace {
 
-constexpr uint64_t mappedAlignment = 64;
+/// What an exported copy gets. In its own file a weight may start anywhere.
+constexpr uint64_t statedAlignment = 64;
 
 } // namespace
 
@@ -66,7 +67,7 @@ Expected<Attribute> TensorImporter::importExternal(const ::onnx::TensorProto &te
   if (!range)
     return range.takeError();
   bool isBool = type.getElementType().isInteger(1);
-  if (size <= largestInlineConstantBytes || range->offset % mappedAlignment != 0 || isBool)
+  if (size <= largestInlineConstantBytes || isBool)
     return makeConstant(type, name, [&](MutableArrayRef<char> bytes) {
       if (isBool)
         llvm::transform(range->bytes, bytes.begin(), [](char byte) { return byte != 0; });
@@ -75,7 +76,7 @@ Expected<Attribute> TensorImporter::importExternal(const ::onnx::TensorProto &te
     });
   // The deleter does nothing but hold the mapping.
   AsmResourceBlob blob(
-      range->bytes, mappedAlignment, [file = range->file](void *, size_t, size_t) {},
+      range->bytes, statedAlignment, [file = range->file](void *, size_t, size_t) {},
       /*dataIsMutable=*/false);
   auto constant = DenseResourceElementsAttr::get(type, blobKey(name), std::move(blob));
   mappedWeights.push_back(

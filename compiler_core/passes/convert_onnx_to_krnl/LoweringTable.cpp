@@ -7,12 +7,14 @@ namespace stairwell {
 
 void lowerElementwise(Operation *op, Lowering &lowering);
 void addControlFlowLowerings(LoweringTable &table);
+void addFourierLowerings(LoweringTable &table);
 void addFusedLowerings(LoweringTable &table);
 void addGeneratorLowerings(LoweringTable &table);
 void addIndexingLowerings(LoweringTable &table);
 void addMovementLowerings(LoweringTable &table);
 void addReductionLowerings(LoweringTable &table);
 void addSelectionLowerings(LoweringTable &table);
+void addSuppressionLowerings(LoweringTable &table);
 void addWindowLowerings(LoweringTable &table);
 
 static void lowerView(Operation *op, Lowering &lowering) {
@@ -27,12 +29,14 @@ const LoweringTable &LoweringTable::get() {
     table.add("Elementwise", lowerElementwise);
     table.add("View", lowerView);
     addControlFlowLowerings(table);
+    addFourierLowerings(table);
     addFusedLowerings(table);
     addGeneratorLowerings(table);
     addIndexingLowerings(table);
     addMovementLowerings(table);
     addReductionLowerings(table);
     addSelectionLowerings(table);
+    addSuppressionLowerings(table);
     addWindowLowerings(table);
     return table;
   }();

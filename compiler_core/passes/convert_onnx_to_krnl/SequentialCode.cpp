@@ -53,6 +53,10 @@ void SequentialCode::forEach(Number count, function_ref<void(Number)> body) {
   });
 }
 
+void SequentialCode::forEach(Number begin, Number end, function_ref<void(Number)> body) {
+  forEach(end - begin, [&](Number step) { body(begin + step); });
+}
+
 Numbers SequentialCode::reduce(Number count, ArrayRef<Number> initial,
                                function_ref<Numbers(Number, Numbers)> body) {
   auto loop =
@@ -88,10 +92,26 @@ Numbers SequentialCode::repeatWhile(ArrayRef<Number> initial,
 }
 
 void SequentialCode::when(Number condition, function_ref<void()> body) {
+  if (std::optional<int64_t> known = getConstantIntValue(condition.value())) {
+    if (*known)
+      body();
+    return;
+  }
   auto branch = scf::IfOp::create(builder, condition.value(), /*withElseRegion=*/false);
   OpBuilder::InsertionGuard guard(builder);
   builder.setInsertionPoint(branch.thenYield());
   body();
+}
+
+Number SequentialCode::valueIf(Number condition, Number otherwise, function_ref<Number()> value) {
+  auto branch = scf::IfOp::create(builder, otherwise.value().getType(), condition.value(),
+                                  /*withElseRegion=*/true);
+  OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPointToEnd(branch.thenBlock());
+  scf::YieldOp::create(builder, value().value());
+  builder.setInsertionPointToEnd(branch.elseBlock());
+  scf::YieldOp::create(builder, otherwise.value());
+  return {builder, branch.getResult(0), otherwise.isUnsigned()};
 }
 
 } // namespace stairwell

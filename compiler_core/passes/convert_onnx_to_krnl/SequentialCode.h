@@ -26,6 +26,7 @@ public:
   Number only(mlir::Value tensor);
 
   void forEach(Number count, llvm::function_ref<void(Number)> body);
+  void forEach(Number begin, Number end, llvm::function_ref<void(Number)> body);
   /// The same, carrying values from `initial` through the iterations.
   Numbers reduce(Number count, llvm::ArrayRef<Number> initial,
                  llvm::function_ref<Numbers(Number, Numbers)> body);
@@ -35,7 +36,10 @@ public:
   mlir::ValueRange
   repeatWhile(mlir::ValueRange initial, llvm::function_ref<Number(mlir::ValueRange)> condition,
               llvm::function_ref<llvm::SmallVector<mlir::Value>(mlir::ValueRange)> body);
+  /// A constant condition makes no branch.
   void when(Number condition, llvm::function_ref<void()> body);
+  /// `value` runs only where the condition holds.
+  Number valueIf(Number condition, Number otherwise, llvm::function_ref<Number()> value);
 
 private:
   Numbers wrap(mlir::ValueRange values);

@@ -112,6 +112,27 @@ Labelled contract(Labelled a, Labelled b, const std::string &needed, Expansion &
           batch + rows + columns};
 }
 
+/// The two operands to contract next: of those that share a letter, the ones with the fewest
+/// products. In the order written, "ab,cd,bc" would start with an outer product.
+std::pair<size_t, size_t> cheapestPair(ArrayRef<Labelled> inputs) {
+  constexpr int64_t assumedSize = 128;
+  constexpr size_t mostCompared = 32;
+  auto costOf = [&](const Labelled &a, const Labelled &b) {
+    double products = 1;
+    for (auto [label, size] : llvm::zip(a.labels, a.tensor.shape()))
+      products *= b.has(label) ? 1 : size.constant().value_or(assumedSize);
+    for (Size size : b.tensor.shape())
+      products *= size.constant().value_or(assumedSize);
+    return std::pair(a.labels.find_first_of(b.labels) == std::string::npos, products);
+  };
+  std::pair<size_t, size_t> best(0, 1);
+  for (size_t second = 2; second < std::min(inputs.size(), mostCompared); ++second)
+    for (size_t first = 0; first < second; ++first)
+      if (costOf(inputs[first], inputs[second]) < costOf(inputs[best.first], inputs[best.second]))
+        best = {first, second};
+  return best;
+}
+
 Exprs einsum(Expansion &e) {
   std::string equation = e.composite->getAttrOfType<StringAttr>("equation").str();
   llvm::erase(equation, ' ');
@@ -153,14 +174,16 @@ Exprs einsum(Expansion &e) {
   if (!e.check(llvm::all_of(output, isUsable), malformed))
     return {};
 
-  Labelled result = inputs.front();
-  for (size_t next = 1; next < inputs.size(); ++next) {
+  while (inputs.size() > 1) {
+    auto [first, second] = cheapestPair(inputs);
     std::string needed = output;
-    for (const Labelled &later : ArrayRef(inputs).drop_front(next + 1))
-      needed += later.labels;
-    result = contract(result, inputs[next], needed, e);
+    for (auto [index, other] : llvm::enumerate(inputs))
+      if (index != first && index != second)
+        needed += other.labels;
+    inputs[first] = contract(inputs[first], inputs[second], needed, e);
+    inputs.erase(inputs.begin() + second);
   }
-  return {summedOutside(result, output).inOrder(output)};
+  return {summedOutside(inputs.front(), output).inOrder(output)};
 }
 
 /// Gaussian elimination with partial pivoting, on all matrices at once.

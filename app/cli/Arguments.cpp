@@ -72,12 +72,14 @@ bool readSize(StringRef text, int64_t &size) {
 
 void addRecipeOptions(SubcommandOptions &options, Arguments &arguments) {
   records::Recipe &recipe = arguments.recipe;
-  options.add("FILE", *recipe.mutable_file(), "An ONNX model, MLIR, or a log or folder of dumps");
+  options.add("FILE", *recipe.mutable_file(),
+              "An ONNX model, MLIR, a workspace, or a log or folder of dumps");
   options.require();
   options.add("--json", arguments.json, "Print one JSON object");
   options.addEach("-O", "0|3", "-O0 for plain loops, -O3 (the default) for tuned code",
                   [&](StringRef level) {
                     recipe.set_level(level == "0" ? records::Recipe::O0 : records::Recipe::O3);
+                    arguments.namesLevel = true;
                     return level == "0" || level == "3";
                   });
   options.addText("--pipeline", "PASSES", "MLIR's pipeline syntax, in place of the default",

@@ -15,6 +15,7 @@ struct Arguments {
   /// Without its pipeline, which cannot be read before the plugins are loaded.
   records::Recipe recipe;
   std::optional<std::string> pipeline;
+  bool namesLevel = false;
   std::vector<std::string> passPlugins;
   std::vector<std::string> dialectPlugins;
   bool json = false;

@@ -22,7 +22,7 @@ Expected<records::Stage> Invocation::stageAfter(StringRef after) {
   bool found = false;
   auto onOpened = [&](const records::Opened &opened) {
     if (opened.format() != records::Opened::DUMPS)
-      steps = opened.pipeline().steps_size();
+      steps = count_if(opened.pipeline().steps(), std::not_fn(&records::Step::disabled));
   };
   auto onStage = [&, pass = pass](const records::Stage &stage) {
     last = stage;

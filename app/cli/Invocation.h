@@ -2,6 +2,7 @@
 
 #include "app/cli/Terminal.h"
 #include "compiler_core/pipeline/Session.h"
+#include "compiler_core/records/Workspace.pb.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -10,8 +11,8 @@ namespace stairwell {
 /// What a command works with: the common options, a session, and standard output.
 class Invocation {
 public:
-  Invocation(records::Recipe recipe, bool json, Session &session, Terminal &terminal)
-      : recipe(std::move(recipe)), json(json), session(session), terminal(terminal) {}
+  Invocation(records::Workspace workspace, bool json, Session &session, Terminal &terminal)
+      : workspace(std::move(workspace)), json(json), session(session), terminal(terminal) {}
 
   /// Compiles as far as the stage that `--after` names. Without a name, that is the last in MLIR.
   llvm::Expected<records::Stage> stageAfter(llvm::StringRef after);
@@ -24,8 +25,18 @@ public:
   void print(llvm::json::Object result);
   bool hasPrintedJson() const { return printedJson; }
 
+  /// An option's value if it was given, which makes it 0 or more; or else the workspace's.
+  double relativeTolerance(double given, double byDefault) const {
+    const records::RunOptions &saved = workspace.run();
+    return given >= 0                       ? given
+           : saved.has_relative_tolerance() ? saved.relative_tolerance()
+                                            : byDefault;
+  }
+
+  /// It has only the recipe, unless the file is a workspace.
+  const records::Workspace workspace;
   /// Its `inputs` are what `--input`, `--data` and their kin say.
-  const records::Recipe recipe;
+  const records::Recipe &recipe = workspace.recipe();
   const bool json;
   Session &session;
   /// Makes the exit status 1 with no message, for `--exit-code`.

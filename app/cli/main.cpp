@@ -1,5 +1,6 @@
 #include "app/cli/Arguments.h"
 #include "app/cli/Invocation.h"
+#include "app/cli/Workspaces.h"
 #include "compiler_core/import/Files.h"
 #include "compiler_core/pipeline/ChildProcess.h"
 #include "compiler_core/pipeline/Diagnostics.h"
@@ -36,10 +37,13 @@ ExitStatus runCommand(Arguments &arguments, llvm::StringRef store, Observer &sup
             parsePipeline(*arguments.pipeline).moveInto(*arguments.recipe.mutable_pipeline()))
       return fail(WrongUsage, std::move(error), terminal, arguments.json);
 
-  protectInputs("file", {arguments.recipe.file()});
-  protectInputs("inputs", filesOf(arguments.recipe.inputs()));
   Session session(store.str(), terminal);
-  Invocation invocation(arguments.recipe, arguments.json, session, terminal);
+  llvm::Expected<records::Workspace> workspace = workspaceOf(arguments, session);
+  if (!workspace)
+    return fail(BadInput, workspace.takeError(), terminal, arguments.json);
+  protectInputs("file", {arguments.recipe.file(), workspace->recipe().file()});
+  protectInputs("inputs", filesOf(workspace->recipe().inputs()));
+  Invocation invocation(std::move(*workspace), arguments.json, session, terminal);
   if (llvm::Error error = arguments.command->run(invocation))
     return fail(BadInput, std::move(error), terminal,
                 arguments.json && !invocation.hasPrintedJson());

@@ -85,7 +85,10 @@ void CompileStatus::showOutcome() {
     QString message = QString::fromStdString(first.message());
     if (first.line() > 0)
       message = tr("Line %1, column %2: %3").arg(first.line()).arg(first.column()).arg(message);
-    fault.showMessage(message, tr("Try Again"), trigger("compile.resume"));
+    if (first.pass() == "edit")
+      showConflict(message);
+    else
+      fault.showMessage(message, tr("Try Again"), trigger("compile.resume"));
     trigger("show.diagnostics")();
   } else if (state == State::Cancelled) {
     fault.showMessage(compilation.activity().isEmpty()
@@ -112,6 +115,16 @@ void CompileStatus::showOutcome() {
                      .arg(toStringList(opened.unknown_passes()).join(", "));
   offer.showMessage(sentences.join('\n'), passes.empty() ? QString() : tr("Use It as the Pipeline"),
                     trigger("recipe.runLine"));
+}
+
+void CompileStatus::showConflict(const QString &message) {
+  fault.showMessage(message, tr("Show the Edit"), [this] { workbench.showFailedEdit(); });
+  fault.addButton(tr("Switch It Off"), [this] {
+    records::Recipe recipe = recipeWithSteps(workbench.compilation);
+    if (int position = failedEditOf(workbench.compilation); position >= 0)
+      recipe.mutable_pipeline()->mutable_steps(position)->set_disabled(true);
+    workbench.compilation.change(recipe, tr("Switch Off Edit"));
+  });
 }
 
 void CompileStatus::showSelection() {

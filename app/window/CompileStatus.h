@@ -20,6 +20,7 @@ public:
 private:
   void showProgress();
   void showOutcome();
+  void showConflict(const QString &message);
   void showSelection();
 
   Workbench &workbench;

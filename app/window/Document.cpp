@@ -9,6 +9,7 @@
 
 #include <google/protobuf/util/message_differencer.h>
 
+#include <QCryptographicHash>
 #include <QFileDialog>
 #include <QMessageBox>
 #include <QSettings>
@@ -29,7 +30,15 @@ Document::Document(Workbench &workbench, QWidget *window, EditPage &editPage, Ba
   connect(&watcher, &QFileSystemWatcher::fileChanged, this, &Document::offerReload);
   connect(&workbench.compilation, &Compilation::recipeChanged, this, &Document::changed);
   connect(&workbench.compilation, &Compilation::inputsChanged, this, &Document::changed);
-  connect(&editPage, &EditPage::draftChanged, this, &Document::changed);
+  connect(&workbench.compilation, &Compilation::baseFound, this,
+          [this](const records::FoundBase &found) {
+            if (saved.recipe().has_pipeline())
+              keepBase(*saved.mutable_recipe()->mutable_pipeline(), found);
+          });
+  connect(&editPage, &EditPage::draftChanged, this, [this] {
+    isDraftSaved = false;
+    Q_EMIT changed();
+  });
 
   recoveryPause.setSingleShot(true);
   recoveryPause.setInterval(500);
@@ -78,7 +87,7 @@ void Document::open(const QString &path) {
   if (path.isEmpty() || !mayClose())
     return;
   QString absolute = QDir::cleanPath(QFileInfo(path).absoluteFilePath());
-  if (isWorkspacePath(path)) {
+  if (isWorkspaceFile(path.toStdString())) {
     if (!openWorkspace(absolute, absolute))
       return;
   } else {
@@ -96,7 +105,9 @@ bool Document::openWorkspace(const QString &path, const QString &savedAs) {
     return false;
   }
   auto &opened = std::get<records::Workspace>(result);
-  QStringList switchedOff = switchOffPassesWithEffects(*opened.mutable_recipe());
+  QStringList switchedOff;
+  for (const std::string &pass : switchOffPassesWithEffects(*opened.mutable_recipe()))
+    switchedOff << QString::fromStdString(pass);
   load(opened, savedAs);
   if (!switchedOff.empty())
     offer.showMessage(
@@ -164,12 +175,15 @@ records::Workspace Document::workspace() const {
 bool Document::isModified() const {
   using google::protobuf::util::MessageDifferencer;
   const Compilation &compilation = workbench.compilation;
-  if (editPage.hasDraft())
+  const records::Recipe &recipe = compilation.recipe();
+  if (editPage.hasDraft() && !isDraftSaved)
     return true;
   // With no workspace, a choice that one click makes again is not worth a question.
-  if (workspacePath.isEmpty() && (!compilation.recipe().has_pipeline() || usesRunLine(compilation)))
+  if (workspacePath.isEmpty() && (!recipe.has_pipeline() || usesRunLine(compilation)) &&
+      !hasEdits(recipe.pipeline()) &&
+      std::ranges::none_of(recipe.set_aside(), hasEdits, &records::Recipe::SetAside::pipeline))
     return false;
-  return !MessageDifferencer::Equals(saved.recipe(), compilation.recipe()) ||
+  return !MessageDifferencer::Equals(saved.recipe(), workspace().recipe()) ||
          !MessageDifferencer::Equivalent(saved.inputs(), compilation.inputs()) ||
          !MessageDifferencer::Equals(saved.run(), compilation.runOptions());
 }
@@ -177,6 +191,25 @@ bool Document::isModified() const {
 QString Document::path() const {
   return workspacePath.isEmpty() ? QString::fromStdString(workbench.compilation.recipe().file())
                                  : workspacePath;
+}
+
+QString Document::fileForScripts() {
+  records::Workspace current = workspace();
+  if (current.recipe().has_inputs())
+    *current.mutable_inputs() = current.recipe().inputs();
+  else if (!workspacePath.isEmpty() && !isModified())
+    return workspacePath;
+  // Named by its content, so that a command that was copied earlier goes on meaning the same.
+  QByteArray hash = QCryptographicHash::hash(QByteArray::fromStdString(current.DebugString()),
+                                             QCryptographicHash::Sha1);
+  QDir folder(QFileInfo(QSettings().fileName()).dir().filePath("copied"));
+  folder.mkpath(".");
+  QString copy = folder.filePath(QString::fromLatin1(hash.toHex().left(12)) + ".stairwell");
+  QString problem = writeWorkspace(copy, current);
+  if (problem.isEmpty())
+    return copy;
+  fault.showMessage(tr("Cannot save %1: %2.").arg(copy, problem));
+  return {};
 }
 
 bool Document::mayClose() {
@@ -203,13 +236,15 @@ bool Document::save(bool asksForPath) {
 
 bool Document::saveAs(const QString &path) {
   records::Workspace current = workspace();
-  QString problem = isWorkspacePath(path) ? writeWorkspace(path, current)
-                                          : tr("the name of a workspace ends in .stairwell");
+  QString problem = isWorkspaceFile(path.toStdString())
+                        ? writeWorkspace(path, current)
+                        : tr("the name of a workspace ends in .stairwell");
   if (!problem.isEmpty()) {
     fault.showMessage(tr("Cannot save %1: %2.").arg(path, problem));
     return false;
   }
   saved = current;
+  isDraftSaved = true;
   workspacePath = path;
   remember(path);
   return true;

@@ -30,6 +30,9 @@ public:
   bool isModified() const;
   /// The workspace if there is one, or else the file; empty with none.
   QString path() const;
+  /// A workspace file that holds the work as it is: the user's if that does, or else a copy beside
+  /// the settings. Empty if none can be written, which a banner says.
+  QString fileForScripts();
   static QStringList recentFiles();
 
 Q_SIGNALS:
@@ -52,6 +55,8 @@ private:
   QString workspacePath;
   /// As it was saved or opened.
   records::Workspace saved;
+  /// Whether that includes what is typed in the editor.
+  bool isDraftSaved = false;
   QFileSystemWatcher watcher;
   Recovery recovery;
   QTimer recoveryPause;

@@ -59,7 +59,8 @@ MainWindow::MainWindow(const QString &program, const QStringList &workerOptions)
 
   openDocument =
       std::make_unique<Document>(shared, this, docks->irView().editPage(), *offer, *fault);
-  auto *recipeControls = new RecipeControls(shared, this);
+  auto *recipeControls =
+      new RecipeControls(shared, this, [this] { return openDocument->fileForScripts(); });
   new CompileStatus(shared, *statusBar(), *offer, *fault);
   addApplicationCommands();
   addMenus(*this, shared.commands, *openDocument);
@@ -125,11 +126,13 @@ void MainWindow::addApplicationCommands() {
   commands.addSeparator(Menu::File);
   QAction *exportAction =
       commands.add(Menu::File, "file.export", tr("&Export…"), tr("Ctrl+Shift+E"), this, [this] {
-        auto *dialog = new ExportDialog(this, shared);
-        connect(dialog, &ExportDialog::exported, this, [this](const QStringList &files) {
-          statusBar()->showMessage(tr("Wrote %1").arg(files.mid(0, 2).join(", ")), 15000);
+        shared.withTypingApplied([this] {
+          auto *dialog = new ExportDialog(this, shared);
+          connect(dialog, &ExportDialog::exported, this, [this](const QStringList &files) {
+            statusBar()->showMessage(tr("Wrote %1").arg(files.mid(0, 2).join(", ")), 15000);
+          });
+          dialog->open();
         });
-        dialog->open();
       });
   exportAction->setIcon(Theme::icon("export"));
   exportAction->setEnabled(false);

@@ -9,6 +9,7 @@
 #include "compiler_core/pipeline/blame/Blame.h"
 #include "compiler_core/pipeline/blame/Probes.h"
 #include "compiler_core/records/Diff.pb.h"
+#include "compiler_core/records/Edit.pb.h"
 #include "compiler_core/records/Export.pb.h"
 #include "compiler_core/records/Graph.pb.h"
 #include "compiler_core/records/Run.pb.h"
@@ -55,15 +56,19 @@ private:
 llvm::Error handleRequest(const google::protobuf::Any &body, Session &session, SendReply send) {
   Dispatch dispatch(body, send);
   dispatch.on<CompileRequest>([&](auto &request) {
-    return session.compile(request.recipe(), send, [&](const Stage &stage) {
-      send(stage);
-      return true;
-    });
+    return session.compile(
+        request.recipe(), send,
+        [&](const Stage &stage) {
+          send(stage);
+          return true;
+        },
+        send);
   });
   dispatch.on<TextRequest>([&](auto &request) { return session.text(request.stage()); });
   dispatch.on<SymbolRequest>([&](auto &request) { return session.symbol(request); });
   dispatch.on<FindRequest>([&](auto &request) { return session.find(request, send); });
   dispatch.on<CheckRequest>([&](auto &request) { return session.check(request); });
+  dispatch.on<EditBaseRequest>([&](auto &request) { return session.editBase(request.stage()); });
   dispatch.on<DiffRequest>([&](auto &pair) { return session.diff(pair.left(), pair.right()); });
   dispatch.on<LineageRequest>([&](auto &request) { return session.trace(request); });
   dispatch.on<PassCatalogRequest>([&](auto &) { return makePassCatalog(); });

@@ -17,4 +17,18 @@ SmallVector<StringRef> nodeNames(Location location) {
   return SmallVector<StringRef>(names.getArrayRef());
 }
 
+NameLoc nodeLocation(StringAttr name, std::optional<StringRef> module) {
+  MLIRContext *context = name.getContext();
+  if (!module)
+    return NameLoc::get(name);
+  return NameLoc::get(name, FusedLoc::get(context, Location(UnknownLoc::get(context)),
+                                          StringAttr::get(context, *module)));
+}
+
+std::optional<StringRef> sourceModuleOf(Location location) {
+  auto named = location->findInstanceOf<NameLoc>();
+  auto scope = named ? dyn_cast<FusedLocWith<StringAttr>>(named.getChildLoc()) : nullptr;
+  return scope ? std::optional(scope.getMetadata().getValue()) : std::nullopt;
+}
+
 } // namespace stairwell

@@ -4,9 +4,17 @@
 #include "compiler_core/analysis/text/TextDiff.h"
 #include "compiler_core/dialects/NodeNames.h"
 #include "compiler_core/dialects/Weights.h"
+#include "compiler_core/import/Files.h"
+#include "compiler_core/import/mlir/MlirFile.h"
 #include "compiler_core/pipeline/Blobs.h"
+#include "compiler_core/pipeline/DefaultPipelines.h"
 #include "compiler_core/pipeline/Diagnostics.h"
 #include "compiler_core/pipeline/Source.h"
+#include "compiler_core/pipeline/edits/EditMerge.h"
+#include "compiler_core/records/RecipeEdits.h"
+
+#include "mlir/IR/Verifier.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace mlir;
 
@@ -30,7 +38,123 @@ llvm::Error checkWeightSizes(ModuleOp module) {
   return result.wasInterrupted() ? diagnostics.takeError("") : llvm::Error::success();
 }
 
+/// In an order that is the same for every parse of one text.
+SetVector<DenseResourceElementsAttr> weightsIn(ModuleOp module) {
+  SetVector<DenseResourceElementsAttr> weights;
+  module->walk([&](Operation *op) {
+    op->getAttrDictionary().walk([&](DenseResourceElementsAttr weight) { weights.insert(weight); });
+  });
+  return weights;
+}
+
+/// Only those that the IR before the edit lacks too may be without values.
+llvm::Error checkWeightsBound(ModuleOp edited, ModuleOp before) {
+  llvm::StringSet<> known;
+  for (DenseResourceElementsAttr weight : weightsIn(before))
+    known.insert(weight.getRawHandle().getKey());
+  for (DenseResourceElementsAttr weight : weightsIn(edited))
+    if (!weight.getRawHandle().getBlob() && !known.contains(weight.getRawHandle().getKey()))
+      return badInput("the edit names the weight '{0}', which the IR before it does not have",
+                      weight.getRawHandle().getKey());
+  return llvm::Error::success();
+}
+
+std::vector<uint64_t> nodeKeysOf(const OpIds &ids) {
+  std::vector<uint64_t> keys;
+  DenseMap<Location, uint32_t> known;
+  for (Operation *op : ids.ops()) {
+    auto [key, isNew] = known.try_emplace(op->getLoc());
+    if (isNew)
+      for (StringRef node : nodeNames(op->getLoc()))
+        key->second += llvm::xxh3_64bits(node);
+    keys.push_back(key->second);
+  }
+  return keys;
+}
+
+/// A module whose weights are those that have their keys in `context`.
+llvm::Expected<OwningOpRef<ModuleOp>> parseBeside(StringRef text, MLIRContext &context) {
+  // The parser renames each key that the context has, so a parse apart must tell what they were.
+  llvm::Expected<OwnedModule> apart = parseText(text);
+  if (!apart)
+    return apart.takeError();
+  DiagnosticCollector diagnostics(context);
+  OwningOpRef<ModuleOp> module = llvm::cantFail(MlirFile::fromContents(text, "")).parse(context);
+  if (!module)
+    return diagnostics.takeError("the text cannot be parsed");
+
+  auto &blobs = DenseResourceElementsHandle::getManagerInterface(&context).getBlobManager();
+  DenseMap<Attribute, Attribute> meant;
+  for (auto [renamed, written] : llvm::zip_equal(weightsIn(*module), weightsIn(apart->get())))
+    if (!written.getRawHandle().getBlob())
+      meant[renamed] = DenseResourceElementsAttr::get(
+          renamed.getType(),
+          DenseResourceElementsHandle(blobs.lookup(written.getRawHandle().getKey()),
+                                      renamed.getRawHandle().getDialect()));
+  AttrTypeReplacer replacer;
+  replacer.addReplacement(
+      [&](DenseResourceElementsAttr weight) { return meant.lookup_or(weight, weight); });
+  replacer.recursivelyReplaceElementsIn(*module);
+  return module;
+}
+
+llvm::Error conflictAt(Location place, const Twine &reason) {
+  DiagnosticCollector diagnostics(*place.getContext(), "edit");
+  emitError(place) << "the edit no longer fits the IR before it: " << reason;
+  return diagnostics.takeError("");
+}
+
 } // namespace
+
+records::Pipeline stepsOf(const records::Recipe &recipe, ArrayRef<std::string> dialects) {
+  if (!recipe.follows_level())
+    return pipelineOf(recipe, dialects);
+  records::Recipe plain;
+  plain.set_level(recipe.level());
+  return carryEdits(recipe.pipeline(), pipelineOf(plain, dialects));
+}
+
+llvm::Expected<records::EditBase> editBaseOf(StringRef stage, StageReader &reader) {
+  auto printed = reader.print(stage);
+  if (!printed)
+    return printed.takeError();
+  auto loaded = reader.load(stage);
+  if (!loaded)
+    return loaded.takeError();
+  records::EditBase base;
+  base.set_text((*printed)->record.text());
+  auto word = [](uint64_t key) { return llvm::utohexstr(key); };
+  base.set_nodes(llvm::join(llvm::map_range(nodeKeysOf((*loaded)->ids), word), " "));
+  return base;
+}
+
+llvm::Error applyEditAgain(ModuleOp module, const records::Step &edit) {
+  MLIRContext &context = *module.getContext();
+  Location nowhere = UnknownLoc::get(&context);
+  auto edited = parseBeside(edit.edited_text(), context);
+  if (!edited)
+    return edited.takeError();
+  auto base = llvm::expectedToOptional(parseBeside(edit.base().text(), context));
+  if (!base)
+    return conflictAt(nowhere, "what it was made on is not known");
+  std::vector<uint64_t> baseNodes;
+  for (StringRef word : llvm::split(edit.base().nodes(), ' '))
+    word.getAsInteger(16, baseNodes.emplace_back());
+
+  const OpKeys baseKeys(**base, baseNodes);
+  // A base without nodes is compared with a module without them.
+  const bool hasNodes = std::ssize(baseNodes) == baseKeys.ids.size();
+  if (std::optional<EditConflict> conflict =
+          mergeEdit(baseKeys, OpKeys(**edited, {}),
+                    OpKeys(module, hasNodes ? nodeKeysOf(OpIds(module)) : std::vector<uint64_t>())))
+    return conflictAt(conflict->place, conflict->reason);
+  outlineLargeConstants(module);
+  llvm::Error flaw = checkWeightSizes(module);
+  if (DiagnosticCollector diagnostics(context); !flaw && failed(verify(module)))
+    flaw = diagnostics.takeError("it does not verify");
+  return flaw ? conflictAt(nowhere, toDiagnostics(std::move(flaw)).front().message())
+              : llvm::Error::success();
+}
 
 records::Origins originsByDiff(const PrintedStage &left, const PrintedStage &right) {
   records::Diff diff = diffTexts(left.scanned(), right.scanned());
@@ -53,6 +177,8 @@ llvm::Expected<OwnedModule> parseEdit(StringRef text, StringRef stage, Store &st
   llvm::Expected<OwnedModule> module = parseText(text);
   if (!module)
     return module;
+  if (stage.empty())
+    return module;
   if (llvm::Error error = store.bindWeights(stage, module->context()))
     return error;
   if (llvm::Error error = checkWeightSizes(module->get()))
@@ -71,6 +197,8 @@ llvm::Expected<Edit> readEdit(StringRef text, StringRef stage, Store &store, Sta
   auto old = reader.load(stage);
   if (!old)
     return old.takeError();
+  if (llvm::Error error = checkWeightsBound(module->get(), (*old)->module.get()))
+    return error;
 
   OpIds ids(module->get());
   records::Origins paired = originsByDiff(**oldText, PrintedStage(printStage(ids), Syntax::Mlir));

@@ -3,8 +3,9 @@
 // is reached downwards from the nearest stage that has one, so that a selection widens no more than
 // it must.
 //
-// Identical kernels are compiled once, from the ops of their first use. So where a function is
-// outlined, a call stands for the function's ops too, unless those are related in their own right.
+// Identical kernels are compiled once. So where a function is outlined, a call stands for the
+// function's ops too, unless those are related in their own right; and those ops come from every
+// use of the function, unless some of its calls are chosen with them.
 
 #include "compiler_core/pipeline/LineageQuery.h"
 
@@ -61,12 +62,35 @@ Ops stepForward(const records::Origins &origins, const Ops &before) {
 }
 
 Ops stepBack(const records::Origins &origins, const Ops &after) {
+  // By the function's first op.
+  struct Calls {
+    int32_t end = 0;
+    size_t count = 0;
+    SmallVector<size_t> chosen;
+  };
+  std::map<int32_t, Calls> functions;
+  for (const records::Origins::Outlined &function : origins.outlined()) {
+    Calls &calls = functions[function.begin()];
+    if (llvm::binary_search(after, function.call()))
+      calls.chosen.push_back(calls.count);
+    calls.end = function.end();
+    ++calls.count;
+  }
   Ops before;
-  for (int32_t op : after)
-    llvm::append_range(before, parentsOf(origins, op));
+  for (int32_t op : after) {
+    ArrayRef<int32_t> parents = parentsOf(origins, op);
+    auto next = functions.upper_bound(op);
+    const Calls *calls = next == functions.begin() ? nullptr : &std::prev(next)->second;
+    // A shared op has a parent for each call, in their order.
+    if (calls && op < calls->end && !calls->chosen.empty() && parents.size() == calls->count)
+      for (size_t call : calls->chosen)
+        before.push_back(parents[call]);
+    else
+      llvm::append_range(before, parents);
+  }
   DenseMap<int32_t, OpSet> firstUses;
   for (const records::Origins::Outlined &function : origins.outlined()) {
-    if (!hasAnyIn(after, function))
+    if (!hasAnyIn(after, function) || !functions[function.begin()].chosen.empty())
       continue;
     auto [firstUse, isNew] = firstUses.try_emplace(function.begin());
     if (isNew)

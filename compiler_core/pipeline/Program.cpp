@@ -7,6 +7,7 @@
 #include "compiler_core/import/tensors/TensorFiles.h"
 #include "compiler_core/pipeline/Blobs.h"
 #include "compiler_core/pipeline/DefaultPipelines.h"
+#include "compiler_core/pipeline/Edits.h"
 #include "compiler_core/pipeline/KernelFaultWatch.h"
 #include "compiler_core/pipeline/Source.h"
 #include "compiler_core/pipeline/Steps.h"
@@ -47,7 +48,8 @@ llvm::Error runPipeline(ModuleOp module, const records::Pipeline &pipeline, Obse
   for (const records::Step &step : pipeline.steps()) {
     if (step.disabled())
       continue;
-    if (llvm::Error error = runPass(module, step, observer))
+    if (llvm::Error error =
+            step.has_pass() ? runPass(module, step, observer) : applyEditAgain(module, step))
       return error;
     sweeper.sweep(module);
   }
@@ -59,7 +61,7 @@ llvm::Expected<OwnedModule> runRecipe(const records::Recipe &recipe, Observer &o
   if (!source)
     return source.takeError();
   ModuleOp module = source->module.get();
-  if (llvm::Error error = runPipeline(module, pipelineOf(recipe, dialectsIn(module)), observer))
+  if (llvm::Error error = runPipeline(module, stepsOf(recipe, dialectsIn(module)), observer))
     return error;
   return std::move(source->module);
 }

@@ -5,6 +5,8 @@
 #include "compiler_core/pipeline/MemoryPlans.h"
 #include "compiler_core/pipeline/Steps.h"
 #include "compiler_core/records/Graph.pb.h"
+#include "compiler_core/records/RecipeEdits.h"
+#include "compiler_core/records/WorkspaceJson.h"
 
 using namespace llvm;
 
@@ -74,6 +76,16 @@ Error fillReport(Session &session, ArrayRef<records::Stage> stages,
         stream << pipelineText(pipeline) << '\n';
       }))
     return error;
+  // A pipeline's text cannot say an edit.
+  if (hasEdits(pipeline)) {
+    records::Workspace workspace;
+    workspace.mutable_recipe()->set_file(folder + "/input.mlirbc");
+    *workspace.mutable_recipe()->mutable_pipeline() = pipeline;
+    const std::string path = folder + "/edits.stairwell";
+    if (Error error =
+            writeFile(path, [&](raw_ostream &stream) { stream << workspaceJson(workspace, path); }))
+      return error;
+  }
   return addExtras(session, stages, folder);
 }
 

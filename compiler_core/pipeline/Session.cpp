@@ -15,6 +15,7 @@
 #include "compiler_core/pipeline/Stopwatch.h"
 #include "compiler_core/pipeline/TextStages.h"
 #include "compiler_core/records/BufferFile.h"
+#include "compiler_core/records/RecipeEdits.h"
 
 using namespace mlir;
 
@@ -58,7 +59,8 @@ llvm::Expected<records::RunResult> compileAndRun(llvm::Expected<OwnedModule> mod
 
 llvm::Error Session::compile(const records::Recipe &recipe,
                              function_ref<void(const records::Opened &)> onOpened,
-                             function_ref<bool(const records::Stage &)> onStage) {
+                             function_ref<bool(const records::Stage &)> onStage,
+                             function_ref<void(const records::FoundBase &)> onBase) {
   if (isBufferFile(recipe.file())) {
     auto text = addUnparsedInput(recipe, store);
     if (!text)
@@ -97,7 +99,7 @@ llvm::Error Session::compile(const records::Recipe &recipe,
     return llvm::make_error<DiagnosedError>(std::move(errors));
   }
 
-  records::Pipeline pipeline = pipelineOf(recipe, dialectsOf(*input));
+  records::Pipeline pipeline = stepsOf(recipe, dialectsOf(*input));
   int enabled = llvm::count_if(pipeline.steps(), [](const auto &step) { return !step.disabled(); });
   records::Opened opened =
       withRecipe(input->opened(), recipe, 1 + enabled + StageWriter::listingCount);
@@ -107,7 +109,16 @@ llvm::Error Session::compile(const records::Recipe &recipe,
     return llvm::Error::success();
 
   const records::StoredStage *last = &*input;
+  int edits = 0;
   for (auto [position, step] : llvm::enumerate(pipeline.steps())) {
+    if (onBase && step.has_edited_text() && !step.has_base()) {
+      records::FoundBase found;
+      found.set_edit(edits);
+      if (llvm::Error error = editBase(last->stage().key()).moveInto(*found.mutable_base()))
+        return error;
+      onBase(found);
+    }
+    edits += step.has_edited_text();
     if (step.disabled())
       continue;
     StageWriter::Result made = writer.addStep(step);
@@ -230,6 +241,10 @@ llvm::Expected<records::Diagnostics> Session::check(const records::CheckRequest 
   return found;
 }
 
+llvm::Expected<records::EditBase> Session::editBase(StringRef key) {
+  return editBaseOf(key, reader);
+}
+
 llvm::Expected<records::Diff> Session::diff(StringRef left, StringRef right) {
   auto leftText = reader.print(left);
   if (!leftText)
@@ -243,6 +258,22 @@ llvm::Expected<records::Diff> Session::diff(StringRef left, StringRef right) {
   return diff;
 }
 
+llvm::Expected<OwnedModule> Session::lastModuleOf(const records::Recipe &recipe) {
+  if (!hasEdits(recipe.pipeline()))
+    return runRecipe(recipe, listener);
+  int64_t lastIndex = 0;
+  std::string key;
+  auto onOpened = [&](const records::Opened &opened) {
+    lastIndex = llvm::count_if(opened.pipeline().steps(), std::not_fn(&records::Step::disabled));
+  };
+  if (llvm::Error error = compile(recipe, onOpened, [&](const records::Stage &stage) {
+        key = stage.key();
+        return stage.index() < lastIndex;
+      }))
+    return error;
+  return copy(key);
+}
+
 llvm::Expected<records::RunResult> Session::run(const records::RunRequest &request) {
   Stopwatch watch;
   return compileAndRun(copy(request.stage()), watch, request, listener);
@@ -251,7 +282,7 @@ llvm::Expected<records::RunResult> Session::run(const records::RunRequest &reque
 llvm::Expected<records::RunResult> Session::run(const records::Recipe &recipe,
                                                 const records::RunRequest &request) {
   Stopwatch watch;
-  return compileAndRun(runRecipe(recipe, listener), watch, request, listener);
+  return compileAndRun(lastModuleOf(recipe), watch, request, listener);
 }
 
 llvm::Expected<records::Exported> Session::write(const records::ExportRequest &request) {
@@ -263,7 +294,7 @@ llvm::Expected<records::Exported> Session::write(const records::ExportRequest &r
 
 llvm::Expected<records::Exported> Session::write(const records::Recipe &recipe,
                                                  const records::ExportRequest &request) {
-  llvm::Expected<OwnedModule> module = runRecipe(recipe, listener);
+  llvm::Expected<OwnedModule> module = lastModuleOf(recipe);
   return module ? exportModule(module->get(), request, listener) : module.takeError();
 }
 

@@ -11,6 +11,7 @@ namespace records {
 class Diff;
 class ExportRequest;
 class Exported;
+class FoundBase;
 class Graph;
 class GraphRequest;
 class OpDetails;
@@ -29,7 +30,8 @@ public:
   /// Makes a recipe's stages, until `onStage` returns false.
   llvm::Error compile(const records::Recipe &recipe,
                       llvm::function_ref<void(const records::Opened &)> onOpened,
-                      llvm::function_ref<bool(const records::Stage &)> onStage);
+                      llvm::function_ref<bool(const records::Stage &)> onStage,
+                      llvm::function_ref<void(const records::FoundBase &)> onBase = {});
 
   /// Those of a pipeline's stages after the input that the store has. Nothing is compiled.
   std::vector<records::Stage> finishedStages(llvm::StringRef input,
@@ -48,6 +50,7 @@ public:
   llvm::Error find(const records::FindRequest &request,
                    llvm::function_ref<void(const records::Matches &)> onMatches);
   llvm::Expected<records::Diagnostics> check(const records::CheckRequest &request);
+  llvm::Expected<records::EditBase> editBase(llvm::StringRef key);
   llvm::Expected<records::Diff> diff(llvm::StringRef left, llvm::StringRef right);
   llvm::Expected<records::Lineage> trace(const records::LineageRequest &request) {
     return lineage.answer(request);
@@ -59,7 +62,7 @@ public:
   llvm::Expected<records::RunResult> run(const records::RunRequest &request);
   llvm::Expected<records::Exported> write(const records::ExportRequest &request);
 
-  /// These two keep no stages, and so ignore the request's. The recipe must hold no edit.
+  /// These two ignore the request's stage, and keep none unless the recipe has an edit.
   llvm::Expected<records::RunResult> run(const records::Recipe &recipe,
                                          const records::RunRequest &request);
   llvm::Expected<records::Exported> write(const records::Recipe &recipe,
@@ -73,6 +76,7 @@ public:
 
 private:
   llvm::Expected<std::string> moduleKeyOf(llvm::StringRef key);
+  llvm::Expected<OwnedModule> lastModuleOf(const records::Recipe &recipe);
 
   Observer &listener;
   Store store;

@@ -66,6 +66,8 @@ std::string inputKeyOf(const records::Recipe &recipe) {
   records::Recipe cause = recipe;
   cause.clear_level();
   cause.clear_pipeline();
+  cause.clear_follows_level();
+  cause.clear_set_aside();
   llvm::sys::fs::file_status file;
   // A file that is missing gets its message when it is read.
   (void)llvm::sys::fs::status(recipe.file(), file);
@@ -158,7 +160,9 @@ llvm::Error StageWriter::runStep(const records::Step &step, records::StoredStage
     tags.emplace(module->get());
   WarningRecorder recorder(observer, stored);
   Stopwatch watch;
-  if (llvm::Error error = runPass(module->get(), step, recorder, last->stage().key()))
+  if (llvm::Error error = step.has_pass()
+                              ? runPass(module->get(), step, recorder, last->stage().key())
+                              : applyEditAgain(module->get(), step))
     return error;
   records::Stage &stage = *stored.mutable_stage();
   stage.set_seconds(watch.seconds());
@@ -173,6 +177,11 @@ llvm::Error StageWriter::runStep(const records::Step &step, records::StoredStage
 
 llvm::Error StageWriter::applyEdit(const records::Step &step, records::StoredStage &stored) {
   observer.onActivity("reading the edit");
+  auto before = reader.print(last->stage().key());
+  if (!before)
+    return before.takeError();
+  if (step.has_base() && step.base().text() != (*before)->record.text())
+    return runStep(step, stored);
   llvm::Expected<Edit> edit = readEdit(step.edited_text(), last->stage().key(), store, reader);
   if (!edit)
     return edit.takeError();

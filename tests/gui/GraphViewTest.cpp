@@ -79,6 +79,47 @@ private Q_SLOTS:
     QVERIFY(!nodes()[find("block2")].open());
   }
 
+  void theInspectorDoesNotCoverTheSelection() {
+    const int node = find("/block1/Add");
+    canvas->putAt(node, QPointF(canvas->width() - 100, canvas->height() - 50));
+    selection().pickNode("/block1/Add");
+    fixture.settle();
+    QVERIFY(view->findChild<Inspector *>()->isVisible());
+    QVERIFY(canvas->shows(node));
+  }
+
+  void aClickOnOneStepOfAConvolutionInspectsThatStep_data() {
+    QTest::addColumn<QString>("stage");
+    for (const char *stage : {"onnx-pack-weights", "onnx-fuse", "convert-onnx-to-krnl",
+                              "hoist-memory-pool", "convert-krnl-to-llvm", "assembly"})
+      QTest::newRow(stage) << stage;
+  }
+
+  void aClickOnOneStepOfAConvolutionInspectsThatStep() {
+    QFETCH(QString, stage);
+    fixture.goTo(stage);
+    const std::vector<int> steps = nodes().search("/block1/conv2/Conv");
+    QVERIFY(steps.size() > 1);
+    for (int step : steps) {
+      canvas->bringIntoSight(step);
+      click(rectOf(nodes()[step].title_box()).center());
+      QCOMPARE(markedNode(), step);
+      QVERIFY(view->findChild<Inspector *>()->toPlainText().startsWith(
+          QString::fromStdString(nodes()[step].title())));
+      QVERIFY(!selection().nodes().contains("/block1/conv1/Conv"));
+    }
+  }
+
+  void eachKernelOfANodeHasItsOwnTime() {
+    fixture.goTo("hoist-memory-pool");
+    const std::vector<int> steps = nodes().search("/block1/conv2/Conv");
+    QList<double> times(std::ssize(steps));
+    std::iota(times.begin(), times.end(), 1);
+    view->setHeat({{"/block1/conv2/Conv", times}});
+    QCOMPARE(view->scene().millisecondsOf(steps.front()), 1);
+    QVERIFY(view->scene().millisecondsOf(steps.back()) > 1);
+  }
+
   void aGroupOpensAndClosesInItsPlace() {
     QPointF place = canvas->placeOf(find("block1"));
     for (bool open : {false, true}) {
@@ -179,7 +220,7 @@ func.func @copy(%from: memref<4xf32>, %to: memref<4xf32>) {
 
   void aClosedGroupHasTheHeatOfItsNodes() {
     fixture.trigger("graph.closeGroups");
-    view->setHeat({{"/block1/conv1/Conv", 2}, {"/block1/Add", 0.5}});
+    view->setHeat({{"/block1/conv1/Conv", {1.5, 0.5}}, {"/block1/Add", {0.5}}});
     QCOMPARE(view->scene().millisecondsOf(find("block1")), 2.5);
     QVERIFY(view->scene().fillOf(find("block1")) != view->scene().fillOf(find("block2")));
   }

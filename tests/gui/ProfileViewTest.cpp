@@ -1,6 +1,7 @@
 #include "views/profile/ProfileView.h"
 #include "tests/gui/WindowFixture.h"
 #include "views/frame/SortedTable.h"
+#include "views/frame/Text.h"
 #include "views/profile/Timeline.h"
 
 #include <QJsonArray>
@@ -29,8 +30,8 @@ private Q_SLOTS:
     QCOMPARE(profile.kernels(slowest).ms(),
              std::ranges::max(profile.kernels(), {}, &records::Profile::Kernel::ms).ms());
     const QString node = QString::fromStdString(profile.kernels(slowest).nodes(0));
-    const auto byNode = qvariant_cast<QHash<QString, double>>(heat.last().first());
-    QVERIFY(byNode.value(node) > 0);
+    const auto byNode = qvariant_cast<QHash<QString, QList<double>>>(heat.last().first());
+    QVERIFY(byNode.value(node).value(0) > 0);
 
     auto &timeline = *view.findChild<Timeline *>();
     QTest::mouseClick(&timeline, Qt::LeftButton, {},
@@ -52,6 +53,35 @@ private Q_SLOTS:
     plain.set_level(records::Recipe::O0);
     fixture.workbench().compilation.change(plain, "-O0");
     QCOMPARE(table.model()->rowCount(), 0);
+  }
+
+  void aRowOfASharedKernelSelectsItsOwnLayer() {
+    WindowFixture fixture;
+    fixture.open("resources/samples/residual/residual.onnx");
+    auto &view = fixture.view<ProfileView>();
+    fixture.trigger("profile.start");
+    const records::Profile profile = view.profile();
+    auto &table = *view.findChild<SortedTable *>();
+    Selection &selection = fixture.workbench().selection;
+    QSet<QString> names;
+    for (int position = 0; position < profile.kernels_size(); ++position) {
+      const records::Profile::Kernel &kernel = profile.kernels(position);
+      names << QString::fromStdString(kernel.name());
+      Q_EMIT table.itemPicked(position);
+      fixture.settle();
+      const QStringList own = toStringList(kernel.nodes());
+      QVERIFY(!selection.nodes().empty());
+      for (const QString &node : selection.nodes())
+        QVERIFY2(own.contains(node), qPrintable(node + " is not in " + own.join(", ")));
+
+      // The other way round, from a stage that has tensors.
+      fixture.goTo("onnx-fuse");
+      selection.pickOps(selection.ops());
+      fixture.settle();
+      QCOMPARE(toStringList(profile.kernels(table.itemAt(table.currentIndex().row())).nodes()),
+               own);
+    }
+    QVERIFY(names.size() < profile.kernels_size());
   }
 };
 

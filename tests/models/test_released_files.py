@@ -49,3 +49,13 @@ def test_a_report_shows_its_stages_and_runs_its_pipeline(stored):
     assert json.loads(cli("graph", report, "--after", "onnx-fuse", "--json"))["nodes"]
     pipeline = (report / "pipeline.txt").read_text().strip()
     assert_runs_as_released(stored, "report/input.mlirbc", "--pipeline", pipeline)
+
+
+@pytest.mark.parametrize("after", ["onnx-pack-weights", "onnx-fuse", "hoist-memory-pool"])
+def test_a_workspace_runs_with_its_edit_and_its_inputs(stored, after):
+    workspace = stored / f"edit-after-{after}.stairwell"
+    assert_close(run(workspace), [np.load(stored / "expected" / f"edit-after-{after}.npy")])
+    saved = json.loads(workspace.read_text())
+    steps = [step.get("pass", "edit") for step in saved["recipe"]["pipeline"]["steps"]]
+    stages = json.loads(cli("passes", workspace, "--json"))["stages"]
+    assert [stage["pass"] for stage in stages[1:-3]] == steps

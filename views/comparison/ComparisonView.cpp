@@ -15,11 +15,13 @@ namespace {
 
 constexpr int timedRuns = 10;
 
+/// Edits are told apart by their text, which follows the name.
 QStringList passesOf(const records::Opened &opened) {
   QStringList passes;
   for (const records::Step &step : opened.pipeline().steps())
     if (!step.disabled())
-      passes << (step.pass().empty() ? stepTitle(step) : QString::fromStdString(step.pass()));
+      passes << QString::fromStdString(step.has_pass() ? step.pass()
+                                                       : "edit\n" + step.edited_text());
   return passes;
 }
 
@@ -27,9 +29,9 @@ QString describeDifference(const QStringList &pinned, const QStringList &current
   QStringList removed = pinned, changes;
   for (const QString &pass : current)
     if (!removed.removeOne(pass))
-      changes << '+' + pass;
+      changes << '+' + pass.section('\n', 0, 0);
   for (const QString &pass : removed)
-    changes << u'−' + pass;
+    changes << u'−' + pass.section('\n', 0, 0);
   if (!changes.empty())
     return changes.join(", ");
   return pinned == current ? ComparisonView::tr("the same")
@@ -56,13 +58,18 @@ ComparisonView::ComparisonView(Workbench &workbench)
                              tr("Ctrl+Shift+I"), this, [this] { Q_EMIT wantsIrCompared(); });
   runBoth = workbench.commands.add(Menu::Pipeline, "pinned.runBoth", tr("Run Pinned and Current"),
                                    tr("Ctrl+Shift+B"), this, [this] {
-                                     Q_EMIT wantsAttention();
-                                     for (Measures &side : measures) {
-                                       side.run.reset();
-                                       side.runFailure.clear();
-                                     }
-                                     running = Pinned;
-                                     runNext();
+                                     this->workbench.withTypingApplied([this] {
+                                       Q_EMIT wantsAttention();
+                                       follow();
+                                       if (!runBoth->isEnabled())
+                                         return;
+                                       for (Measures &side : measures) {
+                                         side.run.reset();
+                                         side.runFailure.clear();
+                                       }
+                                       running = Pinned;
+                                       runNext();
+                                     });
                                    });
   QToolBar *bar = makeToolBar();
   bar->addActions({runBoth, compareIr});

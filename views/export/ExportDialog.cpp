@@ -97,7 +97,10 @@ ExportDialog::ExportDialog(QWidget *parent, Workbench &workbench)
   connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
   connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
   connect(format, &QComboBox::currentIndexChanged, this, &ExportDialog::followFormat);
-  connect(stage, &QComboBox::activated, this, [this](int index) { chosenStage = index; });
+  connect(stage, &QComboBox::activated, this, [this](int index) {
+    chosenStage = index;
+    listStages();
+  });
   connect(browseButton, &QPushButton::clicked, this, &ExportDialog::browse);
   connect(target, &QPushButton::clicked, this,
           [this] { (new TargetDialog(this, this->workbench.compilation))->open(); });
@@ -132,15 +135,22 @@ void ExportDialog::listStages() {
     if (offered.kind() == records::Stage::MLIR || isReport)
       stage->addItem(stageTitle(offered), QString::fromStdString(offered.key()));
   int wanted = chosenStage.value_or(isOfOneStage ? workbench.selection.stageIndex() : INT_MAX);
-  stage->setCurrentIndex(std::min(wanted, stage->count() - 1));
+  // The last stage of a pipeline that stopped is exported only by choice.
+  bool fellShort = !chosenStage && !isOfOneStage && !isReport &&
+                   compilation.state() != Compilation::State::Finished &&
+                   compilation.lastMlirStage() &&
+                   compilation.lastMlirStage() == &compilation.stages().back();
+  stage->setCurrentIndex(fellShort ? -1 : std::min(wanted, stage->count() - 1));
   QString described = describeTarget(compilation.recipe());
   target->setText(described.isEmpty() ? tr("This machine") : described.replace('&', "&&"));
 
   // From a stage part of the way down, the code would not be what the pipeline gives.
   bool mustWait = !isOfOneStage && compilation.state() == Compilation::State::Running;
-  confirm->setEnabled(!mustWait && !channel.isBusy() && stage->count() > 0);
+  confirm->setEnabled(!mustWait && !channel.isBusy() && stage->currentIndex() >= 0);
   if (!channel.isBusy())
-    status->setText(mustWait ? tr("Waiting for the pipeline to finish…") : QString());
+    status->setText(mustWait    ? tr("Waiting for the pipeline to finish…")
+                    : fellShort ? tr("The pipeline did not finish. Choose a stage to go on from.")
+                                : QString());
 }
 
 void ExportDialog::followFormat() {

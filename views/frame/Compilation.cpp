@@ -1,5 +1,7 @@
 #include "views/frame/Compilation.h"
 
+#include "compiler_core/records/RecipeEdits.h"
+
 #include <google/protobuf/util/message_differencer.h>
 
 #include <algorithm>
@@ -27,6 +29,11 @@ Compilation::Compilation(Workers &workers) : channel(workers, Lane::Compile) {
     Q_EMIT openedChanged();
   });
   channel.on<records::Stage>([this](records::Stage &stage) { addStage(stage); });
+  channel.on<records::FoundBase>([this](records::FoundBase &found) {
+    keepBase(*current.recipe.mutable_pipeline(), found);
+    keepBase(*current.opened.mutable_pipeline(), found);
+    Q_EMIT baseFound(found);
+  });
   channel.on<records::Diagnostic>([this](records::Diagnostic &diagnostic) {
     messages.push_back(std::move(diagnostic));
     Q_EMIT diagnosticsChanged();
@@ -63,9 +70,11 @@ void Compilation::open(const records::Workspace &workspace) {
   compile(current.recipe);
 }
 
-void Compilation::change(const records::Recipe &recipe, const QString &description) {
-  if (!MessageDifferencer::Equals(recipe, current.recipe))
-    changes.push(new RecipeChange(*this, recipe, description));
+void Compilation::change(records::Recipe recipe, const QString &description) {
+  if (MessageDifferencer::Equals(recipe, current.recipe))
+    return;
+  giveUpMissingBases(recipe, current.recipe.pipeline());
+  changes.push(new RecipeChange(*this, std::move(recipe), description));
 }
 
 void Compilation::cancel() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler_core/records/Edit.pb.h"
 #include "compiler_core/records/Stage.pb.h"
 #include "compiler_core/records/Workspace.pb.h"
 #include "views/frame/Channel.h"
@@ -38,7 +39,7 @@ public:
   /// Forgets the file before, its undo history and its inputs. A recipe with no file only closes.
   void open(const records::Workspace &workspace);
   /// An undoable change, named by `description`. Stages that it does not affect stay.
-  void change(const records::Recipe &recipe, const QString &description);
+  void change(records::Recipe recipe, const QString &description);
   void cancel();
   /// Goes on after a cancel or a failure.
   void resume();
@@ -74,6 +75,8 @@ Q_SIGNALS:
   /// Another file, or none: every stage key is void, and every request should be dropped.
   void fileChanged();
   void recipeChanged();
+  /// The recipe has gained it, which is no change of the user's.
+  void baseFound(const stairwell::records::FoundBase &found);
   void openedChanged();
   /// A stage was added, or the last ones were taken away.
   void stagesChanged();

@@ -15,6 +15,11 @@ struct Workbench {
   Compilation compilation;
   Selection selection;
   Commands commands;
+  /// Whatever uses the compiled code goes through this, so that it uses what the editor shows. If
+  /// there is typing, it is applied and compiled first; if that fails, nothing is done.
+  std::function<void(std::function<void()>)> withTypingApplied = [](auto act) { act(); };
+  /// Opens the text of the edit at which the compile stopped.
+  std::function<void()> showFailedEdit;
 };
 
 } // namespace stairwell

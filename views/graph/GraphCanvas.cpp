@@ -212,6 +212,7 @@ void GraphCanvas::resizeEvent(QResizeEvent *event) {
     showStart();
   else
     look(zoom(), corner, {});
+  Q_EMIT resized(event->oldSize());
 }
 
 bool GraphCanvas::viewportEvent(QEvent *event) {

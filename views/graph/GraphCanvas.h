@@ -40,6 +40,7 @@ Q_SIGNALS:
   void keyPressed(int key);
   /// By the user's hand.
   void moved();
+  void resized(QSize before);
 
 protected:
   void wheelEvent(QWheelEvent *event) override;

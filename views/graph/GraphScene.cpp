@@ -54,7 +54,7 @@ void GraphScene::mark(const std::vector<int> &nodes, std::vector<int> ops) {
   Q_EMIT appearanceChanged();
 }
 
-void GraphScene::setHeat(QHash<QString, double> milliseconds) {
+void GraphScene::setHeat(QHash<QString, QList<double>> milliseconds) {
   heatByName = std::move(milliseconds);
   spreadHeat();
 }
@@ -62,8 +62,8 @@ void GraphScene::setHeat(QHash<QString, double> milliseconds) {
 void GraphScene::spreadHeat() {
   heat.assign(index.size(), 0);
   hottest = 0;
-  // Lowering can make several nodes of one ONNX node, which then share its time.
-  std::map<std::string_view, int> parts;
+  // Lowering can make several nodes of one ONNX node, which are its kernels or else share its time.
+  std::map<std::string_view, int> parts, seen;
   auto isTop = [&](int node) {
     int parent = index[node].parent();
     return !heatByName.isEmpty() && index[node].kind() != Node::OUTPUT &&
@@ -75,9 +75,14 @@ void GraphScene::spreadHeat() {
         ++parts[name];
   for (int node = 1; node < index.size(); ++node)
     if (isTop(node))
-      for (const std::string &name : index[node].names())
+      for (const std::string &name : index[node].names()) {
+        const QList<double> kernels = heatByName.value(QString::fromStdString(name));
+        const double own = kernels.size() == parts[name]
+                               ? kernels[seen[name]++]
+                               : std::reduce(kernels.begin(), kernels.end()) / parts[name];
         for (int group = node; group > 0; group = index[group].parent())
-          heat[group] += heatByName.value(QString::fromStdString(name)) / parts[name];
+          heat[group] += own;
+      }
   for (int node = 1; node < index.size(); ++node)
     if (index[node].has_box() && !index[node].open())
       hottest = std::max(hottest, heat[node]);

@@ -31,8 +31,9 @@ public:
   bool isMarked(int node) const { return marked[node]; }
   bool isMarkedOp(int op) const { return std::ranges::binary_search(markedOps, op); }
 
-  /// Milliseconds by ONNX node. Nodes are then coloured by their time instead of their kind.
-  void setHeat(QHash<QString, double> milliseconds);
+  /// By ONNX node, the milliseconds of each of its kernels. Nodes are then coloured by their time
+  /// instead of their kind.
+  void setHeat(QHash<QString, QList<double>> milliseconds);
   double millisecondsOf(int node) const { return heat[node]; }
 
   int leafCount(int node) const { return leafCounts[node]; }
@@ -55,7 +56,7 @@ private:
   std::vector<bool> marked;
   std::vector<int> markedOps;
   std::vector<int> leafCounts;
-  QHash<QString, double> heatByName;
+  QHash<QString, QList<double>> heatByName;
   std::vector<double> heat;
   double hottest = 0;
 };

@@ -20,11 +20,11 @@ using Node = records::Graph::Node;
 GraphView::GraphView(Workbench &workbench)
     : View(workbench), layout(workbench.workers, Lane::Layout),
       details(workbench.workers, Lane::Layout), exporter(workbench.workers, Lane::Layout),
-      canvas(new GraphCanvas(graph)), inspector(new Inspector),
-      splitter(new QSplitter(Qt::Vertical)), placeholder(new Placeholder(canvas)),
-      fault(new Banner("graph.fault", Banner::Tone::Fault)), note(makeDimLabel()),
-      matchCount(makeDimLabel()), search(new QLineEdit), functions(new QComboBox),
-      steps(new QSpinBox) {
+      pickInGraph(workbench.selection, workbench.workers), canvas(new GraphCanvas(graph)),
+      inspector(new Inspector), splitter(new QSplitter(Qt::Vertical)),
+      placeholder(new Placeholder(canvas)), fault(new Banner("graph.fault", Banner::Tone::Fault)),
+      note(makeDimLabel()), matchCount(makeDimLabel()), search(new QLineEdit),
+      functions(new QComboBox), steps(new QSpinBox) {
   setWindowTitle(tr("Graph"));
   splitter->addWidget(canvas);
   splitter->addWidget(inspector);
@@ -60,6 +60,14 @@ GraphView::GraphView(Workbench &workbench)
   });
   connect(&workbench.selection, &Selection::opsChanged, this, &GraphView::followSelection);
   connect(canvas, &GraphCanvas::moved, this, [this] { heldPlace.reset(); });
+  connect(&pickInGraph, &PickInStage::arrived, this, &GraphView::markSelection);
+  // The inspector opens in its own time, and takes its room from the canvas.
+  connect(canvas, &GraphCanvas::resized, this, [this](QSize before) {
+    if (int shown = graph.nodes().shownAs(current);
+        shown >= 0 && !canvas->shows(shown) &&
+        QRect({}, before).contains(canvas->placeOf(shown).toPoint()))
+      canvas->bringIntoSight(shown);
+  });
   connect(canvas, &GraphCanvas::clicked, this, &GraphView::click);
   connect(canvas, &GraphCanvas::toggled, this, &GraphView::toggle);
   connect(canvas, &GraphCanvas::keyPressed, this, &GraphView::pressKey);
@@ -98,7 +106,7 @@ void GraphView::watchLayouts() {
           [this](const QString &message) { fault->showMessage(message); });
 }
 
-void GraphView::setHeat(QHash<QString, double> milliseconds) {
+void GraphView::setHeat(QHash<QString, QList<double>> milliseconds) {
   graph.setHeat(std::move(milliseconds));
 }
 
@@ -198,18 +206,10 @@ void GraphView::markSelection() {
     return;
   }
   const GraphIndex &nodes = graph.nodes();
-  std::vector<int> ops, picked;
-  if (nodes.graph().stage() == drawnFor) {
-    ops = workbench.selection.ops();
-    picked = nodes.nodesOf(ops);
-  }
-  auto isPicked = [&](const std::string &name) {
-    return workbench.selection.nodes().contains(QString::fromStdString(name));
-  };
-  // Past MLIR, the selection's ops are lines of text that the graph knows nothing of.
-  for (int node = 1; nodes.graph().stage() != drawnFor && node < nodes.size(); ++node)
-    if (nodes[node].kind() != Node::OUTPUT && std::ranges::any_of(nodes[node].names(), isPicked))
-      picked.push_back(node);
+  std::vector<int> ops = nodes.graph().stage() == drawnFor
+                             ? workbench.selection.ops()
+                             : pickInGraph.opsIn(nodes.graph().stage());
+  std::vector<int> picked = nodes.nodesOf(ops);
   if (int node = nodes.withKey(pickedKey); node >= 0)
     picked = {node};
   // Of the nodes that one has become, the one to follow is not a transpose or a copy.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "views/frame/PickInStage.h"
 #include "views/frame/View.h"
 #include "views/graph/GraphScene.h"
 
@@ -27,7 +28,7 @@ public:
   explicit GraphView(Workbench &workbench);
 
   /// Colours the nodes by the milliseconds of their ONNX nodes; empty colours them by kind again.
-  void setHeat(QHash<QString, double> milliseconds);
+  void setHeat(QHash<QString, QList<double>> milliseconds);
   /// Writes what is shown to an .svg, .png or .dot file.
   void exportTo(const QString &path);
 
@@ -63,6 +64,8 @@ private:
   void inspect();
 
   Channel layout, details, exporter;
+  /// Past MLIR, the selection's ops are lines of text that the graph knows nothing of.
+  PickInStage pickInGraph;
   GraphScene graph;
   GraphCanvas *canvas;
   Inspector *inspector;

@@ -5,15 +5,17 @@
 #include "views/ir/CodeEditor.h"
 #include "views/pipeline/Steps.h"
 
+#include <google/protobuf/util/message_differencer.h>
+
 #include <QMessageBox>
 #include <QPushButton>
 
 namespace stairwell {
 
 EditPage::EditPage(Workbench &workbench)
-    : workbench(workbench), channel(workbench.workers, Lane::Background), title(makeLabel()),
-      verdict(makeDimLabel()), problem(new Banner("editProblem", Banner::Tone::Fault)),
-      editor(new CodeEditor) {
+    : workbench(workbench), channel(workbench.workers, Lane::Background),
+      baseChannel(workbench.workers, Lane::Background), title(makeLabel()), verdict(makeDimLabel()),
+      problem(new Banner("editProblem", Banner::Tone::Fault)), editor(new CodeEditor) {
   applyAction = workbench.commands.add(Menu::Edit, "edit.apply", tr("Apply Edit and Continue"),
                                        tr("Ctrl+Return"), this, [this] { apply(); });
   discardAction = workbench.commands.add(Menu::Edit, "edit.discard", tr("Discard Edit"),
@@ -50,12 +52,38 @@ EditPage::EditPage(Workbench &workbench)
           [this](const QString &, const records::Diagnostics &found) { showProblems(found); });
   connect(&channel, &Channel::finished, this, &EditPage::finishCheck);
   connect(&workbench.compilation, &Compilation::fileChanged, this, &EditPage::end);
+  connect(&workbench.compilation, &Compilation::recipeChanged, this, &EditPage::followRecipe);
+  connect(&workbench.compilation, &Compilation::stateChanged, this, &EditPage::followCompile);
+  workbench.showFailedEdit = [this] {
+    this->workbench.selection.setStage(std::ssize(this->workbench.compilation.stages()) - 1);
+    if (!hasDraft())
+      beginFailedEdit();
+  };
+  workbench.withTypingApplied = [this](std::function<void()> act) {
+    hasDraft() ? apply(std::move(act)) : act();
+  };
   end();
 }
 
 void EditPage::begin(const records::Stage &stage, std::shared_ptr<const CodeListing> listing,
                      int line) {
-  edited = stage;
+  const Compilation &compilation = workbench.compilation;
+  edited = {.entry = entryOf(compilation.recipe(), compilation.opened()),
+            .pipeline = compilation.opened().pipeline(),
+            .position = isEdit(stage)      ? stage.step()
+                        : stage.has_step() ? stage.step() + 1
+                                           : 0,
+            .replaces = isEdit(stage),
+            .weights = stage.key()};
+  records::EditBaseRequest request;
+  request.set_stage(isEdit(stage) ? stage.previous() : stage.key());
+  baseChannel.ask<records::EditBase>(
+      request, [this](records::EditBase &base) { edited->base = std::move(base); });
+  open(stage, std::move(listing), line);
+}
+
+void EditPage::open(const records::Stage &stage, std::shared_ptr<const CodeListing> listing,
+                    int line) {
   title->setText(tr("Editing %1").arg(stageTitle(stage)));
   verdict->clear();
   problem->hide();
@@ -69,22 +97,25 @@ void EditPage::begin(const records::Stage &stage, std::shared_ptr<const CodeList
 bool EditPage::beginFailedEdit() {
   const Compilation &compilation = workbench.compilation;
   records::Stage stage = *workbench.selection.stage();
-  if (compilation.state() != Compilation::State::Failed ||
-      stage.key() != compilation.stages().back().key())
+  const int position = failedEditOf(compilation);
+  if (position < 0 || stage.key() != compilation.stages().back().key())
     return false;
-  const auto &steps = compilation.opened().pipeline().steps();
-  auto next = std::find_if(steps.begin() + (stage.has_step() ? stage.step() + 1 : 0), steps.end(),
-                           [](const records::Step &step) { return !step.disabled(); });
-  if (next == steps.end() || !next->pass().empty())
-    return false;
-  // It made no stage; the one before it has the weights.
+  const records::Step &step = compilation.opened().pipeline().steps(position);
+  // It made no stage of its own.
+  stage.set_previous(stage.key());
   stage.set_pass("edit");
   stage.set_index(stage.index() + 1);
-  stage.set_step(next - steps.begin());
+  stage.set_step(position);
   records::StageText text;
-  text.set_text(next->edited_text() + (next->edited_text().ends_with('\n') ? "" : "\n"));
+  text.set_text(step.edited_text() + (step.edited_text().ends_with('\n') ? "" : "\n"));
   begin(stage, std::make_shared<CodeListing>(std::move(text), records::Stage::MLIR),
         compilation.diagnostics().front().line() - 1);
+  // The text differs from its own base by the edit alone, and from the IR of now by much else.
+  if (!step.base().text().empty()) {
+    baseChannel.drop();
+    edited->base = step.base();
+    edited->weights.clear();
+  }
   return true;
 }
 
@@ -95,12 +126,67 @@ bool EditPage::hasDraft() const {
 bool EditPage::isBusy() const { return editor->isLoading() || pause.isActive(); }
 
 records::Recipe EditPage::recipeWithDraft() const {
-  return withEdit(workbench.compilation, *edited, editor->toPlainText().toStdString());
+  records::Recipe recipe = workbench.compilation.recipe();
+  const records::Opened::Entry chosen = entryOf(recipe, workbench.compilation.opened());
+  changeEntry(recipe, chosen, edited->entry);
+  if (!recipe.has_pipeline() || recipe.follows_level()) {
+    *recipe.mutable_pipeline() = carryEdits(recipe.pipeline(), edited->pipeline);
+    recipe.set_follows_level(true);
+  }
+  records::Pipeline &pipeline = *recipe.mutable_pipeline();
+  int position = samePosition(edited->pipeline, edited->position, pipeline);
+  if (edited->replaces) {
+    auto &steps = *pipeline.mutable_steps();
+    auto earlier = std::find_if(steps.begin(), steps.end(), [&](const records::Step &step) {
+      return step.has_edited_text() &&
+             step.edited_text() == edited->pipeline.steps(edited->position).edited_text();
+    });
+    if (earlier != steps.end()) {
+      position = earlier - steps.begin();
+      steps.erase(earlier);
+    }
+  }
+  records::Step edit;
+  edit.set_edited_text(editor->toPlainText().toStdString());
+  if (edited->base)
+    *edit.mutable_base() = *edited->base;
+  insertStep(pipeline, position, std::move(edit));
+  changeEntry(recipe, edited->entry, chosen);
+  return recipe;
+}
+
+/// The editor must not go on showing code that a run would no longer use.
+void EditPage::followRecipe() {
+  afterCompile = {};
+  if (!isEditing())
+    return;
+  if (!hasDraft())
+    return end();
+  // Later, since the undo stack is in the middle of the change.
+  QTimer::singleShot(0, this, [this] {
+    Compilation &compilation = workbench.compilation;
+    if (!hasDraft() || google::protobuf::util::MessageDifferencer::Equals(
+                           edited->entry, entryOf(compilation.recipe(), compilation.opened())))
+      return;
+    records::Recipe recipe = recipeWithDraft();
+    end();
+    compilation.change(recipe, tr("Edit IR"));
+  });
+}
+
+void EditPage::followCompile() {
+  const Compilation &compilation = workbench.compilation;
+  if (!afterCompile || compilation.state() == Compilation::State::Running)
+    return;
+  std::function<void()> act = std::exchange(afterCompile, {});
+  if (compilation.state() != Compilation::State::Cancelled &&
+      appliedIndex < std::ssize(compilation.stages()))
+    act();
 }
 
 void EditPage::check() {
   records::CheckRequest request;
-  request.set_stage(edited->key());
+  request.set_stage(edited->weights);
   request.set_text(editor->toPlainText().toStdString());
   channel.send(request);
 }
@@ -130,22 +216,33 @@ void EditPage::showProblems(const records::Diagnostics &problems) {
   editor->setErrorLines(std::move(lines));
 }
 
-void EditPage::apply() {
+void EditPage::apply(std::function<void()> then) {
   if (!hasDraft())
     return end();
   // An edit that does not parse would make no stage to open again, so it stays in the editor.
   pause.stop();
   appliesIfGood = true;
+  afterCheck = std::move(then);
   check();
 }
 
 void EditPage::finishCheck() {
   if (!std::exchange(appliesIfGood, false) || !problem->isHidden())
     return;
-  int index = edited->index() + (isEdit(*edited) ? 0 : 1);
-  workbench.compilation.change(recipeWithDraft(), tr("Edit IR"));
-  workbench.selection.setStage(index);
+  Compilation &compilation = workbench.compilation;
+  const records::Recipe recipe = recipeWithDraft();
+  const std::string text = editor->toPlainText().toStdString();
+  const records::Pipeline steps =
+      recipe.follows_level() ? carryEdits(recipe.pipeline(), compilation.opened().pipeline())
+                             : recipe.pipeline();
+  auto own = std::ranges::find(steps.steps(), text, &records::Step::edited_text);
+  appliedIndex =
+      stageIndexOf(steps, std::min<int>(own - steps.steps().begin(), steps.steps_size() - 1));
   end();
+  compilation.change(recipe, tr("Edit IR"));
+  workbench.selection.setStage(appliedIndex);
+  afterCompile = std::exchange(afterCheck, {});
+  followCompile();
 }
 
 void EditPage::discard() {
@@ -160,6 +257,7 @@ void EditPage::end() {
   appliesIfGood = false;
   pause.stop();
   channel.drop();
+  baseChannel.drop();
   applyAction->setEnabled(false);
   discardAction->setEnabled(false);
   Q_EMIT editingChanged();

@@ -35,18 +35,36 @@ Q_SIGNALS:
   void draftChanged();
 
 private:
+  /// Where the edit goes, in terms of the recipe when it was begun.
+  struct Place {
+    records::Opened::Entry entry;
+    records::Pipeline pipeline;
+    int position;
+    /// Whether the step there is an edit, of which this is the next version.
+    bool replaces;
+    /// The stage that has the text's weights; empty if there is none.
+    std::string weights;
+    std::optional<records::EditBase> base;
+  };
+
+  void open(const records::Stage &stage, std::shared_ptr<const CodeListing> listing, int line);
+  void followRecipe();
+  void followCompile();
   void check();
   void showProblems(const records::Diagnostics &problems);
-  void apply();
+  void apply(std::function<void()> then = {});
   void finishCheck();
   void discard();
   void end();
 
   Workbench &workbench;
-  Channel channel;
+  Channel channel, baseChannel;
   QTimer pause;
-  std::optional<records::Stage> edited;
+  std::optional<Place> edited;
   bool appliesIfGood = false;
+  /// What waits for the check of the draft, and then for the compile as far as `appliedIndex`.
+  std::function<void()> afterCheck, afterCompile;
+  int appliedIndex = 0;
   QLabel *title, *verdict;
   Banner *problem;
   CodeEditor *editor;

@@ -287,18 +287,14 @@ void PipelineView::editOptions() {
 }
 
 void PipelineView::editAsText() {
-  // An edit has no text here, and makes the passes before it idle; so those all stay as they are.
-  records::Pipeline kept = recipeWithSteps(workbench.compilation).pipeline();
+  const records::Pipeline before = recipeWithSteps(workbench.compilation).pipeline();
   QStringList passes;
-  while (!kept.steps().empty() && !kept.steps().rbegin()->pass().empty()) {
-    if (!kept.steps().rbegin()->disabled())
-      passes.prepend(QString::fromStdString(kept.steps().rbegin()->pass()));
-    kept.mutable_steps()->RemoveLast();
-  }
-  auto use = [this, kept](const records::Pipeline &typed) {
+  for (const records::Step &step : before.steps())
+    if (step.has_pass() && !step.disabled())
+      passes << QString::fromStdString(step.pass());
+  auto use = [this](const records::Pipeline &typed) {
     changeSteps(tr("Edit Pipeline"), [&](records::Pipeline &pipeline) {
-      pipeline = kept;
-      pipeline.MergeFrom(typed);
+      pipeline = carryEdits(pipeline, typed);
       return currentStep();
     });
   };

@@ -19,11 +19,7 @@ double totalSeconds(const std::vector<records::Stage> &stages) {
 
 bool isEdit(const records::Stage &stage) { return stage.has_step() && stage.pass() == "edit"; }
 
-QString stepTitle(const records::Step &step) {
-  if (step.action_case() == records::Step::kEditedText)
-    return "edit";
-  return QString::fromStdString(step.pass()).section('{', 0, 0).section('(', -1).remove(')');
-}
+QString stepTitle(const records::Step &step) { return QString::fromStdString(shortNameOf(step)); }
 
 int stageIndexOf(const records::Pipeline &pipeline, int position) {
   auto steps = pipeline.steps().begin();
@@ -36,36 +32,31 @@ bool canChangePipeline(const Compilation &compilation) {
          compilation.opened().format() != records::Opened::DUMPS;
 }
 
+int failedEditOf(const Compilation &compilation) {
+  if (compilation.state() != Compilation::State::Failed || !canChangePipeline(compilation))
+    return -1;
+  const records::Stage &last = compilation.stages().back();
+  const auto &steps = compilation.opened().pipeline().steps();
+  auto next = std::find_if(steps.begin() + (last.has_step() ? last.step() + 1 : 0), steps.end(),
+                           std::not_fn(&records::Step::disabled));
+  bool isAtEdit =
+      last.kind() == records::Stage::MLIR && next != steps.end() && next->has_edited_text();
+  return isAtEdit ? static_cast<int>(next - steps.begin()) : -1;
+}
+
 bool usesRunLine(const Compilation &compilation) {
   const records::Pipeline &runLine = compilation.opened().run_line();
-  return !runLine.steps().empty() && google::protobuf::util::MessageDifferencer::Equals(
-                                         compilation.recipe().pipeline(), runLine);
+  const records::Recipe &recipe = compilation.recipe();
+  return !runLine.steps().empty() && !recipe.follows_level() &&
+         google::protobuf::util::MessageDifferencer::Equals(carryEdits({}, recipe.pipeline()),
+                                                            runLine);
 }
 
 records::Recipe recipeWithSteps(const Compilation &compilation) {
   records::Recipe recipe = compilation.recipe();
-  if (!recipe.has_pipeline())
-    *recipe.mutable_pipeline() = compilation.opened().pipeline();
-  return recipe;
-}
-
-void insertStep(records::Pipeline &pipeline, int position, records::Step step) {
-  auto &steps = *pipeline.mutable_steps();
-  position = std::min(position, steps.size());
-  steps.Add(std::move(step));
-  std::rotate(steps.pointer_begin() + position, steps.pointer_end() - 1, steps.pointer_end());
-}
-
-records::Recipe withEdit(const Compilation &compilation, const records::Stage &stage,
-                         std::string text) {
-  records::Recipe recipe = recipeWithSteps(compilation);
-  records::Pipeline &pipeline = *recipe.mutable_pipeline();
-  records::Step edit;
-  edit.set_edited_text(std::move(text));
-  if (isEdit(stage) && stage.step() < pipeline.steps_size())
-    *pipeline.mutable_steps(stage.step()) = std::move(edit);
-  else
-    insertStep(pipeline, stage.has_step() ? stage.step() + 1 : 0, std::move(edit));
+  if (!recipe.has_pipeline() || recipe.follows_level())
+    *recipe.mutable_pipeline() = carryEdits(recipe.pipeline(), compilation.opened().pipeline());
+  recipe.clear_follows_level();
   return recipe;
 }
 

@@ -2,6 +2,7 @@
 
 // Reading and changing the steps of a recipe.
 
+#include "compiler_core/records/RecipeEdits.h"
 #include "views/frame/Compilation.h"
 
 namespace stairwell {
@@ -17,12 +18,10 @@ int stageIndexOf(const records::Pipeline &pipeline, int position);
 
 /// False with no file, before the file is read, and for another compiler's dumps.
 bool canChangePipeline(const Compilation &compilation);
+/// The position of the edit at which the compile stopped; -1 if it did not.
+int failedEditOf(const Compilation &compilation);
 bool usesRunLine(const Compilation &compilation);
 /// The current recipe with its steps spelled out, ready to be changed.
 records::Recipe recipeWithSteps(const Compilation &compilation);
-void insertStep(records::Pipeline &pipeline, int position, records::Step step);
-/// The current recipe with `text` in place of the IR of `stage`.
-records::Recipe withEdit(const Compilation &compilation, const records::Stage &stage,
-                         std::string text);
 
 } // namespace stairwell

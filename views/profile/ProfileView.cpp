@@ -29,7 +29,8 @@ SortedTable::Cell figure(bool isKnown, double number, int decimals) {
 
 ProfileView::ProfileView(Workbench &workbench)
     : View(workbench), channel(workbench.workers, Lane::Run),
-      saveChannel(workbench.workers, Lane::Background), timeline(new Timeline(result)),
+      saveChannel(workbench.workers, Lane::Background),
+      picked(workbench.selection, workbench.workers), timeline(new Timeline(result)),
       table(makeTable()), problem(new Banner("profileProblem", Banner::Tone::Fault)),
       summary(makeDimLabel()) {
   setWindowTitle(tr("Profile"));
@@ -57,15 +58,15 @@ ProfileView::ProfileView(Workbench &workbench)
       setProfile({});
     });
   connect(&workbench.compilation, &Compilation::stateChanged, this, &ProfileView::updateActions);
-  connect(&workbench.selection, &Selection::nodesChanged, this, &View::invalidate);
+  connect(&picked, &PickInStage::arrived, this, &View::invalidate);
   connect(&workbench.selection, &Selection::pickChanged, this, &View::invalidate);
   setProfile({});
 }
 
 QToolBar *ProfileView::makeControls() {
   Commands &commands = workbench.commands;
-  startAction =
-      commands.add(Menu::Run, "profile.start", tr("Pro&file"), tr("F9"), this, [this] { start(); });
+  startAction = commands.add(Menu::Run, "profile.start", tr("Pro&file"), tr("F9"), this,
+                             [this] { workbench.withTypingApplied([this] { start(); }); });
   startAction->setToolTip(tr("Time each kernel, on the inputs that Run has"));
   stopAction =
       commands.add(Menu::Run, "profile.stop", tr("Stop Profiling"), tr("Shift+F9"), this, [this] {
@@ -146,12 +147,12 @@ void ProfileView::setProfile(records::Profile profile) {
   timeline->reset();
   problem->hide();
 
-  QHash<QString, double> heat;
+  QHash<QString, QList<double>> heat;
   double flops = 0;
   for (const Kernel &kernel : result.kernels()) {
     flops += kernel.flops();
     for (const std::string &node : kernel.nodes())
-      heat[QString::fromStdString(node)] += kernel.ms() / kernel.nodes_size();
+      heat[QString::fromStdString(node)] << kernel.ms() / kernel.nodes_size();
   }
   Q_EMIT heatChanged(heat);
 
@@ -195,21 +196,20 @@ void ProfileView::pick(int kernel) {
   timeline->selectKernel(kernel);
 }
 
-/// The kernel whose call was picked, or else the slowest that works for a picked node.
-int ProfileView::selectedKernel() const {
-  const Selection &selection = workbench.selection;
-  const bool hasSameIds = selection.pick().stage == result.stage();
+/// The slowest of the picked calls and nests or, failing those, of the calls of a picked kernel.
+int ProfileView::selectedKernel() {
+  const std::vector<int> &ops = picked.opsIn(result.stage());
   int slowest = -1;
-  for (int position = 0; position < result.kernels_size(); ++position) {
-    const Kernel &kernel = result.kernels(position);
-    if (hasSameIds && std::ranges::count(selection.pick().ops, kernel.ops(0).first()) > 0)
-      return position;
-    const bool matches = std::ranges::any_of(kernel.nodes(), [&](const std::string &node) {
-      return selection.nodes().contains(QString::fromStdString(node));
-    });
-    if (matches && (slowest < 0 || kernel.ms() > result.kernels(slowest).ms()))
-      slowest = position;
-  }
+  for (int range = 0; range < 2 && slowest < 0; ++range)
+    for (int position = 0; position < result.kernels_size(); ++position) {
+      const Kernel &kernel = result.kernels(position);
+      if (range >= kernel.ops_size())
+        continue;
+      auto op = std::ranges::lower_bound(ops, kernel.ops(range).first());
+      if (op != ops.end() && *op <= kernel.ops(range).last() &&
+          (slowest < 0 || kernel.ms() > result.kernels(slowest).ms()))
+        slowest = position;
+    }
   return slowest;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler_core/records/Profile.pb.h"
+#include "views/frame/PickInStage.h"
 #include "views/frame/View.h"
 
 #include <QHash>
@@ -25,8 +26,9 @@ public:
   void exportTrace(const QString &path);
 
 Q_SIGNALS:
-  /// By ONNX node, with a kernel's time shared evenly among its nodes. Empty for no profile.
-  void heatChanged(const QHash<QString, double> &milliseconds);
+  /// By ONNX node, for each of its kernels in order. A kernel's time is shared evenly among its
+  /// nodes. Empty for no profile.
+  void heatChanged(const QHash<QString, QList<double>> &milliseconds);
 
 protected:
   void refresh() override;
@@ -38,9 +40,10 @@ private:
   void setProfile(records::Profile profile);
   void updateActions();
   void pick(int kernel);
-  int selectedKernel() const;
+  int selectedKernel();
 
   Channel channel, saveChannel;
+  PickInStage picked;
   records::Profile result;
   Timeline *timeline;
   SortedTable *table;

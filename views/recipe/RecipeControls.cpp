@@ -1,5 +1,6 @@
 #include "views/recipe/RecipeControls.h"
 
+#include "views/frame/Text.h"
 #include "views/frame/Theme.h"
 #include "views/pipeline/Steps.h"
 #include "views/recipe/TargetDialog.h"
@@ -21,8 +22,10 @@ QString quotedForShell(QString word) {
 
 } // namespace
 
-RecipeControls::RecipeControls(Workbench &workbench, QWidget *window)
-    : QObject(window), workbench(workbench), presets(new QComboBox), entries(new QComboBox) {
+RecipeControls::RecipeControls(Workbench &workbench, QWidget *window,
+                               std::function<QString()> workspaceFile)
+    : QObject(window), workbench(workbench), workspaceFile(std::move(workspaceFile)),
+      presets(new QComboBox), entries(new QComboBox) {
   Commands &commands = workbench.commands;
   commands.addSeparator(Menu::Pipeline);
   commands.add(Menu::Pipeline, "recipe.O3", tr("Use -O3, the Tuned Pipeline"), tr("Ctrl+Alt+3"),
@@ -36,7 +39,7 @@ RecipeControls::RecipeControls(Workbench &workbench, QWidget *window)
       [window, &workbench] { (new TargetDialog(window, workbench.compilation))->open(); });
   target->setIcon(Theme::icon("target"));
   commands.add(Menu::Pipeline, "recipe.copyCommand", tr("Copy &Command Line"), tr("Ctrl+Shift+C"),
-               this, [this] { copyCommandLine(); });
+               this, [this] { this->workbench.withTypingApplied([this] { copyCommandLine(); }); });
 
   presets->setObjectName("presets");
   presets->setToolTip(tr("The pipeline"));
@@ -66,7 +69,7 @@ void RecipeControls::addTo(QToolBar &bar) {
 RecipeControls::Preset RecipeControls::currentPreset() const {
   const Compilation &compilation = workbench.compilation;
   const records::Recipe &recipe = compilation.recipe();
-  if (!recipe.has_pipeline())
+  if (!recipe.has_pipeline() || recipe.follows_level())
     return recipe.level() == records::Recipe::O0 ? O0 : O3;
   return usesRunLine(compilation) ? RunLine : Custom;
 }
@@ -75,43 +78,36 @@ void RecipeControls::choosePreset(Preset preset) {
   if (preset == Custom)
     return;
   records::Recipe recipe = workbench.compilation.recipe();
-  recipe.clear_pipeline();
   if (preset == RunLine)
-    *recipe.mutable_pipeline() = workbench.compilation.opened().run_line();
+    usePasses(recipe, workbench.compilation.opened().run_line());
   else
-    recipe.set_level(preset == O0 ? records::Recipe::O0 : records::Recipe::O3);
+    useLevel(recipe, preset == O0 ? records::Recipe::O0 : records::Recipe::O3);
   workbench.compilation.change(recipe, tr("Choose Pipeline"));
 }
 
 void RecipeControls::chooseEntry(int index) {
-  const records::Opened::Entry &entry = workbench.compilation.opened().entries(index);
+  const records::Opened &opened = workbench.compilation.opened();
   records::Recipe recipe = workbench.compilation.recipe();
-  recipe.set_part(entry.part());
-  recipe.set_function(entry.function());
-  // These belong to the function before.
-  recipe.clear_dims();
-  recipe.clear_shapes();
-  if (recipe.has_pipeline()) {
-    auto &steps = *recipe.mutable_pipeline()->mutable_steps();
-    steps.erase(std::remove_if(steps.begin(), steps.end(),
-                               [](const records::Step &step) { return step.pass().empty(); }),
-                steps.end());
-  }
+  changeEntry(recipe, entryOf(recipe, opened), opened.entries(index));
   workbench.compilation.change(recipe, tr("Choose Function"));
 }
 
 void RecipeControls::copyCommandLine() {
   const Compilation &compilation = workbench.compilation;
+  QStringList arguments = toStringList(compilation.opened().arguments());
+  // No option says an edit, or the inputs that the code was compiled for.
+  if (hasEdits(compilation.recipe().pipeline()) || compilation.recipe().has_inputs()) {
+    arguments = arguments.filter(QRegularExpression(R"(\A--load-\w+-plugin=)"));
+    arguments.prepend(workspaceFile());
+    if (arguments.front().isEmpty())
+      return;
+  }
   QStringList words{"stairwell-cli", "ir"};
-  for (const std::string &argument : compilation.opened().arguments())
-    words << quotedForShell(QString::fromStdString(argument));
-  int index = std::max(0, workbench.selection.stageIndex());
-  auto stages = compilation.stages().begin();
-  int edits = compilation.stages().empty() ? 0 : std::count_if(stages, stages + index + 1, isEdit);
-  words << "--after" << QString::number(index - edits);
+  for (const QString &argument : arguments)
+    words << quotedForShell(argument);
+  words << "--after" << QString::number(std::max(0, workbench.selection.stageIndex()));
   QApplication::clipboard()->setText(words.join(' '));
-  QStatusTipEvent message(edits ? tr("Copied the command line. It leaves out your edits of the IR.")
-                                : tr("Copied the command line."));
+  QStatusTipEvent message(tr("Copied the command line."));
   QApplication::sendEvent(parent(), &message);
 }
 

@@ -13,7 +13,8 @@ class RecipeControls : public QObject {
   Q_OBJECT
 
 public:
-  RecipeControls(Workbench &workbench, QWidget *window);
+  /// `workspaceFile` gives the path of a workspace that holds the work as it is, or an empty one.
+  RecipeControls(Workbench &workbench, QWidget *window, std::function<QString()> workspaceFile);
 
   void addTo(QToolBar &bar);
 
@@ -27,6 +28,7 @@ private:
   void update();
 
   Workbench &workbench;
+  std::function<QString()> workspaceFile;
   QComboBox *presets, *entries;
   QAction *entriesInBar = nullptr, *target;
 };

@@ -14,9 +14,12 @@ namespace stairwell {
 
 QAction *RunView::addCommand(const QString &name, const QString &text, QKeyCombination keys,
                              std::function<void()> act) {
-  return workbench.commands.add(Menu::Run, "run." + name, text, keys, this, [this, act] {
+  return workbench.commands.add(Menu::Run, "run." + name, text, keys, this, [this, name, act] {
     Q_EMIT wantsAttention();
-    act();
+    if (startActions.contains(workbench.commands.find("run." + name)))
+      workbench.withTypingApplied(act);
+    else
+      act();
   });
 }
 
@@ -32,6 +35,10 @@ QToolBar *RunView::makeControls() {
       ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   startActions << addCommand("runStage", tr("Run This Stage"), Qt::CTRL | Qt::Key_F5, [this] {
     const records::Stage *stage = workbench.selection.stage();
+    // A stage that is about to be replaced is the last recipe's.
+    if (stage &&
+        std::cmp_greater_equal(stage->index(), workbench.compilation.confirmedStageCount()))
+      return status->setText(tr("This stage is still being compiled."));
     stage && stage->kind() == records::Stage::MLIR ? runStage(stage->key()) : runModel();
   });
   cancelAction =

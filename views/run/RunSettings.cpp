@@ -1,6 +1,6 @@
 #include "views/run/RunSettings.h"
 
-#include <QDir>
+#include "compiler_core/records/WorkspaceJson.h"
 
 namespace stairwell {
 
@@ -30,12 +30,10 @@ void RunSettings::applyTo(Compilation &compilation) const {
 QStringList testDataOf(const Compilation &compilation) {
   if (compilation.recipe().file().empty() || compilation.opened().format() != records::Opened::ONNX)
     return {};
-  QDir folder = QFileInfo(QString::fromStdString(compilation.recipe().file())).absoluteDir();
-  QStringList names = folder.entryList({"test_data_set_*"}, QDir::Dirs, QDir::Name);
-  std::ranges::sort(names, {}, [](const QString &name) { return std::pair(name.size(), name); });
-  for (QString &name : names)
-    name = folder.filePath(name);
-  return names;
+  QStringList folders;
+  for (const std::string &folder : testDataBeside(compilation.recipe().file()))
+    folders << QString::fromStdString(folder);
+  return folders;
 }
 
 } // namespace stairwell

@@ -16,6 +16,8 @@ public:
   llvm::Error run(Invocation &invocation) override {
     records::RunRequest request;
     *request.mutable_inputs() = invocation.recipe.inputs();
+    if (runs < 0)
+      runs = invocation.workspace.run().has_runs() ? invocation.workspace.run().runs() : 20;
     request.set_runs(std::max(runs, 1));
     llvm::Expected<records::RunResult> result = invocation.session.run(invocation.recipe, request);
     if (!result)
@@ -36,7 +38,7 @@ public:
   }
 
 private:
-  int runs = 20;
+  int runs = -1;
 };
 
 Commands::Add<Bench> command("bench", "Time compiling, and running after a warm-up");

@@ -58,12 +58,12 @@ protected:
     records::BlameRequest request;
     *request.mutable_recipe() = invocation.recipe;
     *request.mutable_inputs() = invocation.recipe.inputs();
-    request.set_tolerance(tolerance);
+    request.set_tolerance(invocation.relativeTolerance(tolerance, defaultBlameTolerance));
     return request;
   }
 
 private:
-  double tolerance = defaultBlameTolerance;
+  double tolerance = -1;
   bool setsExitCode = false;
 };
 

@@ -62,7 +62,7 @@ private:
     *request.mutable_recipe() = invocation.recipe;
     *request.mutable_inputs() = invocation.recipe.inputs();
     request.set_reference_file(reference);
-    request.set_tolerance(tolerance);
+    request.set_tolerance(invocation.relativeTolerance(tolerance, defaultBlameTolerance));
     llvm::Expected<records::FirstBadNode> bad = findFirstBadNode(invocation.session, request);
     if (!bad)
       return bad.takeError();
@@ -82,7 +82,7 @@ private:
   std::vector<std::string> nodes;
   std::string folder;
   std::string reference;
-  double tolerance = defaultBlameTolerance;
+  double tolerance = -1;
   bool setsExitCode = false;
 };
 

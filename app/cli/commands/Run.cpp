@@ -14,8 +14,8 @@ public:
   void addOptions(Options &options) override {
     options.add("--output-dir", folder, "Write output_0.npy, output_1.npy, ... here");
     options.add("--expect", expected, "A file to compare the next output with");
-    options.add("--rtol", tolerance.relative, "The relative tolerance (default: 1e-3)");
-    options.add("--atol", tolerance.absolute, "The absolute tolerance (default: 1e-5)");
+    options.add("--rtol", relative, "The relative tolerance (default: 1e-3)");
+    options.add("--atol", absolute, "The absolute tolerance (default: 1e-5)");
   }
 
   llvm::Error run(Invocation &invocation) override {
@@ -26,6 +26,10 @@ public:
     llvm::Expected<records::RunResult> result = invocation.session.run(invocation.recipe, request);
     if (!result)
       return result.takeError();
+    // As in the window, a folder's outputs say nothing about inputs that are not the folder's.
+    if (const records::Inputs &saved = invocation.workspace.inputs();
+        expected.empty() && saved.files_size() + saved.values_size() > 0)
+      result->clear_expected();
     if (llvm::Error error = saveOutputs(folder, result->outputs()))
       return error;
     return report(*result, invocation);
@@ -33,6 +37,11 @@ public:
 
 private:
   llvm::Error report(const records::RunResult &result, Invocation &invocation) const {
+    Tolerance tolerance;
+    tolerance.relative = invocation.relativeTolerance(relative, tolerance.relative);
+    if (const records::RunOptions &saved = invocation.workspace.run();
+        absolute >= 0 || saved.has_absolute_tolerance())
+      tolerance.absolute = absolute >= 0 ? absolute : saved.absolute_tolerance();
     llvm::Error disagreements = llvm::Error::success();
     if (result.expected_size() > result.outputs_size())
       disagreements = badInput("{0} outputs were expected, but the model has {1}",
@@ -68,7 +77,7 @@ private:
 
   std::string folder;
   std::vector<std::string> expected;
-  Tolerance tolerance;
+  double relative = -1, absolute = -1;
 };
 
 Commands::Add<Run> command("run", "Compile and run, and compare with expected outputs");

@@ -32,12 +32,14 @@ Path modulesIn(llvm::StringRef name, char separator) {
   return path;
 }
 
-Path modulesOfWeights(mlir::Operation *op) {
+/// Exporters keep one of several equal weights, whose name is right only for its first user.
+Path modulesOfWeights(mlir::Operation *op, llvm::DenseSet<mlir::Attribute> &used) {
+  Path path;
   for (mlir::Value operand : op->getOperands())
-    if (mlir::ElementsAttr weight = weightOf(operand))
-      if (Path path = modulesIn(constantName(weight), '.'); !path.empty())
-        return path;
-  return {};
+    if (mlir::ElementsAttr weight = weightOf(operand);
+        weight && used.insert(weight).second && path.empty())
+      path = modulesIn(constantName(weight), '.');
+  return path;
 }
 
 } // namespace
@@ -56,9 +58,13 @@ ModelOutline outlineOf(mlir::ModuleOp input) {
   ModelOutline outline;
   // A node that tells no module, such as an activation, sits beside the last one that did.
   Path surroundings;
+  llvm::DenseSet<mlir::Attribute> usedWeights;
   for (auto [name, op] : nodes) {
-    Path path = namesHavePaths ? modulesIn(name, '/') : modulesOfWeights(op);
-    if (!path.empty() || name.contains('/'))
+    std::optional<llvm::StringRef> recorded = sourceModuleOf(op->getLoc());
+    Path path = recorded         ? modulesIn(recorded->str() + ".", '.')
+                : namesHavePaths ? modulesIn(name, '/')
+                                 : modulesOfWeights(op, usedWeights);
+    if (recorded || !path.empty() || name.contains('/'))
       surroundings.assign(path.begin(), path.end() - !path.empty());
     else
       path = surroundings;

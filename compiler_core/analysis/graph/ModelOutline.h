@@ -19,8 +19,9 @@ struct ModelNode {
 /// By node name.
 using ModelOutline = llvm::StringMap<ModelNode>;
 
-/// Modules come from node names such as "/layer1/conv/Conv". Where the exporter merely numbered its
-/// nodes, they come from the names of weights, such as "layer1.conv.weight".
+/// Modules are those that the exporter recorded, or come from node names such as
+/// "/layer1/conv/Conv". Failing both, they come from the names of weights, such as
+/// "layer1.conv.weight".
 ModelOutline outlineOf(mlir::ModuleOp input);
 
 } // namespace stairwell

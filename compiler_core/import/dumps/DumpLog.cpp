@@ -1,8 +1,7 @@
 #include "compiler_core/import/dumps/DumpLog.h"
 
 #include "compiler_core/import/Files.h"
-#include "compiler_core/import/dumps/DumpHeader.h"
-#include "compiler_core/import/dumps/DumpedProgram.h"
+#include "compiler_core/import/dumps/Namesakes.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -33,17 +32,12 @@ std::vector<std::string> treeFiles(StringRef folder) {
   return {paths.begin(), paths.end()};
 }
 
-struct HeadedDump {
-  DumpHeader header;
-  StringRef text;
-};
-
-void splitAtHeaders(StringRef log, std::vector<HeadedDump> &dumps) {
+void splitAtHeaders(StringRef log, StringRef folder, std::vector<HeadedDump> &dumps) {
   for (std::optional<DumpHeader> header = findDumpHeader(log); header;) {
     log = log.drop_front(header->line.end() - log.begin());
     std::optional<DumpHeader> next = findDumpHeader(log);
-    dumps.push_back(
-        {std::move(*header), next ? log.take_front(next->line.begin() - log.begin()) : log});
+    dumps.push_back({std::move(*header),
+                     next ? log.take_front(next->line.begin() - log.begin()) : log, folder});
     header = std::move(next);
   }
 }
@@ -72,7 +66,7 @@ Expected<DumpLog> DumpLog::open(StringRef path) {
       return badInput("{0}: cannot be read: {1}", name, file.getError().message());
     log.buffers.push_back(std::move(*file));
   }
-  log.listStages();
+  log.listStages(sys::fs::is_directory(path));
   if (log.allStages.empty())
     return badInput("{0}: it holds no IR under an 'IR Dump' header", path);
   return log;
@@ -80,12 +74,14 @@ Expected<DumpLog> DumpLog::open(StringRef path) {
 
 // An "after" dump is the result of its own pass. A "before" dump is the result of the last pass
 // that was announced for the same op or for the module, unless an "after" dump has shown that.
-void DumpLog::listStages() {
+void DumpLog::listStages(bool isTree) {
   std::vector<HeadedDump> found;
-  for (const auto &buffer : buffers)
-    splitAtHeaders(buffer->getBuffer(), found);
-  inlineAliases =
-      any_of(found, [](const HeadedDump &dump) { return !PrintedOp::startsModule(dump.text); });
+  for (const auto &buffer : buffers) {
+    StringRef own = sys::path::parent_path(buffer->getBufferIdentifier());
+    splitAtHeaders(buffer->getBuffer(), isTree ? sys::path::parent_path(own) : "", found);
+  }
+  inlineAliases = any_of(
+      found, [](const HeadedDump &dump) { return !PrintedOp::headOf(dump.text).isModule(); });
 
   BumpPtrAllocator allocator;
   StringSaver saver(allocator);
@@ -96,14 +92,22 @@ void DumpLog::listStages() {
   Dump dump;
   std::string dumpedOp;
   DumpedProgram::Update update{};
-  for (const auto &[header, text] : found) {
+  NamesakeChooser chooser(found);
+  bool hasNamesakes = false;
+  for (auto [position, headed] : enumerate(found)) {
+    const auto &[header, text, folder] = headed;
     // Most passes change nothing, and their dumps need not be read again.
-    if (previous && text == dump.text) {
+    if (previous && text == dump.text && !hasNamesakes && folder == found[position - 1].folder) {
       update.changed = false;
     } else if (std::optional<PrintedOp> op = PrintedOp::parse(text, inlineAliases, saver)) {
-      dump = {text, op->key()};
+      std::vector<DumpedProgram::Place> namesakes = program.namesakesOf(*op);
+      hasNamesakes = namesakes.size() > 1;
+      const size_t namesake = chooser.choose(position, *op, namesakes);
+      dump = {text, op->key() + "#" + std::to_string(namesake), namesake};
       dumpedOp = (op->name + (op->symbol.empty() ? "" : " @") + op->symbol).str();
-      update = program.update(std::move(*op));
+      if (namesake < namesakes.size() && !namesakes[namesake].within.empty())
+        dumpedOp += " in @" + join(namesakes[namesake].within, "::@");
+      update = program.update(std::move(*op), namesake);
     } else {
       continue;
     }
@@ -141,19 +145,19 @@ void DumpLog::listStages() {
 
 std::string DumpLog::text(size_t stage) const {
   // Back to the last dump of the module, leaving out those that a later one replaces.
-  std::vector<StringRef> needed;
+  std::vector<const Dump *> needed;
   StringSet<> seen;
   for (const Dump &dump : reverse(ArrayRef(dumps).take_front(stage + 1))) {
     if (seen.insert(dump.key).second || dump.adds)
-      needed.push_back(dump.text);
+      needed.push_back(&dump);
     if (dump.key.empty())
       break;
   }
   BumpPtrAllocator allocator;
   StringSaver saver(allocator);
   DumpedProgram program;
-  for (StringRef dump : reverse(needed))
-    program.update(*PrintedOp::parse(dump, inlineAliases, saver));
+  for (const Dump *dump : reverse(needed))
+    program.update(*PrintedOp::parse(dump->text, inlineAliases, saver), dump->namesake);
   return program.text();
 }
 

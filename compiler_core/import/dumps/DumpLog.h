@@ -46,11 +46,13 @@ private:
     llvm::StringRef text;
     /// The dumped op's key; empty for the outermost module.
     std::string key;
+    /// Which of the ops with that key it is.
+    size_t namesake = 0;
     /// Whether the op is new to the program.
     bool adds = false;
   };
 
-  void listStages();
+  void listStages(bool isTree);
 
   std::vector<std::shared_ptr<llvm::MemoryBuffer>> buffers;
   std::vector<DumpStage> allStages;

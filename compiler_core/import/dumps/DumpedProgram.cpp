@@ -1,10 +1,13 @@
 #include "compiler_core/import/dumps/DumpedProgram.h"
 
+#include "llvm/ADT/SmallPtrSet.h"
+
 namespace stairwell {
 
-DumpedProgram::Update DumpedProgram::update(PrintedOp op) {
-  PrintedOp *place = find(op);
-  if (op.isModule() && (!place || op.key() == module.key())) {
+DumpedProgram::Update DumpedProgram::update(PrintedOp op, size_t namesake) {
+  std::vector<Place> namesakes = namesakesOf(op);
+  PrintedOp *place = namesake < namesakes.size() ? namesakes[namesake].op : nullptr;
+  if (op.isModule() && (namesakes.empty() || op.key() == module.key())) {
     bool changed = !added.empty() || !module.sameText(op);
     module = std::move(op);
     added.clear();
@@ -31,21 +34,44 @@ std::string DumpedProgram::text() const {
   return text;
 }
 
-PrintedOp *DumpedProgram::find(const PrintedOp &op) const {
-  PrintedOp *place = places.lookup(op.key());
+std::vector<DumpedProgram::Place> DumpedProgram::namesakesOf(const PrintedOp &op) {
+  llvm::SmallVector<PrintedOp *, 1> found = places.lookup(op.key());
   // A symbol alone would mistake one container for another of its name.
-  if (!place && (op.nested.empty() || op.name.ends_with("module")))
-    place = places.lookup(op.symbol);
-  return place && place->isModule() == op.isModule() ? place : nullptr;
+  if (found.empty() && (op.nested.empty() || op.name.ends_with("module")))
+    found = places.lookup(op.symbol);
+  llvm::erase_if(found, [&](PrintedOp *other) { return other->isModule() != op.isModule(); });
+  // Of two ops with one symbol, such as an export and its function, passes run on the function.
+  if (llvm::any_of(found, std::mem_fn(&PrintedOp::isFunction)))
+    llvm::erase_if(found, std::not_fn(&PrintedOp::isFunction));
+  if (found.size() <= 1)
+    return found.empty() ? std::vector<Place>() : std::vector<Place>{{found.front(), {}}};
+
+  const llvm::SmallPtrSet<PrintedOp *, 8> wanted(llvm::from_range, found);
+  std::vector<Place> ordered;
+  llvm::SmallVector<llvm::StringRef, 2> within;
+  auto visit = [&](auto &self, PrintedOp &each) -> void {
+    if (wanted.contains(&each))
+      ordered.push_back({&each, within});
+    within.push_back(each.symbol);
+    for (PrintedOp &nested : each.nested)
+      self(self, nested);
+    within.pop_back();
+  };
+  visit(visit, module);
+  for (PrintedOp &each : added)
+    visit(visit, each);
+  for (Place &place : ordered)
+    llvm::erase(place.within, "");
+  return ordered;
 }
 
 void DumpedProgram::setListed(PrintedOp &op, bool listed) {
   for (const std::string &key : {op.key(), op.symbol.str()}) {
-    // Of two ops with one symbol, such as an export and its function, passes run on the function.
-    if (listed && !key.empty() && (op.name.ends_with("func") || !places.contains(key)))
-      places[key] = &op;
-    else if (!listed && places.lookup(key) == &op)
-      places.erase(key);
+    llvm::SmallVector<PrintedOp *, 1> &ops = places[key];
+    if (!listed)
+      llvm::erase(ops, &op);
+    else if (!key.empty() && (ops.empty() || ops.back() != &op))
+      ops.push_back(&op);
   }
   for (PrintedOp &nested : op.nested)
     setListed(nested, listed);

@@ -18,19 +18,28 @@ public:
     bool changed;
   };
 
-  /// Puts a dumped op in the place of its earlier self. An op that has none goes at the end.
-  Update update(PrintedOp op);
+  /// An op of the program, with the symbols of the ops around it, outermost first.
+  struct Place {
+    PrintedOp *op;
+    llvm::SmallVector<llvm::StringRef, 2> within;
+  };
+
+  /// The ops that may be the earlier self of a dumped op, in order. A symbol is unique only in its
+  /// own module, so there can be several; only then is `within` filled.
+  std::vector<Place> namesakesOf(const PrintedOp &op);
+
+  /// Puts a dumped op in the place of one of its namesakes. Past their number, it goes at the end.
+  Update update(PrintedOp op, size_t namesake);
 
   std::string text() const;
 
 private:
-  PrintedOp *find(const PrintedOp &op) const;
   void setListed(PrintedOp &op, bool listed);
 
   PrintedOp module;
   std::deque<PrintedOp> added;
   /// Every op but `module`, by its key and by its symbol alone.
-  llvm::StringMap<PrintedOp *> places;
+  llvm::StringMap<llvm::SmallVector<PrintedOp *, 1>> places;
 };
 
 } // namespace stairwell

@@ -52,8 +52,6 @@ bool isAlias(StringRef line) {
 
 bool closesOp(StringRef line) { return line.starts_with("}") && !line.ends_with("{"); }
 
-bool isFunction(StringRef name) { return name.ends_with("func"); }
-
 /// The lines of a dump's op and aliases.
 struct DumpLines {
   explicit DumpLines(StringRef dump) {
@@ -119,7 +117,7 @@ void takeOp(ArrayRef<StringRef> &lines, size_t indent, PrintedOp &op) {
   // Whether a module has its prefix depends on where it was printed.
   first.consume_front("builtin.");
   op.lines.push_back(first);
-  bool holdsOps = !isFunction(op.name) && indent < deepestNesting;
+  bool holdsOps = !op.isFunction() && indent < deepestNesting;
   for (bool open = first.ends_with("{"); open && !lines.empty();) {
     StringRef line = withoutIndent(lines.front(), indent);
     if (holdsOps && line.starts_with("  ")) {
@@ -152,11 +150,11 @@ std::optional<PrintedOp> PrintedOp::parse(StringRef dump, bool inlineAliases, St
   return op;
 }
 
-bool PrintedOp::startsModule(StringRef dump) {
+PrintedOp PrintedOp::headOf(StringRef dump) {
   while (!dump.empty())
-    if (StringRef name = opName(takeLine(dump)); !name.empty())
-      return name == "module";
-  return true;
+    if (StringRef line = takeLine(dump); !opName(line).empty())
+      return {.name = opName(line), .symbol = symbolOf(line)};
+  return {.name = "module"};
 }
 
 std::string PrintedOp::key() const {
@@ -164,7 +162,7 @@ std::string PrintedOp::key() const {
   if (!symbol.empty())
     return nested.empty() ? symbol.str() : (symbol + "/" + nested.front().symbol).str();
   for (const PrintedOp &op : nested)
-    if (isFunction(op.name) && op.lines.size() > 1)
+    if (op.isFunction() && op.lines.size() > 1)
       return ("/" + op.symbol).str();
   // What is left, such as an initializer, is known by the last symbol that it uses.
   for (StringRef line : reverse(lines))

@@ -18,12 +18,13 @@ struct PrintedOp {
   static std::optional<PrintedOp> parse(llvm::StringRef dump, bool inlineAliases,
                                         llvm::StringSaver &saver);
 
-  /// Whether a dump is of a module, told without reading it all.
-  static bool startsModule(llvm::StringRef dump);
+  /// The name and symbol of a dump's op alone, told without reading it all.
+  static PrintedOp headOf(llvm::StringRef dump);
 
   bool isModule() const { return name == "module"; }
+  bool isFunction() const { return name.ends_with("func"); }
 
-  /// What tells the op from all others in a program, and is likely to outlast a pass.
+  /// What tells the op from the others in its symbol table, and is likely to outlast a pass.
   std::string key() const;
 
   void print(std::string &text, size_t indent = 0) const;

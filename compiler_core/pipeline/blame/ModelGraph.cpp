@@ -4,6 +4,7 @@
 #include "compiler_core/dialects/Weights.h"
 #include "compiler_core/import/Files.h"
 #include "compiler_core/pipeline/Program.h"
+#include "compiler_core/records/RecipeEdits.h"
 #include "compiler_core/records/TensorValues.h"
 
 #include "mlir/IR/IRMapping.h"
@@ -109,13 +110,22 @@ void ModelGraph::setOutputs(ArrayRef<Value> outputs) {
 llvm::Expected<Tensors> ModelGraph::evaluate(ArrayRef<Value> outputs,
                                              const records::Pipeline &pipeline,
                                              const records::Inputs &inputs) {
+  // An edit needs the ops that it changed, though they come after all of `outputs`.
+  SmallVector<Value> all;
+  if (hasEdits(pipeline))
+    llvm::append_range(all, entry.front().getTerminator()->getOperands());
+  llvm::append_range(all, outputs);
   llvm::Expected<Tensors> values = isolate([&](Observer &observer) {
-    setOutputs(outputs);
+    setOutputs(all);
     return compileAndRun(takeModule(), pipeline, inputs, observer);
   });
-  if (values)
-    for (auto [tensor, output] : llvm::zip(*values, outputs))
-      tensor.set_name(output.getDefiningOp() ? nameOf(output) : "input");
+  if (!values)
+    return values;
+  if (values->size() < all.size())
+    return badInput("an edit has taken outputs away, so nothing can be probed");
+  values->erase(values->begin(), values->end() - std::ssize(outputs));
+  for (auto [tensor, output] : llvm::zip(*values, outputs))
+    tensor.set_name(output.getDefiningOp() ? nameOf(output) : "input");
   return values;
 }
 

@@ -3,8 +3,7 @@
 #include "compiler_core/dialects/NodeNames.h"
 #include "compiler_core/import/Files.h"
 #include "compiler_core/import/tensors/TensorFiles.h"
-#include "compiler_core/pipeline/DefaultPipelines.h"
-#include "compiler_core/pipeline/Diagnostics.h"
+#include "compiler_core/pipeline/Edits.h"
 #include "compiler_core/pipeline/Program.h"
 #include "compiler_core/pipeline/Steps.h"
 #include "compiler_core/pipeline/blame/ModelGraph.h"
@@ -17,19 +16,6 @@ using namespace mlir;
 
 namespace stairwell {
 namespace {
-
-/// An edit replaces the whole module, added outputs and all, so probes must do without it.
-records::Pipeline passesOf(const records::Recipe &recipe, ModuleOp module, Observer &observer) {
-  records::Pipeline pipeline = pipelineOf(recipe, dialectsIn(module));
-  for (records::Step &step : *pipeline.mutable_steps()) {
-    if (step.has_pass() || step.disabled())
-      continue;
-    step.set_disabled(true);
-    observer.onDiagnostic(makeDiagnostic(records::Diagnostic::WARNING,
-                                         "these values are those of the model without its edits"));
-  }
-  return pipeline;
-}
 
 /// Whether a value that `node` computes goes through memory to something other than that node.
 bool readsFromBuffer(OpOperand &use, StringRef node) {
@@ -128,7 +114,7 @@ llvm::Expected<records::Probed> probe(Session &session, const records::ProbeRequ
     return badInput("nothing that is selected computes a tensor");
 
   session.observer().onActivity("running the model with probes");
-  records::Pipeline pipeline = passesOf(request.recipe(), graph->module(), session.observer());
+  records::Pipeline pipeline = stepsOf(request.recipe(), dialectsIn(graph->module()));
   llvm::Expected<Tensors> tensors =
       graph->evaluate(values.getArrayRef(), pipeline, request.inputs());
   if (!tensors)
@@ -174,7 +160,7 @@ findFirstBadNode(Session &session, const records::FirstBadNodeRequest &request) 
 
   session.observer().onActivity("running the model with probes");
   llvm::Expected<Tensors> tensors = graph->evaluate(
-      values, passesOf(request.recipe(), graph->module(), session.observer()), request.inputs());
+      values, stepsOf(request.recipe(), dialectsIn(graph->module())), request.inputs());
   if (!tensors)
     return tensors.takeError();
   double tolerance = request.has_tolerance() ? request.tolerance() : defaultBlameTolerance;

@@ -1,0 +1,100 @@
+#include "app/cli/Workspaces.h"
+
+#include "compiler_core/import/Files.h"
+#include "compiler_core/pipeline/Diagnostics.h"
+#include "compiler_core/pipeline/Source.h"
+#include "compiler_core/records/RecipeEdits.h"
+#include "compiler_core/records/WorkspaceJson.h"
+
+using namespace llvm;
+
+namespace stairwell {
+namespace {
+
+Expected<records::Workspace> read(const std::string &path, Observer &observer) {
+  auto file = readFile(path);
+  if (!file)
+    return file.takeError();
+  auto result = parseWorkspace((*file)->getBuffer(), path);
+  if (auto *problem = std::get_if<std::string>(&result))
+    return badInput("{0}: {1}", path, *problem);
+  auto &workspace = std::get<records::Workspace>(result);
+  for (const std::string &pass : switchOffPassesWithEffects(*workspace.mutable_recipe()))
+    observer.onDiagnostic(makeDiagnostic(
+        records::Diagnostic::WARNING,
+        pass + " can start programs or use files, so it is switched off; --pipeline can name it"));
+  return std::move(workspace);
+}
+
+records::Inputs inputsOf(records::Workspace &workspace, const records::Inputs &given) {
+  records::Inputs &saved = *workspace.mutable_inputs();
+  const std::string &model = workspace.recipe().file();
+  if (!given.files().empty() || !given.values().empty() || !given.data_folder().empty()) {
+    saved.clear_files();
+    saved.clear_values();
+    saved.clear_tensors();
+    saved.clear_data_folder();
+  } else if (saved.ByteSizeLong() + given.ByteSizeLong() == 0 && !isMlirFile(model)) {
+    if (std::vector<std::string> folders = testDataBeside(model); !folders.empty())
+      saved.set_data_folder(folders.front());
+  }
+  records::Inputs inputs = saved;
+  if (!given.image().mean().empty())
+    inputs.mutable_image()->clear_mean();
+  if (!given.image().deviation().empty())
+    inputs.mutable_image()->clear_deviation();
+  if (given.has_range())
+    inputs.clear_range();
+  inputs.MergeFrom(given);
+  return inputs;
+}
+
+/// Compiles a recipe as it was saved, as far as its last edit that has no base.
+records::Opened findBases(records::Recipe &recipe, Session &session) {
+  auto lacksBase = [](const records::Step &step) {
+    return step.has_edited_text() && !step.has_base();
+  };
+  records::Opened opened;
+  // Whatever is wrong will be said when the command gets there.
+  consumeError(session.compile(
+      records::Recipe(recipe), [&](const records::Opened &found) { opened = found; },
+      [&](const records::Stage &) { return any_of(recipe.pipeline().steps(), lacksBase); },
+      [&](const records::FoundBase &found) { keepBase(*recipe.mutable_pipeline(), found); }));
+  giveUpMissingBases(recipe, records::Pipeline(recipe.pipeline()));
+  return opened;
+}
+
+} // namespace
+
+Expected<records::Workspace> workspaceOf(const Arguments &arguments, Session &session) {
+  records::Recipe given = arguments.recipe;
+  records::Workspace workspace;
+  if (!isWorkspaceFile(given.file())) {
+    *workspace.mutable_recipe() = std::move(given);
+    return workspace;
+  }
+  if (Error error = read(given.file(), session.observer()).moveInto(workspace))
+    return error;
+  records::Recipe &recipe = *workspace.mutable_recipe();
+  const records::Inputs inputs = inputsOf(workspace, given.inputs());
+  if (!recipe.has_inputs())
+    *recipe.mutable_inputs() = inputs;
+
+  const bool namesEntry = given.has_part() || !given.function().empty();
+  if (namesEntry || hasEdits(recipe.pipeline())) {
+    const records::Opened opened = findBases(recipe, session);
+    if (namesEntry)
+      changeEntry(recipe, entryOf(recipe, opened), entryOf(given, opened));
+  }
+  if (given.has_pipeline())
+    usePasses(recipe, given.pipeline());
+  else if (arguments.namesLevel)
+    useLevel(recipe, given.level());
+  given.clear_file();
+  given.clear_pipeline();
+  recipe.MergeFrom(given);
+  *recipe.mutable_inputs() = inputs;
+  return workspace;
+}
+
+} // namespace stairwell

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/cli/Arguments.h"
+#include "compiler_core/pipeline/Session.h"
+#include "compiler_core/records/Workspace.pb.h"
+
+namespace stairwell {
+
+/// What a command works on: the file with the options or, if the file is a workspace, what that
+/// holds with the options laid over it. The inputs of runs are in the recipe. Its own `inputs` are
+/// those that came from a workspace.
+llvm::Expected<records::Workspace> workspaceOf(const Arguments &arguments, Session &session);
+
+} // namespace stairwell

@@ -1,0 +1,35 @@
+#pragma once
+
+// Keeps edits of the IR through changes to the rest of a recipe.
+
+#include "compiler_core/records/Edit.pb.h"
+#include "compiler_core/records/Stage.pb.h"
+
+namespace stairwell {
+
+/// The pass's name without its options and nesting, or `edit`.
+std::string shortNameOf(const records::Step &step);
+/// Whether they are switched on or not.
+bool hasEdits(const records::Pipeline &pipeline);
+void insertStep(records::Pipeline &pipeline, int position, records::Step step);
+
+/// The position in `onto` that comes after the same steps as `position` does in `from`.
+int samePosition(const records::Pipeline &from, int position, const records::Pipeline &onto);
+/// The passes of `onto`, with each edit of `from` after the nearest pass above it that both have.
+records::Pipeline carryEdits(const records::Pipeline &from, const records::Pipeline &onto);
+
+void keepBase(records::Pipeline &pipeline, const records::FoundBase &found);
+/// Once a recipe has changed, the edits that had no base in `before` can no longer find theirs.
+void giveUpMissingBases(records::Recipe &recipe, const records::Pipeline &before);
+
+/// Makes the passes those of a level, or the given ones. The edits stay.
+void useLevel(records::Recipe &recipe, records::Recipe::Level level);
+void usePasses(records::Recipe &recipe, const records::Pipeline &passes);
+
+/// The function and part that a recipe means, of those that the file offers.
+records::Opened::Entry entryOf(const records::Recipe &recipe, const records::Opened &opened);
+/// Sets the edits and sizes of one entry aside, and brings back those of the other.
+void changeEntry(records::Recipe &recipe, const records::Opened::Entry &from,
+                 const records::Opened::Entry &to);
+
+} // namespace stairwell

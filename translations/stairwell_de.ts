@@ -504,6 +504,18 @@
         <source>These of the file&apos;s passes are unknown here, and left out: %1</source>
         <translation>Diese Passes der Datei sind hier unbekannt und werden ausgelassen: %1</translation>
     </message>
+    <message>
+        <source>Show the Edit</source>
+        <translation>Änderung zeigen</translation>
+    </message>
+    <message>
+        <source>Switch It Off</source>
+        <translation>Abschalten</translation>
+    </message>
+    <message>
+        <source>Switch Off Edit</source>
+        <translation>Änderung abschalten</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::DiagnosticsView</name>
@@ -697,6 +709,10 @@
         <source>These passes can start programs or use files, so they are switched off: %1</source>
         <translation>Diese Passes können Programme starten oder auf Dateien zugreifen und sind daher abgeschaltet: %1</translation>
     </message>
+    <message>
+        <source>it cannot be written as JSON</source>
+        <translation>es lässt sich nicht als JSON schreiben</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::EditPage</name>
@@ -858,6 +874,10 @@
     <message>
         <source>Replace %1?</source>
         <translation>%1 ersetzen?</translation>
+    </message>
+    <message>
+        <source>The pipeline did not finish. Choose a stage to go on from.</source>
+        <translation>Die Pipeline ist nicht fertig geworden. Wählen Sie eine Stufe, von der aus es weitergeht.</translation>
     </message>
 </context>
 <context>
@@ -2214,10 +2234,6 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
         <translation>Funktion wählen</translation>
     </message>
     <message>
-        <source>Copied the command line. It leaves out your edits of the IR.</source>
-        <translation>Befehlszeile kopiert. Ihre Änderungen an der IR fehlen darin.</translation>
-    </message>
-    <message>
         <source>Copied the command line.</source>
         <translation>Befehlszeile kopiert.</translation>
     </message>
@@ -2620,6 +2636,14 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
             <numerusform>%1 enthält %n Bezeichnungen, aber keine Ausgabe hat eine Achse dieser Größe.</numerusform>
         </translation>
     </message>
+    <message>
+        <source>This stage is still being compiled.</source>
+        <translation>Diese Stufe wird noch kompiliert.</translation>
+    </message>
+    <message>
+        <source>What the program printed</source>
+        <translation>Was das Programm ausgegeben hat</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::SearchView</name>
@@ -2949,25 +2973,6 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     <message>
         <source>killed, perhaps for lack of memory</source>
         <translation>beendet, vielleicht aus Speichermangel</translation>
-    </message>
-</context>
-<context>
-    <name>stairwell::WorkspaceFile</name>
-    <message>
-        <source>it is not JSON: %1 at byte %2</source>
-        <translation>es ist kein JSON: %1 bei Byte %2</translation>
-    </message>
-    <message>
-        <source>it has version %1, from a newer Stairwell</source>
-        <translation>er hat Version %1, von einem neueren Stairwell</translation>
-    </message>
-    <message>
-        <source>it has no version, so it is not a workspace</source>
-        <translation>er hat keine Version und ist daher kein Arbeitsbereich</translation>
-    </message>
-    <message>
-        <source>it names no model</source>
-        <translation>er nennt kein Modell</translation>
     </message>
 </context>
 </TS>

@@ -504,6 +504,18 @@
         <source>These of the file&apos;s passes are unknown here, and left out: %1</source>
         <translation>文件中的以下 Pass 在此未知，已被略去：%1</translation>
     </message>
+    <message>
+        <source>Show the Edit</source>
+        <translation>显示该编辑</translation>
+    </message>
+    <message>
+        <source>Switch It Off</source>
+        <translation>将其关闭</translation>
+    </message>
+    <message>
+        <source>Switch Off Edit</source>
+        <translation>关闭编辑</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::DiagnosticsView</name>
@@ -697,6 +709,10 @@
         <source>These passes can start programs or use files, so they are switched off: %1</source>
         <translation>这些 Pass 可能启动程序或访问文件，因此已被关闭：%1</translation>
     </message>
+    <message>
+        <source>it cannot be written as JSON</source>
+        <translation>无法写为 JSON</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::EditPage</name>
@@ -858,6 +874,10 @@
     <message>
         <source>Replace %1?</source>
         <translation>是否替换 %1？</translation>
+    </message>
+    <message>
+        <source>The pipeline did not finish. Choose a stage to go on from.</source>
+        <translation>流水线未完成。请选择一个阶段，从该处继续。</translation>
     </message>
 </context>
 <context>
@@ -2213,10 +2233,6 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
         <translation>选择函数</translation>
     </message>
     <message>
-        <source>Copied the command line. It leaves out your edits of the IR.</source>
-        <translation>已复制命令行，其中不含您对 IR 的编辑。</translation>
-    </message>
-    <message>
         <source>Copied the command line.</source>
         <translation>已复制命令行。</translation>
     </message>
@@ -2616,6 +2632,14 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
             <numerusform>%1 有 %n 个标签，但没有输出具有该大小的轴。</numerusform>
         </translation>
     </message>
+    <message>
+        <source>This stage is still being compiled.</source>
+        <translation>此阶段仍在编译。</translation>
+    </message>
+    <message>
+        <source>What the program printed</source>
+        <translation>程序打印的内容</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::SearchView</name>
@@ -2945,25 +2969,6 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
     <message>
         <source>killed, perhaps for lack of memory</source>
         <translation>被终止，可能是内存不足</translation>
-    </message>
-</context>
-<context>
-    <name>stairwell::WorkspaceFile</name>
-    <message>
-        <source>it is not JSON: %1 at byte %2</source>
-        <translation>它不是 JSON：第 %2 字节处 %1</translation>
-    </message>
-    <message>
-        <source>it has version %1, from a newer Stairwell</source>
-        <translation>其版本为 %1，来自更新的 Stairwell</translation>
-    </message>
-    <message>
-        <source>it has no version, so it is not a workspace</source>
-        <translation>它没有版本号，因此不是工作区</translation>
-    </message>
-    <message>
-        <source>it names no model</source>
-        <translation>它未指定模型</translation>
     </message>
 </context>
 </TS>

@@ -1,6 +1,7 @@
 #include "app/window/Document.h"
 
 #include "app/window/WorkspaceFile.h"
+#include "compiler_core/support/ProtectedInputs.h"
 #include "views/frame/Banner.h"
 #include "views/frame/Text.h"
 #include "views/frame/Theme.h"
@@ -30,6 +31,8 @@ Document::Document(Workbench &workbench, QWidget *window, EditPage &editPage, Ba
   connect(&watcher, &QFileSystemWatcher::fileChanged, this, &Document::offerReload);
   connect(&workbench.compilation, &Compilation::recipeChanged, this, &Document::changed);
   connect(&workbench.compilation, &Compilation::inputsChanged, this, &Document::changed);
+  connect(&workbench.compilation, &Compilation::openedChanged, this, &Document::protectFiles);
+  connect(this, &Document::changed, this, &Document::protectFiles);
   connect(&workbench.compilation, &Compilation::baseFound, this,
           [this](const records::FoundBase &found) {
             if (saved.recipe().has_pipeline())
@@ -45,6 +48,13 @@ Document::Document(Workbench &workbench, QWidget *window, EditPage &editPage, Ba
   connect(this, &Document::changed, &recoveryPause, qOverload<>(&QTimer::start));
   connect(&recoveryPause, &QTimer::timeout, this,
           [this] { recovery.keep(isModified() ? std::optional(workspace()) : std::nullopt); });
+}
+
+void Document::protectFiles() {
+  const Compilation &compilation = workbench.compilation;
+  std::vector<std::string> files{compilation.recipe().file(), workspacePath.toStdString()};
+  std::ranges::copy(compilation.opened().data_files(), std::back_inserter(files));
+  protectInputs("document", std::move(files));
 }
 
 void Document::addCommands() {

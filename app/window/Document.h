@@ -41,6 +41,7 @@ Q_SIGNALS:
 
 private:
   void addCommands();
+  void protectFiles();
   records::Workspace workspace() const;
   bool openWorkspace(const QString &path, const QString &savedAs);
   void load(const records::Workspace &workspace, const QString &savedAs);

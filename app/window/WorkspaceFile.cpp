@@ -21,7 +21,7 @@ QString writeWorkspace(const QString &path, records::Workspace workspace) {
   std::string json = workspaceJson(std::move(workspace), path.toStdString());
   if (json.empty())
     return QCoreApplication::translate("stairwell::Document", "it cannot be written as JSON");
-  return replaceFile(path, QByteArray::fromStdString(json));
+  return replaceFile(path, QByteArray::fromStdString(json), /*spared=*/path);
 }
 
 } // namespace stairwell

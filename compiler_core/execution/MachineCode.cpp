@@ -31,6 +31,22 @@ constexpr StringLiteral passPipeline =
 /// A part with fewer instructions than this does not repay its own context and target machine.
 constexpr size_t leastInstructionsInPart = 1500;
 
+/// LLVM's schedulers take time that grows with the square of a block's length.
+void cutLongBlocks(Module &module) {
+  constexpr size_t longestUncut = 2500, piece = 500;
+  SmallVector<Instruction *> cuts;
+  for (Function &function : module)
+    for (BasicBlock &block : function)
+      if (block.size() > longestUncut)
+        for (auto [position, instruction] :
+             enumerate(make_range(block.getFirstNonPHIOrDbgOrAlloca(), block.end())))
+          if (position % piece == piece - 1)
+            cuts.push_back(&instruction);
+  // A block whose address is taken is not joined to the one before it again.
+  for (Instruction *first : reverse(cuts))
+    BlockAddress::get(first->getParent()->splitBasicBlock(first));
+}
+
 /// The part that each function goes to: the largest first, each to the lightest part so far.
 StringMap<unsigned> divide(Module &module, unsigned partCount) {
   SmallVector<std::pair<size_t, StringRef>> functions;
@@ -129,6 +145,7 @@ void optimizeModule(Module &module, TargetMachine &machine) {
 
 Expected<std::unique_ptr<MemoryBuffer>> emitMachineCode(Module &module, TargetMachine &machine,
                                                         CodeGenFileType type) {
+  cutLongBlocks(module);
   // By default LLVM prints an error and ends the process.
   std::string errors;
   module.getContext().setDiagnosticHandlerCallBack(

@@ -5,11 +5,13 @@
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/Parallel.h"
 
 #include <csignal>
 #include <cstring>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/single_threaded.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -74,6 +76,9 @@ Expected<ChildExit> runInChild(function_ref<int(Observer &)> work, unsigned time
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     alarm(timeLimit);
     limitMemory();
+    // LLVM's pool would wait for threads that only the parent has.
+    if (!__libc_single_threaded)
+      parallel::strategy = hardware_concurrency(1);
     remove_bad_alloc_error_handler();
     install_bad_alloc_error_handler([](void *, const char *, bool) { raise(outOfMemorySignal); });
     static Observer *parent;

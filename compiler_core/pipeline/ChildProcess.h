@@ -18,7 +18,7 @@ struct ChildExit {
 
 /// Runs `work` in a forked child, which dies with this process, and waits for it. Activities go to
 /// the observer that `work` is given. With a time limit in seconds, running out of it is a fault.
-/// The caller must have started no threads, which rules out having run a model.
+/// The caller must not have run a model, whose threads the child would lack.
 llvm::Expected<ChildExit> runInChild(llvm::function_ref<int(Observer &)> work,
                                      unsigned timeLimit = 0);
 

@@ -9,6 +9,7 @@
 #include "compiler_core/pipeline/Blobs.h"
 #include "compiler_core/pipeline/DefaultPipelines.h"
 #include "compiler_core/pipeline/Diagnostics.h"
+#include "compiler_core/pipeline/ReleasedWeights.h"
 #include "compiler_core/pipeline/Source.h"
 #include "compiler_core/pipeline/edits/EditMerge.h"
 #include "compiler_core/records/RecipeEdits.h"
@@ -98,6 +99,21 @@ llvm::Expected<OwningOpRef<ModuleOp>> parseBeside(StringRef text, MLIRContext &c
   return module;
 }
 
+/// Printing leaves out attributes that have their default values, so a module equals the parse of
+/// its own text only once it has lost them too.
+void respellAsPrinted(ModuleOp module) {
+  OpIds ids(module);
+  auto parsed = llvm::expectedToOptional(parseBeside(printStage(ids).text(), *module.getContext()));
+  if (!parsed)
+    return;
+  OpIds twins(**parsed);
+  if (twins.size() != ids.size())
+    return;
+  for (auto [op, twin] : llvm::zip(ids.ops(), twins.ops()))
+    if (op->getName() == twin->getName() && op->getPropertiesStorageSize() > 0)
+      op->copyProperties(twin->getPropertiesStorage());
+}
+
 llvm::Error conflictAt(Location place, const Twine &reason) {
   DiagnosticCollector diagnostics(*place.getContext(), "edit");
   emitError(place) << "the edit no longer fits the IR before it: " << reason;
@@ -141,6 +157,7 @@ llvm::Error applyEditAgain(ModuleOp module, const records::Step &edit) {
   for (StringRef word : llvm::split(edit.base().nodes(), ' '))
     word.getAsInteger(16, baseNodes.emplace_back());
 
+  respellAsPrinted(module);
   const OpKeys baseKeys(**base, baseNodes);
   // A base without nodes is compared with a module without them.
   const bool hasNodes = std::ssize(baseNodes) == baseKeys.ids.size();
@@ -179,7 +196,8 @@ llvm::Expected<OwnedModule> parseEdit(StringRef text, StringRef stage, Store &st
     return module;
   if (stage.empty())
     return module;
-  if (llvm::Error error = store.bindWeights(stage, module->context()))
+  auto bind = [&] { return store.bindWeights(stage, module->context()); };
+  if (llvm::Error error = bindWithReleasedWeights(weightsIn(module->get()).getArrayRef(), bind))
     return error;
   if (llvm::Error error = checkWeightSizes(module->get()))
     return error;

@@ -43,7 +43,8 @@ llvm::Error checkNames(const records::Signature &signature, const records::Recip
   return llvm::Error::success();
 }
 
-/// Checks a shape against its input, and adds what it says of named sizes.
+/// Checks a shape against its input, and adds what it says of named sizes. A name that gets two
+/// values says nothing.
 llvm::Error learnFrom(ArrayRef<int64_t> shape, const records::TensorSpec &input,
                       NamedSizes &named) {
   if (std::ssize(shape) != input.shape_size() ||
@@ -55,8 +56,7 @@ llvm::Error learnFrom(ArrayRef<int64_t> shape, const records::TensorSpec &input,
                     describe(input), shapeText(shape));
   for (auto [size, name] : llvm::zip(shape, input.size_names()))
     if (!name.empty() && named.try_emplace(name, size).first->second != size)
-      return badInput("the size '{0}' is {1}, but the shape of '{2}' makes it {3}", name,
-                      named[name], input.name(), size);
+      named[name] = ShapedType::kDynamic;
   return llvm::Error::success();
 }
 
@@ -113,7 +113,7 @@ llvm::Error fixSizes(func::FuncOp entry, const records::Recipe &recipe) {
     return signature.takeError();
   if (llvm::Error error = checkNames(*signature, recipe))
     return error;
-  NamedSizes named(recipe.dims().begin(), recipe.dims().end());
+  NamedSizes named;
   for (records::TensorSpec &input : *signature->mutable_inputs()) {
     auto given = recipe.shapes().find(input.name());
     if (given == recipe.shapes().end())
@@ -123,8 +123,10 @@ llvm::Error fixSizes(func::FuncOp entry, const records::Recipe &recipe) {
     *input.mutable_shape() = given->second.sizes();
   }
 
+  for (const auto &[name, size] : recipe.dims())
+    named[name] = size;
   for (auto [argument, input] : llvm::zip(entry.getArguments(), signature->inputs())) {
-    if (!isa<TensorType, MemRefType>(argument.getType()))
+    if (!isa<RankedTensorType, MemRefType>(argument.getType()))
       continue;
     SmallVector<int64_t> shape;
     for (auto [axis, size] : llvm::enumerate(input.shape())) {

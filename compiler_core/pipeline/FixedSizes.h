@@ -8,7 +8,8 @@
 namespace stairwell {
 
 /// Gives the arguments of `entry`, which may be null, the recipe's `dims` and `shapes`. A shape
-/// that fixes a named size fixes it in every input. Names that the function lacks are errors.
+/// that fixes a named size fixes it in the inputs that get no shape, unless `dims` or another
+/// shape says otherwise. Names that the function lacks are errors.
 llvm::Error fixSizes(mlir::func::FuncOp entry, const records::Recipe &recipe);
 
 } // namespace stairwell

@@ -78,13 +78,8 @@ llvm::Expected<std::vector<std::string>> finishLowering(ModuleOp module, Observe
   return passes;
 }
 
-llvm::Expected<std::vector<records::Tensor>> resolveInputs(records::Signature signature,
-                                                           const records::Inputs &inputs) {
-  for (records::TensorSpec &spec : *signature.mutable_inputs())
-    for (auto [size, name] : llvm::zip(*spec.mutable_shape(), spec.size_names()))
-      if (size < 0 && inputs.dims().contains(name))
-        size = inputs.dims().at(name);
-
+static llvm::Expected<InputSources> sourcesOf(const records::Signature &signature,
+                                              const records::Inputs &inputs) {
   InputSources sources{.files = {inputs.files().begin(), inputs.files().end()},
                        .values = {inputs.values().begin(), inputs.values().end()},
                        .tensors = {inputs.tensors().begin(), inputs.tensors().end()},
@@ -105,7 +100,26 @@ llvm::Expected<std::vector<records::Tensor>> resolveInputs(records::Signature si
         sources.tensors.push_back(std::move(tensor));
     }
   }
-  return gatherInputs(signature, sources);
+  return sources;
+}
+
+llvm::Expected<std::vector<records::Tensor>> resolveInputs(records::Signature signature,
+                                                           const records::Inputs &inputs) {
+  for (records::TensorSpec &spec : *signature.mutable_inputs())
+    for (auto [size, name] : llvm::zip(*spec.mutable_shape(), spec.size_names()))
+      if (size < 0 && inputs.dims().contains(name))
+        size = inputs.dims().at(name);
+  llvm::Expected<InputSources> sources = sourcesOf(signature, inputs);
+  return sources ? gatherInputs(signature, *sources) : sources.takeError();
+}
+
+llvm::Expected<std::vector<records::Tensor>> givenInputs(const records::Signature &signature,
+                                                         const records::Inputs &inputs) {
+  llvm::Expected<InputSources> sources = sourcesOf(signature, inputs);
+  if (!sources)
+    return sources.takeError();
+  sources->onlyGiven = true;
+  return gatherInputs(signature, *sources);
 }
 
 llvm::Expected<Program> Program::compile(OwnedModule module, Observer &observer,
@@ -126,6 +140,12 @@ llvm::Expected<records::RunResult> Program::run(const records::RunRequest &reque
   observer.onActivity("reading the inputs");
   records::RunResult result;
   auto inputs = resolveInputs(code->signature(), request.inputs());
+  if (!inputs && request.has_adaptable() &&
+      llvm::expectedToOptional(givenInputs(request.adaptable(), request.inputs()))) {
+    llvm::consumeError(inputs.takeError());
+    result.set_needs_compiling(true);
+    return result;
+  }
   if (!inputs)
     return inputs.takeError();
   if (llvm::Error error = readExpected(request, code->signature(), result))

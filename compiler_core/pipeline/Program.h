@@ -11,7 +11,7 @@ namespace stairwell {
 /// Opens a recipe's file and runs its passes in memory, with no snapshots and no lineage.
 llvm::Expected<OwnedModule> runRecipe(const records::Recipe &recipe, Observer &observer);
 
-/// Runs the enabled passes of `pipeline`, which must hold no edit.
+/// Runs the enabled steps of `pipeline`.
 llvm::Error runPipeline(mlir::ModuleOp module, const records::Pipeline &pipeline,
                         Observer &observer);
 
@@ -21,6 +21,10 @@ llvm::Expected<std::vector<std::string>> finishLowering(mlir::ModuleOp module, O
 /// One tensor for each input of `signature`.
 llvm::Expected<std::vector<records::Tensor>> resolveInputs(records::Signature signature,
                                                            const records::Inputs &inputs);
+
+/// Only those that are not left to chance.
+llvm::Expected<std::vector<records::Tensor>> givenInputs(const records::Signature &signature,
+                                                         const records::Inputs &inputs);
 
 /// A module of any stage as machine code.
 class Program {

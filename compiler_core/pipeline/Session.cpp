@@ -110,13 +110,15 @@ llvm::Error Session::compile(const records::Recipe &recipe,
 
   const records::StoredStage *last = &*input;
   int edits = 0;
-  for (auto [position, step] : llvm::enumerate(pipeline.steps())) {
+  for (auto [position, step] : llvm::enumerate(*pipeline.mutable_steps())) {
     if (onBase && step.has_edited_text() && !step.has_base()) {
       records::FoundBase found;
       found.set_edit(edits);
       if (llvm::Error error = editBase(last->stage().key()).moveInto(*found.mutable_base()))
         return error;
       onBase(found);
+      // The stage gets the key that the caller's recipe will lead to from now on.
+      *step.mutable_base() = found.base();
     }
     edits += step.has_edited_text();
     if (step.disabled())

@@ -8,8 +8,10 @@
 #include "compiler_core/pipeline/Blobs.h"
 #include "compiler_core/pipeline/Diagnostics.h"
 #include "compiler_core/pipeline/FixedSizes.h"
+#include "compiler_core/pipeline/GivenInputs.h"
 #include "compiler_core/pipeline/Specialization.h"
 #include "compiler_core/pipeline/Steps.h"
+#include "compiler_core/support/ProtectedInputs.h"
 
 using namespace mlir;
 
@@ -22,6 +24,9 @@ llvm::Error readOnnx(const records::Recipe &recipe, Source &source) {
     return model.takeError();
   source.module.reset(std::move(model->module));
   source.nodeOutputs = std::move(model->nodeOutputs);
+  source.defaultedInputs = std::move(model->defaultedInputs);
+  source.opened.mutable_data_files()->Add(model->dataFiles.begin(), model->dataFiles.end());
+  protectInputs("external data", model->dataFiles);
   for (const MappedWeight &mapped : model->mappedWeights) {
     records::StoredWeight &weight = source.weightsInFiles.emplace_back();
     weight.set_key(mapped.key);
@@ -45,7 +50,8 @@ llvm::Error readMlir(const records::Recipe &recipe, Source &source,
   if (*part >= file->parts().size())
     return badInput("{0} has {1} parts, numbered from 0, so there is no part {2}", recipe.file(),
                     file->parts().size(), recipe.part());
-  source.module.reset(file->parse(source.module.context(), *part));
+  std::string savedPipeline;
+  source.module.reset(file->parse(source.module.context(), *part, &savedPipeline));
   if (!source.module.get())
     return diagnostics.takeError(recipe.file() + " cannot be parsed");
   outlineLargeConstants(source.module.get());
@@ -60,10 +66,14 @@ llvm::Error readMlir(const records::Recipe &recipe, Source &source,
       entry.set_function(function);
     }
   }
-  // A RUN line may be meant for another tool, and is then simply not offered.
-  if (auto runLine = llvm::expectedToOptional(parsePipeline(file->runLinePipeline()));
-      runLine && runLine->steps_size() > 0)
-    *source.opened.mutable_run_line() = std::move(*runLine);
+  source.opened.set_is_reproducer(!savedPipeline.empty());
+  for (const std::string &pass :
+       splitPipeline(savedPipeline.empty() ? file->runLinePipeline() : savedPipeline)) {
+    if (auto known = llvm::expectedToOptional(parsePipeline(pass)))
+      source.opened.mutable_run_line()->MergeFrom(*known);
+    else
+      source.opened.add_unknown_passes(pass);
+  }
   return llvm::Error::success();
 }
 
@@ -99,6 +109,8 @@ llvm::Error prepare(const records::Recipe &recipe, Source &source) {
   if (!entry)
     return entry.takeError();
   source.entry = *entry;
+  if (llvm::Error error = adaptToGivenInputs(*entry, source.defaultedInputs, recipe, source.opened))
+    return error;
   if (llvm::Error error = fixSizes(*entry, recipe))
     return error;
   llvm::Expected<std::vector<std::string>> deciding = bindDecidingInputs(*entry, recipe);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler_core/import/onnx/OnnxImport.h"
 #include "compiler_core/pipeline/Observer.h"
 #include "compiler_core/pipeline/OwnedModule.h"
 #include "compiler_core/records/Store.pb.h"
@@ -19,6 +20,7 @@ struct Source {
   records::Opened opened;
   /// Weights that can be mapped from the model's own files.
   std::vector<records::StoredWeight> weightsInFiles;
+  std::vector<DefaultedInput> defaultedInputs;
   /// For each node of an ONNX file, the names of the tensors that it writes.
   llvm::StringMap<std::vector<std::string>> nodeOutputs;
 };

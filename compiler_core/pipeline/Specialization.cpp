@@ -4,16 +4,12 @@
 #include "compiler_core/passes/build_entry_point/EntrySignature.h"
 #include "compiler_core/passes/onnx_specialize/DecidingInputs.h"
 #include "compiler_core/pipeline/FixedSizes.h"
+#include "compiler_core/pipeline/GivenInputs.h"
 #include "compiler_core/pipeline/Program.h"
 
 using namespace mlir;
 
 namespace stairwell {
-
-static bool givesAny(const records::Inputs &inputs) {
-  return !inputs.files().empty() || !inputs.values().empty() || !inputs.tensors().empty() ||
-         !inputs.data_folder().empty();
-}
 
 static llvm::Error bindInput(func::FuncOp entry, DecidingInput input, StringRef name,
                              const records::Tensor &tensor) {

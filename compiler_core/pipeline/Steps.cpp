@@ -20,27 +20,47 @@ constexpr StringLiteral reorderingPasses[] = {
     "affine-data-copy-generate",     "affine-loop-fusion", "affine-loop-invariant-code-motion",
     "affine-pipeline-data-transfer", "affine-scalrep",     "scf-parallel-loop-fusion"};
 
-/// Splits at the commas outside all brackets and quotes.
-SmallVector<StringRef> splitElements(StringRef text) {
-  SmallVector<StringRef> elements;
+/// The first `wanted` character outside all brackets and quotes; npos if there is none.
+size_t findOutside(StringRef text, char wanted) {
   int depth = 0;
   char quote = 0;
-  size_t begin = 0;
   for (auto [index, character] : llvm::enumerate(text)) {
     if (quote)
       quote = character == quote ? 0 : quote;
+    else if (character == wanted && depth == 0)
+      return index;
     else if (character == '"' || character == '\'')
       quote = character;
     else if (character == '(' || character == '{')
       ++depth;
     else if (character == ')' || character == '}')
       --depth;
-    else if (character == ',' && depth == 0)
-      elements.push_back(text.slice(std::exchange(begin, index + 1), index).trim());
   }
-  elements.push_back(text.substr(begin).trim());
-  llvm::erase(elements, "");
+  return StringRef::npos;
+}
+
+SmallVector<StringRef> splitElements(StringRef text) {
+  SmallVector<StringRef> elements;
+  while (!text.empty()) {
+    StringRef element = text.take_front(findOutside(text, ','));
+    text = text.substr(element.size() + 1);
+    if (!element.trim().empty())
+      elements.push_back(element.trim());
+  }
   return elements;
+}
+
+/// What is between the braces of a pass with no anchor.
+llvm::Expected<StringRef> optionsOf(StringRef pass) {
+  if (!pass.contains('{'))
+    return "";
+  StringRef rest = pass.split('{').second;
+  size_t end = findOutside(rest, '}');
+  if (end == StringRef::npos)
+    return badInput("the options of '{0}' have no closing brace", pass);
+  if (StringRef after = rest.drop_front(end + 1).trim(); !after.empty())
+    return badInput("'{0}' follows the options of a pass; passes are separated by commas", after);
+  return rest.take_front(end);
 }
 
 /// For `func.func(a,b)`, the anchor and the passes inside. The anchor of a plain pass is empty.
@@ -79,12 +99,14 @@ llvm::Error addStep(OpPassManager &passes, const records::Step &step) {
   std::string complaint;
   llvm::raw_string_ostream stream(complaint);
   // MLIR's parser never nests by itself, but a pass with no anchor should work as its flag does.
-  StringRef options = StringRef(step.pass()).split('{').second.rsplit('}').first;
-  if (succeeded(
-          splitAnchor(step.pass()).first.empty()
-              ? entry->addToPipeline(passes, options,
-                                     [&](const Twine &why) { return stream << why, failure(); })
-              : parsePassPipeline(step.pass(), passes, stream)))
+  bool hasAnchor = !splitAnchor(step.pass()).first.empty();
+  llvm::Expected<StringRef> options = hasAnchor ? StringRef() : optionsOf(step.pass());
+  if (!options)
+    return options.takeError();
+  if (succeeded(hasAnchor ? parsePassPipeline(step.pass(), passes, stream)
+                          : entry->addToPipeline(passes, *options, [&](const Twine &why) {
+                              return stream << why, failure();
+                            })))
     return llvm::Error::success();
   return badInput("cannot use the pass '{0}': {1}", step.pass(), StringRef(complaint).trim());
 }
@@ -113,12 +135,15 @@ SmallVector<OperationFingerPrint> inPlaceFingerprints(ModuleOp module) {
 
 } // namespace
 
+std::vector<std::string> splitPipeline(StringRef text) {
+  auto [anchor, inside] = splitAnchor(text.trim());
+  bool isWrapped = anchor == ModuleOp::getOperationName() && splitElements(text).size() == 1;
+  return flatten(isWrapped ? inside : text);
+}
+
 llvm::Expected<records::Pipeline> parsePipeline(StringRef text) {
-  if (auto [anchor, inside] = splitAnchor(text.trim());
-      anchor == ModuleOp::getOperationName() && splitElements(text).size() == 1)
-    text = inside;
   records::Pipeline pipeline;
-  for (const std::string &pass : flatten(text)) {
+  for (const std::string &pass : splitPipeline(text)) {
     records::Step &step = *pipeline.add_steps();
     step.set_pass(pass);
     OpPassManager trial(ModuleOp::getOperationName(), OpPassManager::Nesting::Implicit);

@@ -8,8 +8,11 @@
 
 namespace stairwell {
 
-/// One step for each pass in MLIR's pipeline syntax: `func.func(a,b)` gives `func.func(a)` and
-/// `func.func(b)`. Unknown passes and options are errors.
+/// The passes in MLIR's pipeline syntax, known or not: `func.func(a,b)` gives `func.func(a)` and
+/// `func.func(b)`.
+std::vector<std::string> splitPipeline(llvm::StringRef text);
+
+/// One step for each of those. Unknown passes and options are errors.
 llvm::Expected<records::Pipeline> parsePipeline(llvm::StringRef text);
 
 /// The enabled passes in that syntax.

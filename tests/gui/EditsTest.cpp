@@ -191,7 +191,7 @@ private Q_SLOTS:
     QFETCH(QString, command);
     typeInSum("mulf", "muli");
     records::Inputs inputs;
-    inputs.add_values("arg0=3");
+    inputs.add_values("input_0=3");
     user->compilation().setInputs(inputs);
     user->trigger(command);
     QVERIFY(editor().isVisible());

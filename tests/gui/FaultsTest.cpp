@@ -347,6 +347,30 @@ private Q_SLOTS:
     VERIFY_CONTAINS(user->fault("memoryProblem"), "out/pool.");
   }
 
+  void anExportSparesTheOpenFileAndItsWorkspace() {
+    openEditedSum(*user);
+    const QString workspace = user->temporaryPath("spared.stairwell");
+    for (int save = 0; save < 2; ++save)
+      QVERIFY(user->application().document().saveAs(workspace));
+    for (const QString &input :
+         {QString::fromStdString(user->compilation().recipe().file()), workspace}) {
+      const QByteArray before = WindowFixture::contentOf(input);
+      const QString link = input + ".link.mlir";
+      QVERIFY(QFile::link(input, link));
+      user->trigger("file.export");
+      auto &dialog = user->dialog<ExportDialog>();
+      dialog.findChild<QComboBox *>("format")->setCurrentText("MLIR text");
+      dialog.findChild<QLineEdit *>("path")->setText(link);
+      user->willAnswer(QMessageBox::Yes);
+      dialog.accept();
+      user->settle();
+      VERIFY_CONTAINS(dialog.findChild<QLabel *>("problem")->text(), "input");
+      QCOMPARE(WindowFixture::contentOf(input), before);
+      dialog.reject();
+      QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    }
+  }
+
   void keepsTheOldExport_data() { addObstacleRows({"sum.mlir", "sum.o", "sum.so"}); }
 
   void keepsTheOldExport() {

@@ -11,6 +11,7 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPlainTextEdit>
 #include <QProcess>
 #include <QPushButton>
 #include <QSpinBox>
@@ -140,6 +141,37 @@ private Q_SLOTS:
       QCOMPARE(fault(), "");
       QCOMPARE(shown().type, result);
     }
+  }
+
+  void sizesThatShareANameMayDiffer() {
+    open(fixture.write("join.mlir", R"(
+      func.func @main_graph(%a: tensor<?xf32> {onnx.name = "a", onnx.dim_params = "0:n"},
+                            %b: tensor<?xf32> {onnx.name = "b", onnx.dim_params = "0:n"}) -> tensor<*xf32> {
+        %0 = "onnx.Concat"(%a, %b) {axis = 0 : si64} : (tensor<?xf32>, tensor<?xf32>) -> tensor<*xf32>
+        return %0 : tensor<*xf32>
+      })"));
+    Compilation &compilation = fixture.workbench().compilation;
+    records::Inputs inputs;
+    inputs.add_values("a=1, 2, 3");
+    inputs.add_values("b=4");
+    compilation.setInputs(inputs);
+    fixture.trigger("run.run");
+    QTRY_COMPARE_WITH_TIMEOUT(shown().type, "float32 4", 60'000);
+    QCOMPARE(fault(), "");
+  }
+
+  void showsWhatTheProgramPrints() {
+    open(fixture.write("print.mlir", R"(
+      func.func @main(%x: f32) -> f32 {
+        %answer = arith.constant 42 : i32
+        vector.print %answer : i32
+        return %x : f32
+      })"));
+    auto *printed = fixture.window().findChild<QPlainTextEdit *>("run.printed");
+    QVERIFY(printed->isHidden());
+    fixture.trigger("run.run");
+    QVERIFY(printed->isVisible());
+    QCOMPARE(printed->toPlainText(), "42");
   }
 
   void settingsShapeRandomInputs() {

@@ -303,7 +303,7 @@ private Q_SLOTS:
     };
     QCOMPARE(run(repeatedSum, "no-such-pass"), 1);
     QVERIFY(!QFile::exists(user->temporaryPath("shot.png")));
-    QCOMPARE(run("func.func @f(", ""), 0);
+    QCOMPARE(run("func.func @f(", ""), 1);
     QCOMPARE(run(repeatedSum, "lower-affine"), 0);
     QImage shot(user->temporaryPath("shot.png"));
     bool showsAddedLine = false;

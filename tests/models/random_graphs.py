@@ -4,8 +4,6 @@ Usage: scripts/python tests tests/models/random_graphs.py FIRST_SEED COUNT
 """
 
 import contextlib
-import functools
-import json
 import platform
 import sys
 
@@ -13,7 +11,7 @@ import numpy as np
 import onnx
 from growing_graph import GrowingGraph, Unfit
 from random_steps import STEPS, binary
-from stairwell import CHECKOUT, Refused, Tensors, assert_close, cli, onnx_runtime, run
+from stairwell import Refused, Tensors, assert_close, default_passes, onnx_runtime, run
 
 # Narrower vectors than this machine's, with and without FMA.
 OTHER_CPUS = ["x86-64", "haswell"] if platform.machine() == "x86_64" else ["generic"]
@@ -46,14 +44,6 @@ def random_graph(seed: int) -> GrowingGraph:
     return graph
 
 
-@functools.cache
-def default_passes(level: str) -> list[str]:
-    listed = json.loads(
-        cli("passes", CHECKOUT / "resources/samples/digits/digits.onnx", level, "--json")
-    )
-    return str(listed["pipeline"]).split(",")
-
-
 def tuned_options(graph: GrowingGraph) -> list[str]:
     options = [f"--threads={graph.random.choice([1, 2, 3, 8])}"]
     if graph.odds(3):
@@ -80,7 +70,9 @@ def compare(seed: int) -> None:
         compare_with_an_outlier(graph, plain, tuned, seed)
 
 
-def compare_with_an_outlier(graph: GrowingGraph, clean: Tensors, tuned: list[str], seed: int) -> None:
+def compare_with_an_outlier(
+    graph: GrowingGraph, clean: Tensors, tuned: list[str], seed: int
+) -> None:
     """What a huge, infinite or NaN input leaves alone at -O0, it leaves alone at -O3."""
     first, outlier = graph.inputs[0].copy(), graph.random.choice([1e30, np.inf, -np.inf, np.nan])
     first.flat[graph.random.randrange(first.size)] = outlier

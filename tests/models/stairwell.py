@@ -1,6 +1,9 @@
 """Drives stairwell-cli for the numeric tests, and asks ONNX Runtime for independent answers."""
 
+import functools
+import json
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -58,6 +61,30 @@ def save(model: Model, folder: Path) -> Path:
     return folder / "model.onnx"
 
 
+def passes_of(file: Path, *options: object) -> list[str]:
+    return str(json.loads(cli("passes", file, "--json", *options))["pipeline"]).split(",")
+
+
+@functools.cache
+def default_passes(level: str) -> list[str]:
+    """Those of every ONNX model."""
+    return passes_of(CHECKOUT / "resources/samples/digits/digits.onnx", level)
+
+
+def really_threaded(file: Path, *options: object) -> list[object]:
+    """Options under which a test that asks for threads gets them, however small its model is."""
+    line = " ".join(map(str, options))
+    if not re.search(r"--threads[ =](?!1\b)", line):
+        return list(options)
+    level = "-O0" if "-O0" in options else "-O3"
+    given = []
+    if "--pipeline" not in line and file.suffix != ".stairwell":
+        passes = default_passes(level) if file.suffix == ".onnx" else passes_of(file, level)
+        given = ["--pipeline", ",".join(passes)]
+    eager = r"thread-loops{least-work=0}"
+    return [re.sub(r"thread-loops(?!{)", eager, str(option)) for option in [*options, *given]]
+
+
 def run(model: Model, inputs: Tensors = (), *options: object) -> list[np.ndarray]:
     """Compiles and runs a model on inputs given in order."""
     with tempfile.TemporaryDirectory() as name:
@@ -67,7 +94,8 @@ def run(model: Model, inputs: Tensors = (), *options: object) -> list[np.ndarray
             path = folder / f"input_{index}.pb"
             onnx.save_tensor(onnx.numpy_helper.from_array(np.asarray(value)), path)
             arguments += ["--input", path]
-        cli("run", save(model, folder), *arguments, *options)
+        file = save(model, folder)
+        cli("run", file, *arguments, *really_threaded(file, *options))
         count = len(list(folder.glob("output_*.npy")))
         return [np.load(folder / f"output_{index}.npy") for index in range(count)]
 

@@ -72,7 +72,8 @@ def test_alignments_are_kept():
         %q = memref.extract_aligned_pointer_as_index %y : memref<64xf32> -> index
         %r = memref.extract_aligned_pointer_as_index %scratch : memref<3xf32> -> index
         memref.dealloc %scratch : memref<3xf32>
-        %off = affine.apply affine_map<(p, q, r) -> (p mod 256 + q mod 8192 + r mod 2048)>(%p, %q, %r)
+        %off = affine.apply
+            affine_map<(p, q, r) -> (p mod 256 + q mod 8192 + r mod 2048)>(%p, %q, %r)
         return %y, %off : memref<64xf32>, index
       }"""
     x = normal(64)

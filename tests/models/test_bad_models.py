@@ -65,7 +65,7 @@ def test_tensor_that_does_not_fit_its_shape(dims, cause):
 
 
 def test_opset_out_of_range():
-    for opset in 0, 27:
+    for opset in 0, 30:
         model = parse("(float[2] x) => (float[2] y) { y = Relu(x) }", opset)
         assert f"opset {opset}" in refusal(model)
 

@@ -54,7 +54,8 @@ def test_a_fault_is_named_and_reduced(tmp_path, model, level, after, fault, plac
 
     program, *words = shlex.split(reduced["command"])
     again = subprocess.run([BIN / program, *words], capture_output=True, text=True)
-    assert (fault if fault == "fault-crash" else "differ") in again.stderr
+    symptoms = {"fault-crash": "fault-crash", "fault-overlap-pool": "overlap a buffer"}
+    assert symptoms.get(fault, "differ") in again.stderr
     cli("run", reduced["file"], level, "--data", tmp_path / "a folder")
 
 

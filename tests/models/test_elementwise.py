@@ -165,7 +165,10 @@ def test_comparisons_with_nan_are_false(form):
     special = floats(NAN, -INF, INF, 0, 1, 2)
     pairs = [special.repeat(6), np.tile(special, 6)]
     cases = [Case(op, pairs[:1]) for op in ("ThresholdedRelu", "Shrink")]
-    cases += [Case(op, pairs) for op in "Equal Less LessOrEqual Greater GreaterOrEqual".split()]
+    comparisons = "Equal", "Less", "LessOrEqual", "Greater", "GreaterOrEqual"
+    cases += [Case(op, pairs) for op in comparisons]
+        Case(op, pairs) for op in ["Equal", "Less", "LessOrEqual", "Greater", "GreaterOrEqual"]
+    ]
     check_cases(cases, form)
 
 

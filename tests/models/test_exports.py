@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 import pytest
-from stairwell import CHECKOUT, Refused, check, cli, normal, parse, run, save
+from stairwell import CHECKOUT, Refused, check, cli, normal, parse, really_threaded, run, save
 
 CALLERS = Path(__file__).parent / "callers"
 DIGITS = CHECKOUT / "resources" / "samples" / "digits"
@@ -38,7 +38,8 @@ def call(*command, stdin=b""):
 
 def export_digits(kind, *options):
     name = "digits.so" if kind == "shared" else "digits.o"
-    cli("export", DIGITS / "digits.onnx", "--emit", kind, "-o", name, *options)
+    model = DIGITS / "digits.onnx"
+    cli("export", model, "--emit", kind, "-o", name, *really_threaded(model, *options))
     Path("main.c").write_text(example("exports.md", "c"))
     return f"./{name}"
 
@@ -104,8 +105,9 @@ def test_two_models_in_one_program_from_many_threads(threads, tmp_path):
         ),
     }
     for name, model in models.items():
-        options = ["--symbol-prefix", f"{name}_", "--threads", threads]
-        cli("export", save(model, tmp_path), "--emit", "obj", "-o", f"{name}.o", *options)
+        file = save(model, tmp_path)
+        options = really_threaded(file, "--symbol-prefix", f"{name}_", "--threads", threads)
+        cli("export", file, "--emit", "obj", "-o", f"{name}.o", *options)
     libraries = ["-lm", "-l:libomp.so.5"] if threads > 1 else ["-lm"]
     call(*CLANG, "-fsanitize=address", CALLERS / "two_models.c", "sum.o", "lookup.o", *libraries)
     call("./a.out")

@@ -96,7 +96,7 @@ def test_in_a_loop_with_a_new_length_each_time():
 
 
 @pytest.mark.parametrize(
-    "length, cause", [(0, "must be positive"), (-3, "must be positive"), (2**62, "32 bits")]
+    "length, cause", [(0, "must be positive"), (-3, "must be positive"), (2**40, "32 bits")]
 )
 @pytest.mark.parametrize("constants", [[], [1]])
 def test_senseless_length(length, cause, constants):

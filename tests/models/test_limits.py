@@ -92,3 +92,14 @@ def test_nested_loops_that_all_grow_a_value():
             => (bool c{n}, float[?] v{n - 1}) {{ {body} }}>"""
     model = parse(f"(float[1] a22) => (v22) {{ {body} }}", once=np.int64(1), one=floats(1))
     check(model, [floats(5)], [floats(5, 1)])
+
+
+def test_hundreds_of_inputs_and_outputs_keep_their_places():
+    count = 700
+    names = [f"x{n}" for n in range(count)]
+    inputs = ", ".join(f"float[3] {name}" for name in names)
+    outputs = ", ".join(f"float[3] y{n}" for n in range(100))
+    body = " ".join(f"y{n} = Sub(total, x{n})" for n in range(100))
+    model = parse(f"({inputs}) => ({outputs}) {{ total = Sum({', '.join(names)}) {body} }}")
+    values = np.arange(3 * count, dtype=np.float32).reshape(count, 3)
+    check(model, list(values), list(values.sum(0) - values[:100]), rtol=0, atol=0)

@@ -4,7 +4,18 @@ import json
 
 import numpy as np
 import pytest
-from stairwell import LEVELS, assert_close, check, cli, normal, onnx_runtime, parse, refusal, run, save
+from stairwell import (
+    LEVELS,
+    assert_close,
+    check,
+    cli,
+    normal,
+    onnx_runtime,
+    parse,
+    refusal,
+    run,
+    save,
+)
 
 
 def shifting(schedule, row, column):

@@ -136,7 +136,9 @@ def test_two_sequences_that_change_places():
 @pytest.mark.parametrize("condition", [np.True_, np.False_])
 def test_sequence_that_a_branch_chooses(condition):
     chosen = branch("c", "s", "a = SequenceConstruct(x, x)", "b = SplitToSequence(x)")
-    model = parse(f"(bool c, float[3,2] x) => (y) {{ {chosen}  y = SequenceAt(s, one) }}", **CONSTANTS)
+    model = parse(
+        f"(bool c, float[3,2] x) => (y) {{ {chosen}  y = SequenceAt(s, one) }}", **CONSTANTS
+    )
     check(model, [condition, normal(3, 2)])
 
 

@@ -14,6 +14,7 @@ from stairwell import (
     normal,
     onnx_runtime,
     parse,
+    passes_of,
     refusal,
     run,
     save,
@@ -42,10 +43,6 @@ def network(middle="Relu(b)", last="LeakyRelu<alpha=0.25>(c)", first="Relu(a)", 
           [conv2] c = Conv(s, w2)  [act2] y = {last} }}""",
         **weights,
     )
-
-
-def passes_of(file, *options):
-    return json.loads(cli("passes", file, "--json", *options))["pipeline"].split(",")
 
 
 def write(folder, recipe, **fields):
@@ -128,10 +125,21 @@ def test_an_edit_of_an_axis_does_not_cross_a_change_of_layout(tmp_path):
     assert "the edit no longer fits" in message and "another type" in message
 
 
+def test_an_edit_that_broadcasts_does_not_cross_a_change_of_layout(tmp_path):
+    scale = second_relu(
+        "%c = onnx.Constant dense<[1.0, 2.0, 3.0, 4.0, 5.0, 6.0]> : tensor<6xf32>\n"
+        r'\1 = "onnx.Mul"(\2, %c) : (\3, tensor<6xf32>) -> \3'
+    )
+    passes = ["shape-inference", "onnx-decompose", "cse"]
+    workspace, _ = edited(tmp_path, network(), "cse", scale, passes)
+    changed = "shape-inference,onnx-decompose,onnx-channels-last,cse"
+    assert "another type" in refusal(workspace, [], "--pipeline", changed)
+
+
 def test_an_edit_of_one_of_two_twins_is_a_conflict_at_its_line(tmp_path):
     workspace, _ = edited(tmp_path, SUM, "cse", lambda text: text.replace("addf", "subf"), ["cse"])
     message = refusal(workspace, [], "--pipeline", "")
-    assert re.match(r"5:\d+: error: the edit no longer fits .*'arith.addf'", message)
+    assert re.match(r"-:5:\d+: error: the edit no longer fits .*'arith.addf'", message)
 
 
 def test_an_edit_takes_its_operands_from_the_new_ir(tmp_path):
@@ -180,7 +188,16 @@ def test_probes_see_the_edit(tmp_path):
     np.save(tmp_path / "x.npy", x)
     for node, tensor in [("conv0", "a"), ("conv2", "c")]:
         folder = tmp_path / node
-        cli("probe", workspace, "--input", tmp_path / "x.npy", "--node", node, "--output-dir", folder)
+        cli(
+            "probe",
+            workspace,
+            "--input",
+            tmp_path / "x.npy",
+            "--node",
+            node,
+            "--output-dir",
+            folder,
+        )
         probed = onnx.ModelProto.FromString(meant.SerializeToString())
         probed.graph.output[0].name = tensor
         assert_close([np.load(folder / "output_0.npy")], onnx_runtime(probed, [x]), atol=1e-4)
@@ -192,12 +209,12 @@ def test_a_workspace_gives_its_inputs_and_tolerance_and_options_overrule_them(tm
     workspace = write(
         tmp_path,
         {"file": "model.mlir", "pipeline": {"steps": steps}},
-        inputs={"values": ["arg0=3"]},
+        inputs={"values": ["input_0=3"]},
         run={"absolute_tolerance": 2, "runs": 3},
     )
     assert cli("ir", workspace).count("arith.addf") == 2
     assert_close(run(workspace), [np.full(4, 36, np.float32)])
-    assert_close(run(workspace, [], "--values", "arg0=1"), [np.full(4, 4, np.float32)])
+    assert_close(run(workspace, [], "--values", "input_0=1"), [np.full(4, 4, np.float32)])
     np.save(tmp_path / "near.npy", np.full(4, 37, np.float32))
     cli("run", workspace, "--expect", tmp_path / "near.npy")
     with pytest.raises(Refused, match="differ"):

@@ -39,7 +39,8 @@ def mask(numbers: Generator, shape: Shape) -> np.ndarray:
     """Ones, with a hole through all the leading axes."""
     values = np.ones(shape)
     corners = [(numbers.integers(size // 2 + 1), size // 2) for size in shape[-2:]]
-    values[(..., *(slice(first, first + length) for first, length in corners))] = 0
+    hole = [slice(first, first + length) for first, length in corners]
+    values[tuple([slice(None)] * (len(shape) - len(hole)) + hole)] = 0
     return values
 
 

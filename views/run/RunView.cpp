@@ -5,13 +5,16 @@
 #include "compiler_core/support/ProtectedInputs.h"
 #include "views/frame/Banner.h"
 #include "views/frame/Controls.h"
+#include "views/frame/Theme.h"
 #include "views/run/ComparisonBar.h"
 #include "views/run/InputEditor.h"
 #include "views/run/TensorPane.h"
 
 #include <QComboBox>
 #include <QFileDialog>
+#include <QPlainTextEdit>
 #include <QSplitter>
+#include <QTimer>
 #include <QtConcurrentRun>
 
 #include <google/protobuf/util/message_differencer.h>
@@ -50,15 +53,23 @@ RunView::RunView(Workbench &workbench)
       fault(new Banner("run.fault", Banner::Tone::Fault)),
       finding(new Banner("run.finding", Banner::Tone::Offer)), list(new TensorList),
       editor(new InputEditor), comparison(new ComparisonBar), pane(new TensorPane),
-      noValues(new Placeholder(pane)) {
+      printed(new QPlainTextEdit), noValues(new Placeholder(pane)) {
   setWindowTitle(tr("Run"));
   auto *detail = new QWidget;
   stack(detail, {editor, comparison, pane})->setStretchFactor(pane, 1);
   auto *splitter = new QSplitter;
   splitter->addWidget(list);
   splitter->addWidget(detail);
+  splitter->addWidget(printed);
   splitter->setChildrenCollapsible(false);
-  splitter->setSizes({4200, 5800});
+  splitter->setSizes({4200, 5800, 5000});
+  printed->setObjectName("run.printed");
+  printed->setAccessibleName(tr("What the program printed"));
+  printed->setToolTip(printed->accessibleName());
+  printed->setReadOnly(true);
+  printed->setLineWrapMode(QPlainTextEdit::NoWrap);
+  printed->setFont(Theme::codeFont());
+  printed->hide();
   // A splitter would take the placeholder for one of its panes.
   auto *body = new QWidget;
   stack(body, {splitter});
@@ -74,6 +85,7 @@ RunView::RunView(Workbench &workbench)
     listedSignature.clear();
     fault->hide();
     finding->hide();
+    printed->hide();
     status->clear();
     pane->setLabels({});
     for (auto role : {TensorEntry::Input, TensorEntry::Output, TensorEntry::Probe})
@@ -204,12 +216,8 @@ void RunView::listSignature() {
   for (auto [role, specs] : {std::pair{TensorEntry::Input, &signature.inputs()},
                              {TensorEntry::Output, &signature.outputs()}}) {
     std::vector<TensorEntry> entries;
-    for (const records::TensorSpec &spec : *specs) {
+    for (const records::TensorSpec &spec : *specs)
       entries.push_back(entryFor(spec));
-      // Until it has run, an output with no sizes may as well be one whose rank is unknown.
-      if (role == TensorEntry::Output && spec.shape().empty())
-        entries.back().type = QString::fromStdString(typeName(spec.type()));
-    }
     list->setEntries(role, std::move(entries));
   }
   QDir folder =
@@ -234,17 +242,22 @@ void RunView::showSources() {
     }
 }
 
+bool RunView::isCompiledForInputs() const {
+  return google::protobuf::util::MessageDifferencer::Equals(
+      inputs(), workbench.compilation.recipe().inputs());
+}
+
+void RunView::compileForInputs() {
+  records::Recipe recipe = workbench.compilation.recipe();
+  *recipe.mutable_inputs() = inputs();
+  waitsForPipeline = false;
+  workbench.compilation.change(recipe, tr("Compile for the Inputs"));
+}
+
 void RunView::runModel() {
   Compilation &compilation = workbench.compilation;
-  // Where an input's values decide a rank or axes, the code is compiled for those values.
-  if (records::Inputs chosen = inputs();
-      !compilation.opened().deciding_inputs().empty() &&
-      !google::protobuf::util::MessageDifferencer::Equals(chosen, compilation.recipe().inputs())) {
-    records::Recipe recipe = compilation.recipe();
-    *recipe.mutable_inputs() = chosen;
-    waitsForPipeline = false;
-    compilation.change(recipe, tr("Compile for the Inputs"));
-  }
+  if (!compilation.opened().deciding_inputs().empty() && !isCompiledForInputs())
+    compileForInputs();
   const records::Stage *last = compilation.lastMlirStage();
   waitsForPipeline = compilation.state() == Compilation::State::Running;
   status->setText(waitsForPipeline ? tr("Waiting for the pipeline…") : QString());
@@ -262,6 +275,9 @@ void RunView::runStage(const std::string &stage) {
   request.set_stage(stage);
   *request.mutable_inputs() = inputs();
   request.set_runs(settings().runs);
+  if (const records::Opened &opened = workbench.compilation.opened();
+      opened.has_adaptable() && !isCompiledForInputs())
+    *request.mutable_adaptable() = opened.adaptable();
   for (const QString &file : expectedFiles)
     request.add_expected_files(file.toStdString());
   send(request, tr("Running…"));
@@ -293,6 +309,14 @@ void RunView::cancel() {
 }
 
 void RunView::showResult(records::RunResult &result) {
+  // Later, since a change of the recipe would cancel the request that is just ending.
+  if (result.needs_compiling())
+    return QTimer::singleShot(0, this, [this] {
+      compileForInputs();
+      runModel();
+    });
+  printed->setPlainText(QString::fromStdString(result.printed()).trimmed());
+  printed->setVisible(!result.printed().empty());
   QString time = locale().toString(result.median_ms(), 'g', result.median_ms() < 1000 ? 3 : 6);
   QStringList parts{result.run_ms_size() > 1
                         ? tr("%1 ms, median of %L2").arg(time).arg(result.run_ms_size())

@@ -10,6 +10,7 @@
 
 class QComboBox;
 class QLabel;
+class QPlainTextEdit;
 class QToolBar;
 
 namespace stairwell {
@@ -57,6 +58,8 @@ private:
   QString defaultSource() const;
   void showSources();
 
+  bool isCompiledForInputs() const;
+  void compileForInputs();
   /// Waits for the pipeline if it is still running.
   void runModel();
   void runStage(const std::string &stage);
@@ -83,6 +86,7 @@ private:
   InputEditor *editor;
   ComparisonBar *comparison;
   TensorPane *pane;
+  QPlainTextEdit *printed;
   Placeholder *placeholder, *noValues;
   /// Those that need an open model that can run, and a free worker.
   QList<QAction *> startActions;

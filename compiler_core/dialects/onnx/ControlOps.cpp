@@ -182,7 +182,8 @@ LogicalResult LoopOp::inferShapes(Shapes &shapes) {
       failed(checkSingle(getCond(), 1, "the condition", shapes)) ||
       failed(checkSingle(yielded.front(), 1, "the body's condition", shapes)))
     return failure();
-  if (!llvm::all_of(yielded, [&](Value value) { return !isTensor(value) || shapes.hasRank(value); }))
+  if (!llvm::all_of(yielded,
+                    [&](Value value) { return !isTensor(value) || shapes.hasRank(value); }))
     return success();
 
   std::optional<Size> count;

@@ -9,7 +9,7 @@ namespace stairwell {
 /// The command of a lit test's first RUN line, with its continuation lines joined.
 std::string firstRunLine(llvm::StringRef text);
 
-/// The registered passes that the `opt` tools of a command run, in MLIR's pipeline syntax.
+/// The passes, known or not, that the `opt` tools of a command run, in MLIR's pipeline syntax.
 std::string pipelineOfCommand(llvm::StringRef command);
 
 } // namespace stairwell

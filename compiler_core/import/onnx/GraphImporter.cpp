@@ -1,9 +1,11 @@
 #include "compiler_core/import/onnx/GraphImporter.h"
 
+#include "compiler_core/dialects/NodeNames.h"
 #include "compiler_core/dialects/onnx/GraphOps.h"
 #include "compiler_core/dialects/onnx/OnnxTypes.h"
 #include "compiler_core/import/Files.h"
 #include "compiler_core/import/onnx/ModelLimits.h"
+#include "compiler_core/import/onnx/NewerFields.h"
 #include "compiler_core/import/onnx/Opsets.h"
 #include "compiler_core/import/onnx/ValueTypes.h"
 
@@ -137,6 +139,11 @@ LogicalResult GraphImporter::importMainGraph() {
     return failure();
   if (outputs->empty())
     return emitError(nowhere, "the graph has no outputs");
+  for (const ::onnx::ValueInfoProto &input : graph.input())
+    if (constants.contains(input.name()))
+      if (auto type = llvm::expectedToOptional(importType(input.type(), context)))
+        imported.defaultedInputs.push_back(
+            {*type, namesOf(input, context), scope.values.lookup(input.name())});
   // An op of the dialect is what marks a function as a graph to be compiled.
   if (Value &first = outputs->front(); entry->empty() && isa<TensorType>(first.getType()))
     first = scope.builder
@@ -213,7 +220,7 @@ LogicalResult GraphImporter::importNode(const ::onnx::NodeProto &node, int posit
   if (imported.nodeOutputs.contains(name))
     name += "_" + std::to_string(imported.nodeOutputs.size());
   imported.nodeOutputs[name].assign(node.output().begin(), node.output().end());
-  auto location = NameLoc::get(StringAttr::get(context, name));
+  NameLoc location = nodeLocation(StringAttr::get(context, name), recordedModuleOf(node));
   if (scope.depth > limits::nesting)
     return emitError(location) << "subgraphs and functions are nested more than " << limits::nesting
                                << " deep, which is the limit; does a function call itself?";

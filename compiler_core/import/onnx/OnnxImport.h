@@ -15,15 +15,23 @@ struct MappedWeight {
   std::string key;
   /// Absolute, with links resolved.
   std::string path;
-  /// A multiple of 64. Tensors at other offsets are copied instead.
   uint64_t offset = 0;
   uint64_t size = 0;
+};
+
+/// An input of the graph that has an initializer, and so is a constant unless it is given.
+struct DefaultedInput {
+  mlir::Type type;
+  mlir::DictionaryAttr names;
+  /// Null if nothing reads it.
+  mlir::Value constant;
 };
 
 struct ImportedModel {
   /// Verified. Its function is @main_graph.
   mlir::OwningOpRef<mlir::ModuleOp> module;
   std::vector<MappedWeight> mappedWeights;
+  std::vector<DefaultedInput> defaultedInputs;
   /// The files of its external data.
   std::vector<std::string> dataFiles;
   /// For each node's name, the names of the tensors that it writes.

@@ -349,7 +349,9 @@ const llvm::StringMap<Upgrade> &upgrades() {
 
 bool isSupportedOp(StringRef opType, MLIRContext *context) {
   // These are the dialect's own, and a file's node of such a name is something else.
-  if (llvm::is_contained<StringRef>({"Custom", "Fused", "NoValue", "Require", "RunSeed", "Sizes", "UnpackSequence"}, opType) ||
+  if (llvm::is_contained<StringRef>(
+          {"Custom", "Fused", "NoValue", "Require", "RunSeed", "Sizes", "UnpackSequence"},
+          opType) ||
       llvm::any_of(std::array{"ChannelsLast", "Pack", "Winograd"},
                    [&](StringRef tuned) { return opType.starts_with(tuned); }))
     return false;

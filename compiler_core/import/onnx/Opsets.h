@@ -14,7 +14,8 @@ inline constexpr int64_t lastKnownOpset = 29;
 /// Whether ONNX's op of this name becomes anything other than an onnx.Custom.
 bool isSupportedOp(llvm::StringRef opType, mlir::MLIRContext *context);
 
-/// Whether the op is known to mean in `opset` what it means in the dialect, or what is built for it.
+/// Whether the op is known to mean in `opset` what it means in the dialect, or what is built for
+/// it.
 bool isKnownInOpset(llvm::StringRef opType, int64_t opset);
 
 /// An absent operand.

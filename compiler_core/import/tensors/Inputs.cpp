@@ -226,9 +226,10 @@ ValueRange clampToType(ValueRange range, records::ElementType type) {
 
 Expected<Tensor> fitInput(Tensor tensor, const TensorSpec &spec) {
   bool narrows = spec.type() == records::BFLOAT16 && tensor.type() == records::FLOAT32;
-  bool sizesFit =
-      spec.unranked() || std::ranges::equal(spec.shape(), tensor.shape(),
-                         [](int64_t wanted, int64_t size) { return wanted < 0 || wanted == size; });
+  bool sizesFit = spec.unranked() || std::ranges::equal(spec.shape(), tensor.shape(),
+                                                        [](int64_t wanted, int64_t size) {
+                                                          return wanted < 0 || wanted == size;
+                                                        });
   if (!sizesFit || (tensor.type() != spec.type() && !narrows))
     return badInput("input '{0}' needs {1}, and got {2}", spec.name(), describe(spec),
                     describe(tensor));

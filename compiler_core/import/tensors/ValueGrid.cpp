@@ -157,8 +157,6 @@ Expected<ValueGrid> splitTable(StringRef text) {
 
   ValueGrid grid{.shape = {static_cast<int64_t>(lines.size() - first),
                            static_cast<int64_t>(firstRow.size() - margin)}};
-  if (isHeader)
-    append_range(grid.columnNames, drop_begin(header, margin));
   for (StringRef line : ArrayRef(lines).drop_front(first)) {
     SmallVector<StringRef> cells = splitCells(line, separator);
     if (cells.size() != firstRow.size())

@@ -13,8 +13,6 @@ struct ValueGrid {
   std::vector<llvm::StringRef> values;
   /// Rows and columns, or one size for each depth of brackets.
   llvm::SmallVector<int64_t> shape;
-  /// From a table's header: one for each column, or none.
-  llvm::SmallVector<llvm::StringRef> columnNames;
 };
 
 /// Splits nested lists, as Python prints them, or a table. A table's cells are separated by

@@ -60,6 +60,7 @@ llvm::Error addSpec(Specs &specs, StringRef role, Type type, DictionaryAttr attr
     return llvm::createStringError(
         llvm::formatv("{0} '{1}' has the type {2}, which cannot be passed to or from a run", role,
                       spec.name(), type));
+  spec.set_unranked(unranked);
   if (!ranked)
     return llvm::Error::success();
   auto names = sizeNames(attributes.getAs<StringAttr>("onnx.dim_params"));
@@ -108,6 +109,10 @@ bool readSpecs(ArrayAttr all, Specs &specs) {
 
 } // namespace
 
+llvm::Error addInput(records::Signature &signature, Type type, DictionaryAttr attributes) {
+  return addSpec(*signature.mutable_inputs(), "input", type, attributes);
+}
+
 llvm::Expected<records::Signature> entrySignatureOf(func::FuncOp function) {
   records::Signature signature;
   signature.set_function(function.getName().str());
@@ -115,8 +120,7 @@ llvm::Expected<records::Signature> entrySignatureOf(func::FuncOp function) {
     if (position + 1 == function.getNumArguments() &&
         function.getArgAttr(position, krnl::poolAttrName))
       break;
-    if (llvm::Error error =
-            addSpec(*signature.mutable_inputs(), "input", type, function.getArgAttrDict(position)))
+    if (llvm::Error error = addInput(signature, type, function.getArgAttrDict(position)))
       return error;
   }
   for (auto [position, type] : llvm::enumerate(function.getResultTypes()))

@@ -19,6 +19,10 @@ inline constexpr llvm::StringLiteral outputAttrName = "krnl.output";
 /// UNDEFINED for an element type that no record holds.
 records::ElementType recordedType(mlir::Type type, bool isUnsigned = false);
 
+/// Describes one more input, by the type and attributes of an argument.
+llvm::Error addInput(records::Signature &signature, mlir::Type type,
+                     mlir::DictionaryAttr attributes);
+
 /// What a function on tensors, memrefs or scalars takes and gives. A scalar has rank 0, the
 /// pool is no input, and the outputs of a function that returns nothing are `writtenArguments`.
 /// The error names an argument or result whose type cannot be passed.

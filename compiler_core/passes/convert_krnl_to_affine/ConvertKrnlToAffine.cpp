@@ -264,7 +264,9 @@ LogicalResult keepDependences(krnl::IterateOp nest, SmallVector<ScheduledLoop> &
           << (broken->isConcurrent ? "threads would share them" : "the order would swap them");
   message.attachNote(broken->earlier->getLoc()) << "the earlier access";
   message.attachNote(broken->later->getLoc()) << "the later access";
-  llvm::sort(loops, [](auto &a, auto &b) { return std::pair(a.range, b.step) < std::pair(b.range, a.step); });
+  llvm::sort(loops, [](auto &a, auto &b) {
+    return std::pair(a.range, b.step) < std::pair(b.range, a.step);
+  });
   for (ScheduledLoop &loop : loops)
     loop.parallel = nullptr;
   return failure(broken->isCertain);

@@ -178,6 +178,7 @@ class ConvertKrnlToLlvm : public impl::ConvertKrnlToLlvmBase<ConvertKrnlToLlvm> 
       return failure();
     ModuleSymbols symbols(module);
     outlineLoopNests(module, symbols);
+    inlineWideFunction(module, symbols);
     if (failed(hideFunctions(module, symbols)))
       return failure();
     callLibm(module, symbols);

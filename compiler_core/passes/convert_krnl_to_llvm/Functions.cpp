@@ -1,5 +1,6 @@
 #include "compiler_core/dialects/NodeNames.h"
 #include "compiler_core/dialects/krnl/KrnlDialect.h"
+#include "compiler_core/passes/build_entry_point/EntrySignature.h"
 #include "compiler_core/passes/convert_krnl_to_llvm/BareBuffers.h"
 #include "compiler_core/passes/convert_krnl_to_llvm/Steps.h"
 
@@ -18,6 +19,9 @@ namespace {
 
 /// Up to this many loop nests, LLVM's superlinear steps do not show.
 constexpr size_t mostNestsInOneFunction = 8;
+
+/// LLVM takes quadratic time to pass and return descriptors.
+constexpr unsigned mostPassedValues = 64;
 
 bool isTeam(Operation *op) { return op->getName().getStringRef() == "omp.parallel"; }
 
@@ -124,6 +128,27 @@ void outlineLoopNests(ModuleOp module, ModuleSymbols &symbols) {
     if (nests.size() > mostNestsInOneFunction)
       for (Operation *nest : nests)
         outline(nest, function, symbols);
+  }
+}
+
+void inlineWideFunction(ModuleOp module, ModuleSymbols &symbols) {
+  auto entry = symbols.table.lookup<func::FuncOp>(entryPointName);
+  if (!entry)
+    return;
+  for (auto call : llvm::make_early_inc_range(entry.getOps<func::CallOp>())) {
+    auto function = symbols.table.lookup<func::FuncOp>(call.getCallee());
+    if (call.getNumOperands() + call.getNumResults() <= mostPassedValues || !function ||
+        !function.getBody().hasOneBlock())
+      continue;
+    auto uses = function.getSymbolUses(module);
+    if (!uses || !llvm::hasSingleElement(*uses))
+      continue;
+    IRRewriter rewriter(call);
+    Operation *exit = function.front().getTerminator();
+    rewriter.inlineBlockBefore(&function.front(), call, call.getOperands());
+    rewriter.replaceOp(call, exit->getOperands());
+    rewriter.eraseOp(exit);
+    symbols.table.erase(function);
   }
 }
 

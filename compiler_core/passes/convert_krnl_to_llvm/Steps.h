@@ -16,6 +16,10 @@ void callLibm(mlir::ModuleOp module, ModuleSymbols &symbols);
 /// Makes each loop nest of a long function a function of its own.
 void outlineLoopNests(mlir::ModuleOp module, ModuleSymbols &symbols);
 
+/// Moves the body of a function with very many inputs or outputs into the entry point that calls
+/// it.
+void inlineWideFunction(mlir::ModuleOp module, ModuleSymbols &symbols);
+
 /// Moves each fixed-size memref.alloca out of its loops, where it would grow the stack.
 void hoistAllocas(mlir::ModuleOp module);
 

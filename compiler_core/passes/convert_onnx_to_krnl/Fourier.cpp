@@ -182,7 +182,8 @@ private:
 
   /// Transforms the first half, and gives the start of the half that then holds the result.
   Number runPasses() {
-    // The length of the transforms that are still to do, how many of them are interleaved, and where.
+    // The length of the transforms that are still to do, how many of them are interleaved, and
+    // where.
     Numbers state{points, code.integer(1), zero};
     int64_t knownRest = knownPoints;
     for (int radix : radices) {

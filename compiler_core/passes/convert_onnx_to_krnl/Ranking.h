@@ -16,8 +16,8 @@ public:
   Ranking(Lowering &lowering, RowWorkers &workers, onnx::Size room, mlir::Type valueType,
           bool largestFirst);
 
-  /// An unsigned integer that is lower for a value that comes earlier. All NaNs are equal and larger
-  /// than any number, and -0 equals 0.
+  /// An unsigned integer that is lower for a value that comes earlier. All NaNs are equal and
+  /// larger than any number, and -0 equals 0.
   Number keyOf(Number value);
   void put(Number place, Number key, Number position);
   Number positionAt(Number place);

@@ -48,8 +48,8 @@ void RowWorkers::forEachRow(function_ref<void(Number)> body) {
 }
 
 Number RowWorkers::load(Value scratch, Number position, bool isUnsigned) {
-  Value element = memref::LoadOp::create(lowering.builder, scratch,
-                                         ValueRange{worker, code.asIndex(position)});
+  Value element =
+      memref::LoadOp::create(lowering.builder, scratch, ValueRange{worker, code.asIndex(position)});
   return {lowering.builder, element, isUnsigned};
 }
 

@@ -18,7 +18,8 @@ public:
   /// `body` gets the row's number, in row-major order of the other axes.
   void forEachRow(llvm::function_ref<void(Number)> body);
 
-  /// These reach the present worker's part of what `allocate` gave; outside `forEachRow`, the first.
+  /// These reach the present worker's part of what `allocate` gave; outside `forEachRow`, the
+  /// first.
   Number load(mlir::Value scratch, Number position, bool isUnsigned = false);
   void store(Number value, mlir::Value scratch, Number position);
 

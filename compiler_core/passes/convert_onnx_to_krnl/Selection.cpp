@@ -80,7 +80,8 @@ void lowerTopK(onnx::TopKOp op, Lowering &lowering) {
     // From the next position and the number of entries, to those at which the room is full.
     auto collect = [&](Numbers start) {
       Number hasBar = start[1] > 0;
-      Number bar = valueAt(code.valueIf(hasBar, zero, [&] { return ranking.positionAt(count - 1); }));
+      Number bar =
+          valueAt(code.valueIf(hasBar, zero, [&] { return ranking.positionAt(count - 1); }));
       Number barKey = ranking.keyOf(bar), lastSkipped = hasBar.choose(length - 1, zero);
       // Most values end at this comparison, which is cheaper than making a key.
       auto loses = [&](Numbers at) {

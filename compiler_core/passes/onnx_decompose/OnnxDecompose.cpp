@@ -107,7 +107,8 @@ LogicalResult checkFinished(FunctionOpInterface function, onnx::Shapes &shapes) 
   for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
     if (isa<UnrankedTensorType>(type))
       return emitError(function.getLoc())
-             << describeInput(function, index) << " has no rank; give it a tensor with --input, or a shape with --shape";
+             << describeInput(function, index)
+             << " has no rank; give it a tensor with --input, or a shape with --shape";
   Operation *unranked = nullptr;
   Operation *sequence = nullptr;
   function->walk([&](Operation *op) {
@@ -123,7 +124,8 @@ LogicalResult checkFinished(FunctionOpInterface function, onnx::Shapes &shapes) 
   if (sequence && (!unranked || (deciding.empty() && llvm::any_of(unranked->getOperandTypes(),
                                                                   llvm::IsaPred<onnx::SeqType>))))
     return onnx::emitNodeError(sequence)
-           << "this use of a sequence is not supported; the rank of its tensors, and outside a Loop "
+           << "this use of a sequence is not supported; the rank of its tensors, and outside a "
+              "Loop "
               "the places where it is edited, must be known before it runs";
   InFlightDiagnostic error = onnx::emitNodeError(unranked);
   error << "its axes or the rank of its result are not known until it runs";

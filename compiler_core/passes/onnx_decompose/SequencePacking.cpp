@@ -3,7 +3,8 @@
 // earlier iterations in place, so that building a sequence takes linear time.
 //
 // What is read from a sequence has the sizes that all its tensors share. Those may be computed from
-// what was read, so they are widened, round by round, until they hold for everything that is packed.
+// what was read, so they are widened, round by round, until they hold for everything that is
+// packed.
 
 #include "compiler_core/passes/onnx_decompose/SequencePacking.h"
 
@@ -99,9 +100,9 @@ private:
 
   void pack(Operation *user, unsigned operand, Value prefix) {
     OpBuilder builder(user);
-    auto packed = onnx::PackSequenceOp::create(
-        builder, op->getLoc(), vectorTypes,
-        ValueRange{user->getOperand(operand), prefix ? prefix : none});
+    auto packed =
+        onnx::PackSequenceOp::create(builder, op->getLoc(), vectorTypes,
+                                     ValueRange{user->getOperand(operand), prefix ? prefix : none});
     user->setOperands(operand, 1, packed.getResults());
     passage.packs.push_back(packed);
   }

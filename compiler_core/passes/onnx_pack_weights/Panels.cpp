@@ -81,38 +81,45 @@ Value packTaps(GraphBuilder &graph, const StridedConstant &filters) {
                         });
 }
 
-Value packWinogradFilters(GraphBuilder &graph, const StridedConstant &known, Winograd algorithm,
-                          int64_t width) {
+void transformFilters(const StridedConstant &known, Winograd algorithm, int64_t width,
+                      MutableArrayRef<char> packed) {
   int64_t side = algorithm.side();
   int64_t channels = known.shape[2];
   int64_t panels = llvm::divideCeil(known.shape[3], width);
   SmallVector<int64_t> taps = known.offsets(0, 2);
-  auto fill = [&](MutableArrayRef<char> packed) {
-    ConstantBytes bytes(known.value);
-    llvm::parallelFor(0, panels * channels, [&](size_t line) {
-      int64_t first = line / channels * width;
-      int64_t count = std::min(width, known.shape[3] - first);
-      // The points lie far apart, so a line of each is gathered here and then copied whole.
-      SmallVector<float, 4096> points(side * side * count);
-      for (int64_t column = 0; column < count; ++column) {
-        const float *filter = bytes.as<float>().data() + line % channels * known.strides[2] +
-                              (first + column) * known.strides[3];
-        std::array<Winograd::Line<float>, 3> down;
-        for (int64_t x = 0; x < 3; ++x)
-          down[x] = algorithm.filter(filter[taps[x]], filter[taps[3 + x]], filter[taps[6 + x]]);
-        for (int64_t y = 0; y < side; ++y) {
-          Winograd::Line<float> across = algorithm.filter(down[0][y], down[1][y], down[2][y]);
-          for (int64_t x = 0; x < side; ++x)
-            points[(y * side + x) * count + column] = across[x];
-        }
+  ConstantBytes bytes(known.value);
+  llvm::parallelFor(0, panels * channels, [&](size_t line) {
+    int64_t first = line / channels * width;
+    int64_t count = std::min(width, known.shape[3] - first);
+    // The points lie far apart, so a line of each is gathered here and then copied whole.
+    SmallVector<float, 4096> points(side * side * count);
+    for (int64_t column = 0; column < count; ++column) {
+      const float *filter = bytes.as<float>().data() + line % channels * known.strides[2] +
+                            (first + column) * known.strides[3];
+      std::array<Winograd::Line<float>, 3> down;
+      for (int64_t x = 0; x < 3; ++x)
+        down[x] = algorithm.filter(filter[taps[x]], filter[taps[3 + x]], filter[taps[6 + x]]);
+      for (int64_t y = 0; y < side; ++y) {
+        Winograd::Line<float> across = algorithm.filter(down[0][y], down[1][y], down[2][y]);
+        for (int64_t x = 0; x < side; ++x)
+          points[(y * side + x) * count + column] = across[x];
       }
-      for (int64_t point = 0; point < side * side; ++point)
-        std::copy_n(&points[point * count], count,
-                    reinterpret_cast<float *>(packed.data()) +
-                        (point * panels * channels + line) * width);
-    });
-  };
-  return known.derive(graph, {side * side, 1, 1, panels, channels, width}, ".packed", fill);
+    }
+    for (int64_t point = 0; point < side * side; ++point)
+      std::copy_n(&points[point * count], count,
+                  reinterpret_cast<float *>(packed.data()) +
+                      (point * panels * channels + line) * width);
+  });
+}
+
+Value packWinogradFilters(GraphBuilder &graph, const StridedConstant &known, Winograd algorithm,
+                          int64_t width) {
+  return known.derive(graph,
+                      {algorithm.side() * algorithm.side(), 1, 1,
+                       llvm::divideCeilSigned(known.shape[3], width), known.shape[2], width},
+                      ".winograd", [&](MutableArrayRef<char> packed) {
+                        transformFilters(known, algorithm, width, packed);
+                      });
 }
 
 } // namespace stairwell

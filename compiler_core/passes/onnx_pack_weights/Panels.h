@@ -19,4 +19,8 @@ mlir::Value packTaps(onnx::GraphBuilder &graph, const StridedConstant &filters);
 mlir::Value packWinogradFilters(onnx::GraphBuilder &graph, const StridedConstant &known,
                                 onnx::Winograd algorithm, int64_t width);
 
+/// Writes the bytes of that into zeroed memory.
+void transformFilters(const StridedConstant &known, onnx::Winograd algorithm, int64_t width,
+                      llvm::MutableArrayRef<char> packed);
+
 } // namespace stairwell

@@ -29,7 +29,14 @@ DictionaryAttr propertiesOf(Operation *op) {
 
 /// Whether an op that was written for one type of operand means the same for another.
 bool adapts(Operation *op, Type before, Type now) {
-  if (op->hasTrait<OpTrait::Elementwise>() || op->hasTrait<onnx::Elementwise>())
+  // An operand that is broadcast is laid along axes, like any other op's attributes.
+  auto hasNoAxesOfItsOwn = [&](Type type) {
+    auto shaped = dyn_cast<ShapedType>(type);
+    return !shaped || (shaped.hasStaticShape() && shaped.getNumElements() == 1) ||
+           succeeded(verifyCompatibleShape(type, before));
+  };
+  if ((op->hasTrait<OpTrait::Elementwise>() || op->hasTrait<onnx::Elementwise>()) &&
+      llvm::all_of(op->getOperandTypes(), hasNoAxesOfItsOwn))
     return true;
   auto old = dyn_cast<ShapedType>(before), resized = dyn_cast<ShapedType>(now);
   // The same sizes in another order are another layout, in which axes mean something else.
@@ -103,8 +110,25 @@ private:
     return op;
   }
 
+  /// A value whose op has become another, as a packed product does, is found through its users.
+  Value findAgain(Value old) const {
+    Operation *source = old.getDefiningOp();
+    if (drift[old] || !source || base[source].nodes == 0)
+      return drift[old];
+    for (OpOperand &use : old.getUses()) {
+      Operation *user = drift[use.getOwner()];
+      if (!user || user->getNumOperands() != use.getOwner()->getNumOperands())
+        continue;
+      Value now = user->getOperand(use.getOperandNumber());
+      if (current.ids.idOf(now.getDefiningOp()) >= 0 &&
+          current[now.getDefiningOp()].nodes == base[source].nodes)
+        return now;
+    }
+    return {};
+  }
+
   bool isSameValue(Value old, Value now) const {
-    return drift[old] == now ||
+    return findAgain(old) == now ||
            (isConstantOp(old.getDefiningOp()) && current.ids.idOf(now.getDefiningOp()) >= 0 &&
             base[old.getDefiningOp()].form == current[now.getDefiningOp()].form);
   }
@@ -114,7 +138,7 @@ private:
     if (Value own = added.lookupOrNull(typed))
       return own;
     Value old = edit[typed];
-    if (Value now = old ? drift[old] : Value())
+    if (Value now = old ? findAgain(old) : Value())
       return now;
     Operation *source = typed.getDefiningOp();
     if (isConstantOp(source) && succeeded(checkReferences(source->getAttrDictionary(), source)))
@@ -288,11 +312,28 @@ private:
     return success();
   }
 
+  /// Whether the edit has put a new value in the place of `was` everywhere. Then it does not matter
+  /// what the users have become.
+  bool supersedes(Value typed, Value was) const {
+    Operation *source = was.getDefiningOp();
+    return source && added.contains(typed) && !edit[was] && drift[was] &&
+           added.lookup(typed).getType() == drift[was].getType() &&
+           base[source].uses == current[drift[source]].uses &&
+           llvm::all_of(was.getUses(), [&](OpOperand &use) {
+             Operation *user = edit[use.getOwner()];
+             return user && user->getOperand(use.getOperandNumber()) == typed;
+           });
+  }
+
   LogicalResult mergeOperands(Operation *typed) {
     Operation *old = edit[typed];
     for (auto [index, value] : llvm::enumerate(typed->getOperands())) {
       if (edit[value] == old->getOperand(index))
         continue;
+      if (Value was = old->getOperand(index); !drift[old] && supersedes(value, was)) {
+        drift[was].replaceAllUsesWith(added.lookup(value));
+        continue;
+      }
       FailureOr<Operation *> op = findAgain(old);
       if (failed(op))
         return failure();
@@ -318,8 +359,9 @@ private:
         return refuse(old, "now has other users than when it was edited");
       if (old->getName() != typed->getName() && old->getNumOperands() != (*op)->getNumOperands())
         return refuse(old, "has other operands than when it was edited");
-      for (auto [was, now] : llvm::zip(old->getOperandTypes(), (*op)->getOperandTypes()))
-        if (was != now && !adapts(typed, was, now))
+      for (auto [was, meant, now] :
+           llvm::zip(old->getOperandTypes(), typed->getOperandTypes(), (*op)->getOperandTypes()))
+        if (now != was && now != meant && !adapts(typed, was, now))
           return refuse(typed, "was written for an operand of another type");
       Rewrite change{*op, typed, typed->getName(), propertiesOf(*op),
                      (*op)->getRawDictionaryAttrs()};

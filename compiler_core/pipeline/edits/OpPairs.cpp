@@ -48,7 +48,8 @@ OpKeys::OpKeys(ModuleOp module, ArrayRef<uint64_t> nodes) : ids(module), keys(id
     keys[id].form = llvm::hash_combine(op->getName(), op->getPropertiesAsAttribute(),
                                        op->getRawDictionaryAttrs(), TypeRange(op->getResults()));
     keys[id].nodes = nodes.size() == keys.size() ? nodes[id] : 0;
-    keys[id].uses = llvm::count_if(op->getUsers(), std::not_fn(llvm::IsaPred<func::ReturnOp>));
+    keys[id].uses = std::max<int64_t>(
+        1, llvm::count_if(op->getUsers(), std::not_fn(llvm::IsaPred<func::ReturnOp>)));
     kin[{op->getName(), keys[id].nodes}].push_back(op);
   }
   module->walk([&](Operation *op) {

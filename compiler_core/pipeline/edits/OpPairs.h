@@ -16,7 +16,7 @@ public:
     uint64_t context;
     /// The ONNX nodes that it came from; 0 for none.
     uint64_t nodes;
-    /// How often its results are used. Being returned, as by a probe, does not count.
+    /// How often its results are used, at least 1. Being returned, as by a probe, does not count.
     int64_t uses;
   };
 

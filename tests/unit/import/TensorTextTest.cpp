@@ -37,6 +37,7 @@ TEST(TensorText, ReadsOneTableHoweverItWasSaved) {
         "1.5, \u22122, +3,\n\n,,\n4, 5, 6e0,\n", "My inputs\n\na,b,c\n1.5,-2,3\n4,5,6\n",
         "sep=;\n1.5;-2;3\n4;5;6\n", "# saved by NumPy\n1.5 -2 3\n4 5 6\n",
         ",0,1,2\n0,1.5,-2,3\n1,4,5,6\n", ",a,b,c\n0,1.5,-2,3\n1,4,5,6\n", ",1.5,-2,3\n,4,5,6\n",
+        "Unnamed: 0,a,b,c\n0,1.5,-2,3\n1,4,5,6\n", ",a,b,c\n7,1.5,-2,3\n9,4,5,6\n",
         "1.5 -2 3 4 5 6", "[[1.5, -2, 3], [4, 5, 6]]",
         "array([[1.5, -2., 3.],\n [4., 5., 6.]], dtype=float32)"})
     EXPECT_EQ(read(text, {-1, 3}), "2x3: 1.5 -2 3 4 5 6") << text;
@@ -56,6 +57,8 @@ TEST(TensorText, SaysWhatIsWrongAndWhere) {
   EXPECT_EQ(read("1,2\n\n3,x\n", {2, 2}), "line 3: 'x' is not a value of type float32");
   EXPECT_EQ(read("1,2,3\n4,,6\n", {2, 3}), "line 2: a value is missing");
   EXPECT_EQ(read("1,2\n3\n", {-1, -1}), "line 2 has 1 values, and line 1 has 2");
+  EXPECT_EQ(read("a\n1.5\n\"\"\n2.5\n", {-1}), "line 3: a value is missing");
+  EXPECT_THAT(read("0,1\n0.5,1.5\n", {-1, 2}), HasSubstr("header of column numbers"));
   EXPECT_THAT(read("1,234;5", {2}), HasSubstr("decimals or thousands"));
   for (const char *text : {"[[1, 2], [3]]", "[1, [2]]", "[[1], 2]", "[1, 2", "[1]]", "[1] [2]"})
     EXPECT_THAT(read(text, {-1}), HasSubstr("brackets")) << text;

@@ -144,7 +144,8 @@ Expr Expansion::iota(Size count) {
 }
 
 Exprs Expansion::loop(Size count, ArrayRef<Expr> initial,
-                      function_ref<Exprs(Expr step, Exprs carried)> body, ArrayRef<int64_t> joined) {
+                      function_ref<Exprs(Expr step, Exprs carried)> body,
+                      ArrayRef<int64_t> joined) {
   OperationState state(location, "onnx.Loop");
   if (!joined.empty())
     state.addAttributes(intsAttr("joined", joined));

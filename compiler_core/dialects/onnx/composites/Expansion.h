@@ -68,7 +68,8 @@ public:
   Expr iota(Size count);
 
   /// An onnx.Loop of `count` steps. `body` gets the step's number and the carried values, and gives
-  /// the next ones in the same shapes, followed by values to stack. So do the results. Those whose numbers are `joined` are concatenated instead.
+  /// the next ones in the same shapes, followed by values to stack. So do the results. Those whose
+  /// numbers are `joined` are concatenated instead.
   Exprs loop(Size count, llvm::ArrayRef<Expr> initial,
              llvm::function_ref<Exprs(Expr step, Exprs carried)> body,
              llvm::ArrayRef<int64_t> joined = {});

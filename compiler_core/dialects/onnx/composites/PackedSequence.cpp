@@ -159,7 +159,8 @@ Size PackedSequence::startOf(Size position) const {
   if (!llvm::is_contained(*common.sizes, Size(-1)))
     return position * product(*common.sizes);
   Expr rows = layout.slice(position * width(), layout.length()).whole();
-  return elements.length() - e.single(rows.slice(0, 0, INT64_MAX, width()).reduce("ReduceSum", {0}));
+  return elements.length() -
+         e.single(rows.slice(0, 0, INT64_MAX, width()).reduce("ReduceSum", {0}));
 }
 
 Shape PackedSequence::shapeAt(Size position) const {

@@ -19,8 +19,8 @@ public:
 /// onnx.PackSequence. Each is kept in parts, so that neither appending nor reading copies the rest.
 class PackedSequence {
 public:
-  /// The tensors of `sequence` that come after those of `prefix`, which may be absent. Nothing after
-  /// an error, and while it is unknown how the sequence is made.
+  /// The tensors of `sequence` that come after those of `prefix`, which may be absent. Nothing
+  /// after an error, and while it is unknown how the sequence is made.
   static std::optional<PackedSequence> of(mlir::Value sequence, mlir::Value prefix, Expansion &e);
 
   /// Includes the tensors that an onnx.PackSequence packs in `common`. Gives false if some have no

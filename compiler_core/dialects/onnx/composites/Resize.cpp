@@ -156,8 +156,9 @@ private:
     Expr spread = position.cast(e.f64) * (s.input - 1) / (s.output - 1);
     if (!crops())
       return spreads.choose(spread, 0).cast(position.type());
-    Expr cropped = spreads.choose(spread, spread.like(s.input - 1) / 2) * (s.cropEnd - s.cropBegin) +
-                   s.cropBegin * (s.input - 1);
+    Expr cropped =
+        spreads.choose(spread, spread.like(s.input - 1) / 2) * (s.cropEnd - s.cropBegin) +
+        s.cropBegin * (s.input - 1);
     // The roi is no more precise than its type: 0.1 of 5 is to be a half.
     return cropped.cast(e.input(1).widened().type()).cast(position.type());
   }

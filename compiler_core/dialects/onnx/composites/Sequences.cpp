@@ -1,5 +1,6 @@
 // An op that reads a sequence follows it back through inserts and erases to where it was made, and
-// takes what it needs from those tensors. Where only a run can tell which, PackedSequence does that.
+// takes what it needs from those tensors. Where only a run can tell which, PackedSequence does
+// that.
 
 #include "compiler_core/dialects/onnx/ControlOps.h"
 #include "compiler_core/dialects/onnx/SequenceOps.h"

@@ -48,21 +48,22 @@ func.func @non_zero_counts_before_it_allocates(%x: tensor<3x4xf32>) -> tensor<*x
   return %0 : tensor<*xi64>
 }
 
-// CHECK-LABEL: @top_k_has_one_heap_for_all_rows
-// CHECK: %[[HEAP:.*]] = memref.alloc() : memref<9xi64>
+// CHECK-LABEL: @top_k_keeps_one_short_list_for_all_rows
+// CHECK: %[[KEYS:.*]] = memref.alloc() : memref<1x3xi32>
+// CHECK: memref.alloc() : memref<1x3xi64>
 // CHECK: scf.for
 // CHECK: scf.while
-// CHECK: memref.dealloc %[[HEAP]]
-func.func @top_k_has_one_heap_for_all_rows(%x: tensor<3x9xf32>) -> tensor<3x2xf32> {
+// CHECK: memref.dealloc %[[KEYS]]
+func.func @top_k_keeps_one_short_list_for_all_rows(%x: tensor<3x9xf32>) -> tensor<3x2xf32> {
   %k = onnx.Constant dense<2> : tensor<1xi64>
   %0:2 = "onnx.TopK"(%x, %k) : (tensor<3x9xf32>, tensor<1xi64>) -> (tensor<3x2xf32>, none)
   return %0#0 : tensor<3x2xf32>
 }
 
 // CHECK-LABEL: @suppression_allocates_what_it_chose
-// CHECK: %[[COUNT:.*]] = scf.for
-// CHECK: %[[SIZE:.*]] = arith.index_cast %[[COUNT]]
-// CHECK: memref.alloc(%[[SIZE]]) : memref<?x3xi64>
+// CHECK: scf.while
+// CHECK: arith.divf
+// CHECK: memref.alloc(%{{[0-9]+}}) : memref<?x3xi64>
 func.func @suppression_allocates_what_it_chose(%boxes: tensor<1x6x4xf32>, %scores: tensor<1x2x6xf32>) -> tensor<*xi64> {
   %none = "onnx.NoValue"() {value} : () -> none
   %most = onnx.Constant dense<3> : tensor<i64>

@@ -1,11 +1,13 @@
 #include "compiler_core/pipeline/Program.h"
 
+#include "compiler_core/execution/PrintedText.h"
 #include "compiler_core/import/Files.h"
 #include "compiler_core/import/mlir/MlirFile.h"
 #include "compiler_core/import/tensors/Inputs.h"
 #include "compiler_core/import/tensors/TensorFiles.h"
 #include "compiler_core/pipeline/Blobs.h"
 #include "compiler_core/pipeline/DefaultPipelines.h"
+#include "compiler_core/pipeline/Edits.h"
 #include "compiler_core/pipeline/KernelFaultWatch.h"
 #include "compiler_core/pipeline/Source.h"
 #include "compiler_core/pipeline/Steps.h"
@@ -46,7 +48,8 @@ llvm::Error runPipeline(ModuleOp module, const records::Pipeline &pipeline, Obse
   for (const records::Step &step : pipeline.steps()) {
     if (step.disabled())
       continue;
-    if (llvm::Error error = runPass(module, step, observer))
+    if (llvm::Error error =
+            step.has_pass() ? runPass(module, step, observer) : applyEditAgain(module, step))
       return error;
     sweeper.sweep(module);
   }
@@ -58,7 +61,7 @@ llvm::Expected<OwnedModule> runRecipe(const records::Recipe &recipe, Observer &o
   if (!source)
     return source.takeError();
   ModuleOp module = source->module.get();
-  if (llvm::Error error = runPipeline(module, pipelineOf(recipe, dialectsIn(module)), observer))
+  if (llvm::Error error = runPipeline(module, stepsOf(recipe, dialectsIn(module)), observer))
     return error;
   return std::move(source->module);
 }
@@ -75,13 +78,8 @@ llvm::Expected<std::vector<std::string>> finishLowering(ModuleOp module, Observe
   return passes;
 }
 
-llvm::Expected<std::vector<records::Tensor>> resolveInputs(records::Signature signature,
-                                                           const records::Inputs &inputs) {
-  for (records::TensorSpec &spec : *signature.mutable_inputs())
-    for (auto [size, name] : llvm::zip(*spec.mutable_shape(), spec.size_names()))
-      if (size < 0 && inputs.dims().contains(name))
-        size = inputs.dims().at(name);
-
+static llvm::Expected<InputSources> sourcesOf(const records::Signature &signature,
+                                              const records::Inputs &inputs) {
   InputSources sources{.files = {inputs.files().begin(), inputs.files().end()},
                        .values = {inputs.values().begin(), inputs.values().end()},
                        .tensors = {inputs.tensors().begin(), inputs.tensors().end()},
@@ -102,7 +100,26 @@ llvm::Expected<std::vector<records::Tensor>> resolveInputs(records::Signature si
         sources.tensors.push_back(std::move(tensor));
     }
   }
-  return gatherInputs(signature, sources);
+  return sources;
+}
+
+llvm::Expected<std::vector<records::Tensor>> resolveInputs(records::Signature signature,
+                                                           const records::Inputs &inputs) {
+  for (records::TensorSpec &spec : *signature.mutable_inputs())
+    for (auto [size, name] : llvm::zip(*spec.mutable_shape(), spec.size_names()))
+      if (size < 0 && inputs.dims().contains(name))
+        size = inputs.dims().at(name);
+  llvm::Expected<InputSources> sources = sourcesOf(signature, inputs);
+  return sources ? gatherInputs(signature, *sources) : sources.takeError();
+}
+
+llvm::Expected<std::vector<records::Tensor>> givenInputs(const records::Signature &signature,
+                                                         const records::Inputs &inputs) {
+  llvm::Expected<InputSources> sources = sourcesOf(signature, inputs);
+  if (!sources)
+    return sources.takeError();
+  sources->onlyGiven = true;
+  return gatherInputs(signature, *sources);
 }
 
 llvm::Expected<Program> Program::compile(OwnedModule module, Observer &observer,
@@ -123,6 +140,12 @@ llvm::Expected<records::RunResult> Program::run(const records::RunRequest &reque
   observer.onActivity("reading the inputs");
   records::RunResult result;
   auto inputs = resolveInputs(code->signature(), request.inputs());
+  if (!inputs && request.has_adaptable() &&
+      llvm::expectedToOptional(givenInputs(request.adaptable(), request.inputs()))) {
+    llvm::consumeError(inputs.takeError());
+    result.set_needs_compiling(true);
+    return result;
+  }
   if (!inputs)
     return inputs.takeError();
   if (llvm::Error error = readExpected(request, code->signature(), result))
@@ -130,12 +153,14 @@ llvm::Expected<records::RunResult> Program::run(const records::RunRequest &reque
 
   observer.onActivity("running the model");
   KernelFaultWatch faults(*code, observer);
+  PrintedText printed;
   Stopwatch first;
   auto outputs = code->run(*inputs);
   if (!outputs)
     return outputs.takeError();
   if (request.runs() <= 0)
     result.add_run_ms(1000 * first.seconds());
+  result.set_printed(printed.soFar());
   for (int run = 0; run < request.runs(); ++run) {
     Stopwatch watch;
     if (llvm::Error error = code->runAgain())

@@ -25,15 +25,12 @@ endfunction()
 
 # The static library stairwell_NAME, of every source in and below the current folder.
 function(stairwell_library name)
-  cmake_parse_arguments(ARG "" "PCH" "SOURCES;LINK;GENERATED_BY" ${ARGN})
+  cmake_parse_arguments(ARG "" "PCH" "SOURCES;LINK" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
   add_library(stairwell_${name} STATIC ${sources} ${ARG_SOURCES} CMakeLists.txt)
   set_target_properties(stairwell_${name} PROPERTIES LINKER_LANGUAGE CXX)
   stairwell_configure(stairwell_${name} "${ARG_PCH}")
   target_link_libraries(stairwell_${name} PUBLIC ${ARG_LINK})
-  if(ARG_GENERATED_BY)
-    add_dependencies(stairwell_${name} ${ARG_GENERATED_BY})
-  endif()
 endfunction()
 
 function(stairwell_program name)

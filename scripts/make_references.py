@@ -38,7 +38,7 @@ def help_of(record: Record) -> list[str]:
 
 
 def passes_page() -> list[str]:
-    records = Records(CHECKOUT.glob("compiler_core/passes/*/Pass.td"))
+    records = Records(CHECKOUT.glob("compiler_core/**/Pass.td"))
     paragraphs = ["# Passes", "MLIR's own passes are there too: `stairwell-opt --list-passes`."]
     for each in sorted(records.of_class("PassBase"), key=lambda record: record["argument"]):
         paragraphs += [f"## `{each['argument']}`", *help_of(each)]
@@ -97,8 +97,8 @@ def main() -> int:
     parser.add_argument("--check", action="store_true")
     check = parser.parse_args().check
     pages = {"passes": passes_page()}
-    for path in CHECKOUT.glob("compiler_core/dialects/*/*Dialect.td"):
-        pages[path.parent.name] = dialect_page(path)
+    for path in CHECKOUT.glob("compiler_core/**/*Dialect.td"):
+        pages[path.stem.removesuffix("Dialect").lower()] = dialect_page(path)
     for name, paragraphs in pages.items():
         path = CHECKOUT / "docs" / "reference" / f"{name}.md"
         text = "\n\n".join([NOTICE, *paragraphs]) + "\n"

@@ -1201,6 +1201,76 @@
     </message>
 </context>
 <context>
+    <name>stairwell::Investigations</name>
+    <message>
+        <source>error %L1</source>
+        <translation>Fehler %L1</translation>
+    </message>
+    <message>
+        <source>fails</source>
+        <translation>schlägt fehl</translation>
+    </message>
+    <message>
+        <source>Select a node, an op or a buffer to probe.</source>
+        <translation>Wählen Sie einen Knoten, eine Operation oder einen Puffer zum Abgreifen.</translation>
+    </message>
+    <message>
+        <source>Compiling with the probe…</source>
+        <translation>Kompiliert mit dem Abgriff …</translation>
+    </message>
+    <message>
+        <source>The probe prevented a fusion: %1 would otherwise have no tensor of its own.</source>
+        <translation>Der Abgriff hat eine Fusion verhindert: %1 hätte sonst keinen eigenen Tensor.</translation>
+    </message>
+    <message>
+        <source>Checking every node…</source>
+        <translation>Jeder Knoten wird geprüft …</translation>
+    </message>
+    <message>
+        <source>No node yields NaN or infinity.</source>
+        <translation>Kein Knoten liefert NaN oder Unendlich.</translation>
+    </message>
+    <message>
+        <source>Every node agrees with its reference values.</source>
+        <translation>Jeder Knoten stimmt mit seinen Referenzwerten überein.</translation>
+    </message>
+    <message>
+        <source>first bad node</source>
+        <translation>erster falscher Knoten</translation>
+    </message>
+    <message>
+        <source>The first bad node is %1: %2</source>
+        <translation>Der erste falsche Knoten ist %1: %2</translation>
+    </message>
+    <message>
+        <source>Bisecting the pipeline…</source>
+        <translation>Die Pipeline wird halbiert …</translation>
+    </message>
+    <message>
+        <source>No pass is to blame: the outputs agree with those of -O0.</source>
+        <translation>Kein Pass ist schuld: Die Ausgaben stimmen mit denen von -O0 überein.</translation>
+    </message>
+    <message>
+        <source>%1 (stage %2) is to blame: %3</source>
+        <translation>%1 (Stufe %2) ist schuld: %3</translation>
+    </message>
+    <message>
+        <source>The first node that differs: %1</source>
+        <translation>Der erste abweichende Knoten: %1</translation>
+    </message>
+    <message>
+        <source>Reducing…</source>
+        <translation>Reduziert …</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n ONNX op(s) still show the fault:</source>
+        <translation>
+            <numerusform>%n ONNX-Operation zeigt den Fehler noch:</numerusform>
+            <numerusform>%n ONNX-Operationen zeigen den Fehler noch:</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
     <name>stairwell::IrView</name>
     <message>
         <source>&amp;Edit IR</source>
@@ -2267,6 +2337,45 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     </message>
 </context>
 <context>
+    <name>stairwell::RunController</name>
+    <message>
+        <source>Compile for the Inputs</source>
+        <translation>Für die Eingaben kompilieren</translation>
+    </message>
+    <message>
+        <source>Waiting for the pipeline…</source>
+        <translation>Wartet auf die Pipeline …</translation>
+    </message>
+    <message>
+        <source>The pipeline did not finish, so there is nothing to run.</source>
+        <translation>Die Pipeline wurde nicht beendet, daher gibt es nichts auszuführen.</translation>
+    </message>
+    <message>
+        <source>This stage is still being compiled.</source>
+        <translation>Diese Stufe wird noch kompiliert.</translation>
+    </message>
+    <message>
+        <source>Running…</source>
+        <translation>Läuft …</translation>
+    </message>
+    <message>
+        <source>%1 ms, median of %L2</source>
+        <translation>%1 ms, Median aus %L2</translation>
+    </message>
+    <message>
+        <source>%1 ms</source>
+        <translation>%1 ms</translation>
+    </message>
+    <message>
+        <source>finished as at -O0</source>
+        <translation>wie bei -O0 beendet</translation>
+    </message>
+    <message>
+        <source>Cancelled.</source>
+        <translation>Abgebrochen.</translation>
+    </message>
+</context>
+<context>
     <name>stairwell::RunSettingsDialog</name>
     <message>
         <source>Run Settings</source>
@@ -2377,7 +2486,7 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     </message>
 </context>
 <context>
-    <name>stairwell::RunView</name>
+    <name>stairwell::RunToolBar</name>
     <message>
         <source>Run</source>
         <translation>Ausführen</translation>
@@ -2483,79 +2592,31 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
         <translation>Ordner für das Beispiel wählen</translation>
     </message>
     <message>
-        <source>Select a node, an op or a buffer to probe.</source>
-        <translation>Wählen Sie einen Knoten, eine Operation oder einen Puffer zum Abgreifen.</translation>
+        <source>Random values</source>
+        <translation>Zufallswerte</translation>
     </message>
     <message>
-        <source>The probe prevented a fusion: %1 would otherwise have no tensor of its own.</source>
-        <translation>Der Abgriff hat eine Fusion verhindert: %1 hätte sonst keinen eigenen Tensor.</translation>
+        <source>Test-data folder…</source>
+        <translation>Testdatenordner …</translation>
     </message>
     <message>
-        <source>Compiling with the probe…</source>
-        <translation>Kompiliert mit dem Abgriff …</translation>
+        <source>Choose an ONNX Test-Data Folder</source>
+        <translation>ONNX-Testdatenordner wählen</translation>
     </message>
+</context>
+<context>
+    <name>stairwell::RunView</name>
     <message>
-        <source>No node yields NaN or infinity.</source>
-        <translation>Kein Knoten liefert NaN oder Unendlich.</translation>
-    </message>
-    <message>
-        <source>Every node agrees with its reference values.</source>
-        <translation>Jeder Knoten stimmt mit seinen Referenzwerten überein.</translation>
-    </message>
-    <message>
-        <source>first bad node</source>
-        <translation>erster falscher Knoten</translation>
-    </message>
-    <message>
-        <source>The first bad node is %1: %2</source>
-        <translation>Der erste falsche Knoten ist %1: %2</translation>
-    </message>
-    <message>
-        <source>Checking every node…</source>
-        <translation>Jeder Knoten wird geprüft …</translation>
-    </message>
-    <message>
-        <source>error %L1</source>
-        <translation>Fehler %L1</translation>
-    </message>
-    <message>
-        <source>fails</source>
-        <translation>schlägt fehl</translation>
-    </message>
-    <message>
-        <source>No pass is to blame: the outputs agree with those of -O0.</source>
-        <translation>Kein Pass ist schuld: Die Ausgaben stimmen mit denen von -O0 überein.</translation>
-    </message>
-    <message>
-        <source>%1 (stage %2) is to blame: %3</source>
-        <translation>%1 (Stufe %2) ist schuld: %3</translation>
-    </message>
-    <message>
-        <source>The first node that differs: %1</source>
-        <translation>Der erste abweichende Knoten: %1</translation>
+        <source>Run</source>
+        <translation>Ausführen</translation>
     </message>
     <message>
         <source>Reduce…</source>
         <translation>Reduzieren …</translation>
     </message>
     <message>
-        <source>Bisecting the pipeline…</source>
-        <translation>Die Pipeline wird halbiert …</translation>
-    </message>
-    <message numerus="yes">
-        <source>%n ONNX op(s) still show the fault:</source>
-        <translation>
-            <numerusform>%n ONNX-Operation zeigt den Fehler noch:</numerusform>
-            <numerusform>%n ONNX-Operationen zeigen den Fehler noch:</numerusform>
-        </translation>
-    </message>
-    <message>
         <source>Copy the Command</source>
         <translation>Befehl kopieren</translation>
-    </message>
-    <message>
-        <source>Reducing…</source>
-        <translation>Reduziert …</translation>
     </message>
     <message>
         <source>The pipeline has changed since this run.</source>
@@ -2574,48 +2635,8 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
         <translation>Zufallswerte</translation>
     </message>
     <message>
-        <source>Test-data folder…</source>
-        <translation>Testdatenordner …</translation>
-    </message>
-    <message>
-        <source>Choose an ONNX Test-Data Folder</source>
-        <translation>ONNX-Testdatenordner wählen</translation>
-    </message>
-    <message>
         <source>typed</source>
         <translation>eingetippt</translation>
-    </message>
-    <message>
-        <source>Compile for the Inputs</source>
-        <translation>Für die Eingaben kompilieren</translation>
-    </message>
-    <message>
-        <source>Waiting for the pipeline…</source>
-        <translation>Wartet auf die Pipeline …</translation>
-    </message>
-    <message>
-        <source>The pipeline did not finish, so there is nothing to run.</source>
-        <translation>Die Pipeline wurde nicht beendet, daher gibt es nichts auszuführen.</translation>
-    </message>
-    <message>
-        <source>Running…</source>
-        <translation>Läuft …</translation>
-    </message>
-    <message>
-        <source>Cancelled.</source>
-        <translation>Abgebrochen.</translation>
-    </message>
-    <message>
-        <source>%1 ms, median of %L2</source>
-        <translation>%1 ms, Median aus %L2</translation>
-    </message>
-    <message>
-        <source>%1 ms</source>
-        <translation>%1 ms</translation>
-    </message>
-    <message>
-        <source>finished as at -O0</source>
-        <translation>wie bei -O0 beendet</translation>
     </message>
     <message>
         <source>No values yet</source>
@@ -2635,10 +2656,6 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
             <numerusform>%1 enthält %n Bezeichnung, aber keine Ausgabe hat eine Achse dieser Größe.</numerusform>
             <numerusform>%1 enthält %n Bezeichnungen, aber keine Ausgabe hat eine Achse dieser Größe.</numerusform>
         </translation>
-    </message>
-    <message>
-        <source>This stage is still being compiled.</source>
-        <translation>Diese Stufe wird noch kompiliert.</translation>
     </message>
     <message>
         <source>What the program printed</source>

@@ -12,6 +12,16 @@
     </message>
 </context>
 <context>
+    <name>stairwell::Investigations</name>
+    <message numerus="yes">
+        <source>%n ONNX op(s) still show the fault:</source>
+        <translation>
+            <numerusform>%n ONNX op still shows the fault:</numerusform>
+            <numerusform>%n ONNX ops still show the fault:</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
     <name>stairwell::RunSettingsDialog</name>
     <message numerus="yes">
         <source>%1 cannot take %n number(s).</source>
@@ -23,13 +33,6 @@
 </context>
 <context>
     <name>stairwell::RunView</name>
-    <message numerus="yes">
-        <source>%n ONNX op(s) still show the fault:</source>
-        <translation>
-            <numerusform>%n ONNX op still shows the fault:</numerusform>
-            <numerusform>%n ONNX ops still show the fault:</numerusform>
-        </translation>
-    </message>
     <message numerus="yes">
         <source>%1 has %n label(s), but no output has an axis of that size.</source>
         <translation>

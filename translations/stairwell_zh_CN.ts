@@ -1200,6 +1200,75 @@
     </message>
 </context>
 <context>
+    <name>stairwell::Investigations</name>
+    <message>
+        <source>error %L1</source>
+        <translation>误差 %L1</translation>
+    </message>
+    <message>
+        <source>fails</source>
+        <translation>失败</translation>
+    </message>
+    <message>
+        <source>Select a node, an op or a buffer to probe.</source>
+        <translation>请选择要探查的节点、算子或缓冲区。</translation>
+    </message>
+    <message>
+        <source>Compiling with the probe…</source>
+        <translation>正在带探查点编译…</translation>
+    </message>
+    <message>
+        <source>The probe prevented a fusion: %1 would otherwise have no tensor of its own.</source>
+        <translation>探查阻止了一次融合：否则 %1 不会有自己的张量。</translation>
+    </message>
+    <message>
+        <source>Checking every node…</source>
+        <translation>正在检查每个节点…</translation>
+    </message>
+    <message>
+        <source>No node yields NaN or infinity.</source>
+        <translation>没有节点产生 NaN 或无穷大。</translation>
+    </message>
+    <message>
+        <source>Every node agrees with its reference values.</source>
+        <translation>所有节点都与参考值一致。</translation>
+    </message>
+    <message>
+        <source>first bad node</source>
+        <translation>首个出错的节点</translation>
+    </message>
+    <message>
+        <source>The first bad node is %1: %2</source>
+        <translation>首个出错的节点是 %1：%2</translation>
+    </message>
+    <message>
+        <source>Bisecting the pipeline…</source>
+        <translation>正在二分查找流水线…</translation>
+    </message>
+    <message>
+        <source>No pass is to blame: the outputs agree with those of -O0.</source>
+        <translation>没有 Pass 出错：输出与 -O0 一致。</translation>
+    </message>
+    <message>
+        <source>%1 (stage %2) is to blame: %3</source>
+        <translation>出错的是 %1（阶段 %2）：%3</translation>
+    </message>
+    <message>
+        <source>The first node that differs: %1</source>
+        <translation>首个不一致的节点：%1</translation>
+    </message>
+    <message>
+        <source>Reducing…</source>
+        <translation>正在缩减…</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n ONNX op(s) still show the fault:</source>
+        <translation>
+            <numerusform>%n 个 ONNX 算子仍能复现该错误：</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
     <name>stairwell::IrView</name>
     <message>
         <source>&amp;Edit IR</source>
@@ -2266,6 +2335,45 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
     </message>
 </context>
 <context>
+    <name>stairwell::RunController</name>
+    <message>
+        <source>Compile for the Inputs</source>
+        <translation>针对这些输入编译</translation>
+    </message>
+    <message>
+        <source>Waiting for the pipeline…</source>
+        <translation>正在等待流水线…</translation>
+    </message>
+    <message>
+        <source>The pipeline did not finish, so there is nothing to run.</source>
+        <translation>流水线未完成，因此没有可运行的内容。</translation>
+    </message>
+    <message>
+        <source>This stage is still being compiled.</source>
+        <translation>此阶段仍在编译。</translation>
+    </message>
+    <message>
+        <source>Running…</source>
+        <translation>正在运行…</translation>
+    </message>
+    <message>
+        <source>%1 ms, median of %L2</source>
+        <translation>%1 ms，%L2 次的中位数</translation>
+    </message>
+    <message>
+        <source>%1 ms</source>
+        <translation>%1 ms</translation>
+    </message>
+    <message>
+        <source>finished as at -O0</source>
+        <translation>按 -O0 完成其余部分</translation>
+    </message>
+    <message>
+        <source>Cancelled.</source>
+        <translation>已取消。</translation>
+    </message>
+</context>
+<context>
     <name>stairwell::RunSettingsDialog</name>
     <message>
         <source>Run Settings</source>
@@ -2375,7 +2483,7 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
     </message>
 </context>
 <context>
-    <name>stairwell::RunView</name>
+    <name>stairwell::RunToolBar</name>
     <message>
         <source>Run</source>
         <translation>运行</translation>
@@ -2481,78 +2589,31 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
         <translation>选择存放复现用例的文件夹</translation>
     </message>
     <message>
-        <source>Select a node, an op or a buffer to probe.</source>
-        <translation>请选择要探查的节点、算子或缓冲区。</translation>
+        <source>Random values</source>
+        <translation>随机值</translation>
     </message>
     <message>
-        <source>The probe prevented a fusion: %1 would otherwise have no tensor of its own.</source>
-        <translation>探查阻止了一次融合：否则 %1 不会有自己的张量。</translation>
+        <source>Test-data folder…</source>
+        <translation>测试数据文件夹…</translation>
     </message>
     <message>
-        <source>Compiling with the probe…</source>
-        <translation>正在带探查点编译…</translation>
+        <source>Choose an ONNX Test-Data Folder</source>
+        <translation>选择 ONNX 测试数据文件夹</translation>
     </message>
+</context>
+<context>
+    <name>stairwell::RunView</name>
     <message>
-        <source>No node yields NaN or infinity.</source>
-        <translation>没有节点产生 NaN 或无穷大。</translation>
-    </message>
-    <message>
-        <source>Every node agrees with its reference values.</source>
-        <translation>所有节点都与参考值一致。</translation>
-    </message>
-    <message>
-        <source>first bad node</source>
-        <translation>首个出错的节点</translation>
-    </message>
-    <message>
-        <source>The first bad node is %1: %2</source>
-        <translation>首个出错的节点是 %1：%2</translation>
-    </message>
-    <message>
-        <source>Checking every node…</source>
-        <translation>正在检查每个节点…</translation>
-    </message>
-    <message>
-        <source>error %L1</source>
-        <translation>误差 %L1</translation>
-    </message>
-    <message>
-        <source>fails</source>
-        <translation>失败</translation>
-    </message>
-    <message>
-        <source>No pass is to blame: the outputs agree with those of -O0.</source>
-        <translation>没有 Pass 出错：输出与 -O0 一致。</translation>
-    </message>
-    <message>
-        <source>%1 (stage %2) is to blame: %3</source>
-        <translation>出错的是 %1（阶段 %2）：%3</translation>
-    </message>
-    <message>
-        <source>The first node that differs: %1</source>
-        <translation>首个不一致的节点：%1</translation>
+        <source>Run</source>
+        <translation>运行</translation>
     </message>
     <message>
         <source>Reduce…</source>
         <translation>缩减…</translation>
     </message>
     <message>
-        <source>Bisecting the pipeline…</source>
-        <translation>正在二分查找流水线…</translation>
-    </message>
-    <message numerus="yes">
-        <source>%n ONNX op(s) still show the fault:</source>
-        <translation>
-            <numerusform>%n 个 ONNX 算子仍能复现该错误：</numerusform>
-        </translation>
-    </message>
-    <message>
         <source>Copy the Command</source>
         <translation>复制命令</translation>
-    </message>
-    <message>
-        <source>Reducing…</source>
-        <translation>正在缩减…</translation>
     </message>
     <message>
         <source>The pipeline has changed since this run.</source>
@@ -2571,48 +2632,8 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
         <translation>随机值</translation>
     </message>
     <message>
-        <source>Test-data folder…</source>
-        <translation>测试数据文件夹…</translation>
-    </message>
-    <message>
-        <source>Choose an ONNX Test-Data Folder</source>
-        <translation>选择 ONNX 测试数据文件夹</translation>
-    </message>
-    <message>
         <source>typed</source>
         <translation>键入</translation>
-    </message>
-    <message>
-        <source>Compile for the Inputs</source>
-        <translation>针对这些输入编译</translation>
-    </message>
-    <message>
-        <source>Waiting for the pipeline…</source>
-        <translation>正在等待流水线…</translation>
-    </message>
-    <message>
-        <source>The pipeline did not finish, so there is nothing to run.</source>
-        <translation>流水线未完成，因此没有可运行的内容。</translation>
-    </message>
-    <message>
-        <source>Running…</source>
-        <translation>正在运行…</translation>
-    </message>
-    <message>
-        <source>Cancelled.</source>
-        <translation>已取消。</translation>
-    </message>
-    <message>
-        <source>%1 ms, median of %L2</source>
-        <translation>%1 ms，%L2 次的中位数</translation>
-    </message>
-    <message>
-        <source>%1 ms</source>
-        <translation>%1 ms</translation>
-    </message>
-    <message>
-        <source>finished as at -O0</source>
-        <translation>按 -O0 完成其余部分</translation>
     </message>
     <message>
         <source>No values yet</source>
@@ -2631,10 +2652,6 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
         <translation>
             <numerusform>%1 有 %n 个标签，但没有输出具有该大小的轴。</numerusform>
         </translation>
-    </message>
-    <message>
-        <source>This stage is still being compiled.</source>
-        <translation>此阶段仍在编译。</translation>
     </message>
     <message>
         <source>What the program printed</source>

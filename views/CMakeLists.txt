@@ -1,4 +1,5 @@
 stairwell_library(views PCH qt LINK stairwell_records stairwell_support Qt6::Concurrent Qt6::Svg)
+stairwell_declare_layer(views compiler_core/records compiler_core/support)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)

@@ -1,6 +1,6 @@
 #include "app/cli/Invocation.h"
 
-#include "compiler_core/import/Files.h"
+#include "compiler_core/support/errors/Files.h"
 
 #include <cmath>
 

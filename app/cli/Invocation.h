@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/cli/Terminal.h"
-#include "compiler_core/pipeline/Session.h"
 #include "compiler_core/records/Workspace.pb.h"
+#include "compiler_core/session/Session.h"
 
 #include "llvm/Support/JSON.h"
 

@@ -1,9 +1,9 @@
 #include "app/cli/TensorOutput.h"
 
 #include "app/cli/Invocation.h"
-#include "compiler_core/import/Files.h"
-#include "compiler_core/import/tensors/Numpy.h"
 #include "compiler_core/records/TensorValues.h"
+#include "compiler_core/support/errors/Files.h"
+#include "compiler_core/tensors/Numpy.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -1,14 +1,15 @@
 #include "app/cli/Terminal.h"
 
-#include "compiler_core/pipeline/Diagnostics.h"
+#include "compiler_core/records/ActivityText.h"
+#include "compiler_core/support/ir/Diagnostics.h"
 
 namespace stairwell {
 
-void Terminal::onActivity(const llvm::Twine &activity) {
+void Terminal::onActivity(const records::Activity &activity) {
   supervisor.onActivity(activity);
   clearProgress();
   if (llvm::errs().has_colors())
-    llvm::errs() << activity << "...";
+    llvm::errs() << textOf(activity) << "...";
 }
 
 void Terminal::onDiagnostic(const records::Diagnostic &diagnostic) {

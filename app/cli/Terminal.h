@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler_core/pipeline/Observer.h"
+#include "compiler_core/support/errors/Observer.h"
 
 namespace stairwell {
 
@@ -10,7 +10,7 @@ public:
   /// `supervisor` hears of each activity too.
   explicit Terminal(Observer &supervisor) : supervisor(supervisor) {}
 
-  void onActivity(const llvm::Twine &activity) override;
+  void onActivity(const records::Activity &activity) override;
   void onDiagnostic(const records::Diagnostic &diagnostic) override;
 
   /// Call before printing anything else.

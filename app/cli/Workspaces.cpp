@@ -1,10 +1,10 @@
 #include "app/cli/Workspaces.h"
 
-#include "compiler_core/import/Files.h"
-#include "compiler_core/pipeline/Diagnostics.h"
-#include "compiler_core/pipeline/Source.h"
+#include "compiler_core/frontends/FrontEnd.h"
 #include "compiler_core/records/RecipeEdits.h"
 #include "compiler_core/records/WorkspaceJson.h"
+#include "compiler_core/support/errors/Files.h"
+#include "compiler_core/support/ir/Diagnostics.h"
 
 using namespace llvm;
 
@@ -34,7 +34,8 @@ records::Inputs inputsOf(records::Workspace &workspace, const records::Inputs &g
     saved.clear_values();
     saved.clear_tensors();
     saved.clear_data_folder();
-  } else if (saved.ByteSizeLong() + given.ByteSizeLong() == 0 && !isMlirFile(model)) {
+  } else if (saved.ByteSizeLong() + given.ByteSizeLong() == 0 &&
+             frontEndFor(model).name == "onnx") {
     if (std::vector<std::string> folders = testDataBeside(model); !folders.empty())
       saved.set_data_folder(folders.front());
   }

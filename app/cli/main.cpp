@@ -1,13 +1,14 @@
 #include "app/cli/Arguments.h"
 #include "app/cli/Invocation.h"
 #include "app/cli/Workspaces.h"
-#include "compiler_core/import/Files.h"
-#include "compiler_core/pipeline/ChildProcess.h"
-#include "compiler_core/pipeline/Diagnostics.h"
-#include "compiler_core/pipeline/Registry.h"
-#include "compiler_core/pipeline/Steps.h"
+#include "app/painter/PlanPainter.h"
+#include "compiler_core/engine/Steps.h"
 #include "compiler_core/records/InputFiles.h"
+#include "compiler_core/session/Registry.h"
 #include "compiler_core/support/ProtectedInputs.h"
+#include "compiler_core/support/errors/ChildProcess.h"
+#include "compiler_core/support/errors/Files.h"
+#include "compiler_core/support/ir/Diagnostics.h"
 
 LLVM_INSTANTIATE_REGISTRY(stairwell::Commands)
 
@@ -28,8 +29,8 @@ ExitStatus fail(ExitStatus status, llvm::Error error, Terminal &terminal, bool n
 
 ExitStatus runCommand(Arguments &arguments, llvm::StringRef store, Observer &supervisor) {
   Terminal terminal(supervisor);
-  terminal.onActivity("loading the passes");
-  registerPasses();
+  terminal.begin("loading the passes");
+  registerCompiler();
   if (llvm::Error error = loadPlugins(arguments.passPlugins, arguments.dialectPlugins))
     return fail(BadInput, std::move(error), terminal, arguments.json);
   if (arguments.pipeline)
@@ -37,7 +38,7 @@ ExitStatus runCommand(Arguments &arguments, llvm::StringRef store, Observer &sup
             parsePipeline(*arguments.pipeline).moveInto(*arguments.recipe.mutable_pipeline()))
       return fail(WrongUsage, std::move(error), terminal, arguments.json);
 
-  Session session(store.str(), terminal);
+  Session session(store.str(), terminal, paintPlan);
   llvm::Expected<records::Workspace> workspace = workspaceOf(arguments, session);
   if (!workspace)
     return fail(BadInput, workspace.takeError(), terminal, arguments.json);

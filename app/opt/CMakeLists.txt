@@ -1,1 +1,1 @@
-stairwell_program(stairwell-opt PCH mlir SOURCES main.cpp LINK stairwell_pipeline)
+stairwell_program(stairwell-opt PCH mlir SOURCES main.cpp LINK stairwell_session)

@@ -1,12 +1,16 @@
-#include "compiler_core/import/Files.h"
-#include "compiler_core/import/mlir/ForeignIr.h"
-#include "compiler_core/import/mlir/OldSyntax.h"
-#include "compiler_core/import/mlir/Tokens.h"
-#include "compiler_core/pipeline/Registry.h"
+#include "compiler_core/frontends/legacy/ForeignIr.h"
+#include "compiler_core/frontends/legacy/OldSyntax.h"
+#include "compiler_core/frontends/legacy/released/Migration.h"
+#include "compiler_core/kernel/ir/KernelOps.h"
+#include "compiler_core/session/Registry.h"
 #include "compiler_core/support/ProtectedInputs.h"
+#include "compiler_core/support/errors/Files.h"
+#include "compiler_core/support/ir/OwnedModule.h"
+#include "compiler_core/support/ir/Tokens.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/DialectRegistry.h"
+#include "mlir/IR/Verifier.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
@@ -27,8 +31,14 @@ struct AdoptForeignIr : PassWrapper<AdoptForeignIr, OperationPass<ModuleOp>> {
   StringRef getName() const override { return "AdoptForeignIr"; }
   StringRef getArgument() const override { return "adopt-foreign-ir"; }
 
+  void getDependentDialects(DialectRegistry &registry) const override {
+    registry.insert<kernel::KernelDialect>();
+  }
+
   void runOnOperation() override {
-    if (failed(adoptForeignIr(getOperation())))
+    ModuleOp module = getOperation();
+    if (failed(adoptForeignIr(module)) || failed(verify(module)) ||
+        failed(migrateReleasedKernels(module)))
       signalPassFailure();
   }
 };
@@ -44,8 +54,17 @@ LogicalResult adoptFirst(PassManager &passes) {
   return given.empty() ? success() : parsePassPipeline(given, passes);
 }
 
-/// Replaces text by what MLIR 22 can parse, and arranges for the rest of the upgrade.
-llvm::Error prepareText(std::unique_ptr<llvm::MemoryBuffer> &input, MlirOptMainConfig &config) {
+void adoptBeforePasses(MlirOptMainConfig &config) {
+  config
+      .setPassPipelineSetupFn([given = config](PassManager &passes) {
+        return failed(given.setupPassPipeline(passes)) ? failure() : adoptFirst(passes);
+      })
+      .verifyOnParsing(false)
+      .verifyPasses(true);
+}
+
+/// Replaces text by what MLIR 22 can parse. Its ops may still be foreign.
+llvm::Error prepareText(std::unique_ptr<llvm::MemoryBuffer> &input, bool &isForeign) {
   StringRef name = input->getBufferIdentifier();
   llvm::Expected<StringRef> text = asText(input->getBuffer());
   if (!text)
@@ -57,13 +76,7 @@ llvm::Error prepareText(std::unique_ptr<llvm::MemoryBuffer> &input, MlirOptMainC
   }
   RespelledText respelled = respellOldSyntax(*text);
   input = llvm::MemoryBuffer::getMemBufferCopy(respelled.text, name);
-  if (respelled.isForeign && input->getBuffer().contains("onnx."))
-    config
-        .setPassPipelineSetupFn([given = config](PassManager &passes) {
-          return failed(given.setupPassPipeline(passes)) ? failure() : adoptFirst(passes);
-        })
-        .verifyOnParsing(false)
-        .verifyPasses(true);
+  isForeign = respelled.isForeign && input->getBuffer().contains("onnx.");
   return llvm::Error::success();
 }
 
@@ -80,8 +93,8 @@ std::vector<std::string> filesOfOptions(ArrayRef<char *> words) {
 
 LogicalResult run(int argc, char **argv) {
   DialectRegistry registry;
-  registerDialects(registry);
-  registerPasses();
+  registerCompiler();
+  allDialects().appendTo(registry);
   auto [inputPath, outputPath] =
       registerAndParseCLIOptions(argc, argv, "Stairwell's mlir-opt", registry);
   MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
@@ -94,12 +107,15 @@ LogicalResult run(int argc, char **argv) {
   std::string message;
   // Bytecode asks for a buffer that is aligned like its blobs.
   std::unique_ptr<llvm::MemoryBuffer> input = openInputFile(inputPath, llvm::Align(64), &message);
+  bool isForeign = false;
   if (input && !isBytecode(*input))
-    message = toString(prepareText(input, config));
+    message = toString(prepareText(input, isForeign));
   if (!message.empty()) {
     llvm::errs() << message << '\n';
     return failure();
   }
+  if (isForeign || mayHoldReleasedKernels(input->getBuffer()))
+    adoptBeforePasses(config);
   surviveFileSizeLimit();
   if (outputPath == "-")
     return MlirOptMain(llvm::outs(), std::move(input), registry, config);

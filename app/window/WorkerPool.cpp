@@ -1,6 +1,7 @@
 #include "app/window/WorkerPool.h"
 
 #include "app/window/WorkerProcess.h"
+#include "compiler_core/records/ActivityText.h"
 #include "compiler_core/support/ProtectedInputs.h"
 
 #include <QThreadPool>
@@ -13,12 +14,12 @@ namespace {
 
 constexpr int workerNiceness = 5;
 
-QString placeOf(const std::string &activity) {
-  if (activity.empty())
+QString placeOf(const records::Activity &activity) {
+  if (activity.name().empty())
     return WorkerPool::tr("while starting");
-  bool isNamed = activity.starts_with("pass ") || activity.starts_with("kernel ");
-  return (isNamed ? WorkerPool::tr("in %1") : WorkerPool::tr("while %1"))
-      .arg(QString::fromStdString(activity));
+  return (activity.kind() == records::Activity::CHORE ? WorkerPool::tr("while %1")
+                                                      : WorkerPool::tr("in %1"))
+      .arg(QString::fromStdString(textOf(activity)));
 }
 
 } // namespace
@@ -38,7 +39,7 @@ WorkerPool::~WorkerPool() {
 
 Workers::RequestId WorkerPool::send(Lane lane, const google::protobuf::Message &body,
                                     Receiver receive,
-                                    std::function<void(const std::string &)> reportActivity) {
+                                    std::function<void(const records::Activity &)> reportActivity) {
   records::Request &request = lines[lane].waiting.emplace_back();
   request.set_id(++lastId);
   request.set_store(store->path().toStdString());
@@ -118,7 +119,7 @@ void WorkerPool::startWorker(Line &line) {
             receive(line, id, *content);
           });
   connect(worker, &WorkerProcess::activity, this,
-          [this, &line](quint64 id, const std::string &place) {
+          [this, &line](quint64 id, const records::Activity &place) {
             if (auto found = listeners.find(id); found != listeners.end()) {
               line.activity = place;
               std::function(found->second.reportActivity)(place);
@@ -149,7 +150,7 @@ void WorkerPool::sendNext(Line &line) {
     startWorker(line);
   line.running = line.waiting.front().id();
   line.isUsed = true;
-  line.activity.clear();
+  line.activity.Clear();
   QMetaObject::invokeMethod(line.worker,
                             [worker = line.worker, request = std::move(line.waiting.front())] {
                               worker->write(request);

@@ -24,7 +24,7 @@ public:
   ~WorkerPool() override;
 
   RequestId send(Lane lane, const google::protobuf::Message &body, Receiver receive,
-                 std::function<void(const std::string &)> reportActivity) override;
+                 std::function<void(const records::Activity &)> reportActivity) override;
   void abandon(RequestId id, int graceMs) override;
   void interrupt(RequestId id) override;
   bool isPending(RequestId id) const override { return listeners.contains(id); }
@@ -38,7 +38,7 @@ public:
 private:
   struct Listener {
     Receiver receive;
-    std::function<void(const std::string &)> reportActivity;
+    std::function<void(const records::Activity &)> reportActivity;
   };
   struct Line {
     WorkerProcess *worker = nullptr;
@@ -48,7 +48,7 @@ private:
     /// Whether its worker has had a request, and so holds stages and weights in memory.
     bool isUsed = false;
     RequestId running = 0, interrupted = 0;
-    std::string activity;
+    records::Activity activity;
     std::deque<records::Request> waiting;
   };
 

@@ -24,7 +24,7 @@ Q_SIGNALS:
   void started(qint64 processId);
   /// A body, a Diagnostic or an Outcome.
   void replied(quint64 id, std::shared_ptr<google::protobuf::Message> content);
-  void activity(quint64 id, const std::string &place);
+  void activity(quint64 id, const records::Activity &place);
   /// `cause` says how, and `lastWords` is the end of what it wrote to standard error.
   void died(const QString &cause, const QString &lastWords);
 

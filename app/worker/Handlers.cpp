@@ -1,18 +1,20 @@
 #include "app/worker/Handlers.h"
 
-#include "compiler_core/import/Files.h"
-#include "compiler_core/import/tensors/TensorFiles.h"
-#include "compiler_core/pipeline/MemoryPlans.h"
-#include "compiler_core/pipeline/PassCatalog.h"
-#include "compiler_core/pipeline/Profiling.h"
-#include "compiler_core/pipeline/Steps.h"
-#include "compiler_core/pipeline/blame/Blame.h"
-#include "compiler_core/pipeline/blame/Probes.h"
+#include "app/painter/PlanPainter.h"
+#include "compiler_core/engine/PassCatalog.h"
+#include "compiler_core/engine/Steps.h"
 #include "compiler_core/records/Diff.pb.h"
 #include "compiler_core/records/Edit.pb.h"
 #include "compiler_core/records/Export.pb.h"
 #include "compiler_core/records/Graph.pb.h"
+#include "compiler_core/records/Replies.h"
 #include "compiler_core/records/Run.pb.h"
+#include "compiler_core/session/MemoryPlans.h"
+#include "compiler_core/session/Profiling.h"
+#include "compiler_core/session/blame/Blame.h"
+#include "compiler_core/session/blame/Probes.h"
+#include "compiler_core/support/errors/Files.h"
+#include "compiler_core/tensors/TensorFiles.h"
 
 namespace stairwell {
 namespace {
@@ -28,7 +30,7 @@ public:
   template <typename Request, typename Answer>
   void on(Answer answer) {
     if (Request request; !outcome && body.UnpackTo(&request))
-      outcome = reply(answer(request));
+      outcome = reply<Request>(answer(request));
   }
 
   llvm::Error finish() {
@@ -36,14 +38,16 @@ public:
   }
 
 private:
-  static llvm::Error reply(llvm::Error error) { return error; }
-  llvm::Error reply(const google::protobuf::Message &message) const {
-    send(message);
-    return llvm::Error::success();
+  template <typename Request>
+  static llvm::Error reply(llvm::Error error) {
+    return error;
   }
-  template <typename Reply>
-  llvm::Error reply(llvm::Expected<Reply> message) const {
-    return message ? reply(*message) : message.takeError();
+
+  template <typename Request>
+  llvm::Error reply(llvm::Expected<ReplyTo<Request>> message) const {
+    if (message)
+      send(*message);
+    return message.takeError();
   }
 
   const google::protobuf::Any &body;
@@ -86,7 +90,7 @@ llvm::Error handleRequest(const google::protobuf::Any &body, Session &session, S
   dispatch.on<ReduceRequest>([&](auto &request) { return reduce(session, request, send); });
   dispatch.on<MemoryRequest>([&](auto &request) { return memoryPlan(request, session); });
   dispatch.on<SaveMemoryPlanRequest>(
-      [&](auto &save) { return saveMemoryPlan(save.plan(), save.file()); });
+      [&](auto &save) { return saveMemoryPlan(save.plan(), save.file(), paintPlan); });
   dispatch.on<ProfileRequest>([&](auto &request) { return profile(request, session); });
   dispatch.on<SaveProfileRequest>(
       [&](auto &save) { return saveChromeTrace(save.profile(), save.file()); });

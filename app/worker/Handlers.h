@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler_core/pipeline/Session.h"
+#include "compiler_core/session/Session.h"
 
 #include <google/protobuf/any.pb.h>
 

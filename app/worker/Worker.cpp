@@ -1,14 +1,15 @@
 #include "app/worker/Worker.h"
 
+#include "app/painter/PlanPainter.h"
 #include "app/worker/Handlers.h"
-#include "compiler_core/import/Files.h"
-#include "compiler_core/pipeline/Diagnostics.h"
-#include "compiler_core/pipeline/MemoryLimit.h"
-#include "compiler_core/pipeline/Registry.h"
 #include "compiler_core/records/Frames.h"
 #include "compiler_core/records/Protocol.pb.h"
+#include "compiler_core/session/Registry.h"
 #include "compiler_core/support/CutFiles.h"
 #include "compiler_core/support/ProtectedInputs.h"
+#include "compiler_core/support/errors/Files.h"
+#include "compiler_core/support/errors/MemoryLimit.h"
+#include "compiler_core/support/ir/Diagnostics.h"
 
 #include <csignal>
 #include <cstdio>
@@ -61,8 +62,8 @@ public:
     });
   }
 
-  void onActivity(const llvm::Twine &activity) override {
-    send([&](records::Reply &reply) { reply.set_activity(activity.str()); });
+  void onActivity(const records::Activity &activity) override {
+    send([&](records::Reply &reply) { *reply.mutable_activity() = activity; });
   }
 
   void onDiagnostic(const records::Diagnostic &diagnostic) override {
@@ -104,7 +105,7 @@ int runWorker(std::span<const std::string> arguments) {
     _exit(records::cutFileStatus);
   });
   Connection connection;
-  registerPasses();
+  registerCompiler();
   std::vector<records::Diagnostic> pluginErrors = toDiagnostics(loadNamedPlugins(arguments));
 
   std::optional<Session> session;
@@ -112,7 +113,7 @@ int runWorker(std::span<const std::string> arguments) {
   for (records::Request request; connection.receive(request);) {
     protectInputs("client", {request.inputs().begin(), request.inputs().end()});
     if (!session || store != request.store())
-      session.emplace(store = request.store(), connection);
+      session.emplace(store = request.store(), connection, paintPlan);
     if (request.body().Is<records::CompileRequest>())
       for (const records::Diagnostic &error : pluginErrors)
         connection.onDiagnostic(error);

@@ -1,13 +1,14 @@
 option(STAIRWELL_FUZZ_COVERAGE "Instrument the readers, so that libFuzzer can explore them")
 if(STAIRWELL_FUZZ_COVERAGE)
   set(coverage -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
-  target_compile_options(stairwell_dialects PRIVATE ${coverage})
-  target_compile_options(stairwell_import PRIVATE ${coverage})
+  foreach(layer frontends_foreign frontends_legacy frontends_mlir frontends_onnx kernel_ir loops_ir tensors)
+    target_compile_options(stairwell_${layer} PRIVATE ${coverage})
+  endforeach()
   set_property(SOURCE ${PROJECT_SOURCE_DIR}/app/window/WorkspaceFile.cpp
                TARGET_DIRECTORY stairwell_window APPEND PROPERTY COMPILE_OPTIONS ${coverage})
 endif()
 
-stairwell_program(fuzz-readers PCH mlir SOURCES Readers.cpp LINK stairwell_pipeline)
+stairwell_program(fuzz-readers PCH mlir SOURCES Readers.cpp LINK stairwell_session)
 stairwell_program(fuzz-workspace PCH qt SOURCES Workspace.cpp LINK stairwell_window)
 foreach(program fuzz-readers fuzz-workspace)
   target_link_options(${program} PRIVATE -fsanitize=fuzzer)

@@ -1,17 +1,17 @@
 // libFuzzer targets for the compiler's readers; `--reader=NAME` chooses one. A reader may refuse
 // anything, but what it accepts must hold together. fuzz.py runs them.
 
-#include "compiler_core/import/buffers/BufferCsv.h"
-#include "compiler_core/import/dumps/DumpLog.h"
-#include "compiler_core/import/mlir/MlirFile.h"
-#include "compiler_core/import/tensors/Numpy.h"
-#include "compiler_core/import/tensors/OnnxTensor.h"
-#include "compiler_core/import/tensors/TensorText.h"
-#include "compiler_core/pipeline/Program.h"
-#include "compiler_core/pipeline/Registry.h"
-#include "compiler_core/pipeline/Source.h"
-#include "compiler_core/pipeline/Steps.h"
+#include "compiler_core/engine/Steps.h"
+#include "compiler_core/frontends/Source.h"
+#include "compiler_core/frontends/foreign/DumpLog.h"
+#include "compiler_core/frontends/mlir/MlirFile.h"
+#include "compiler_core/memory/buffers/BufferCsv.h"
 #include "compiler_core/records/TensorValues.h"
+#include "compiler_core/session/Program.h"
+#include "compiler_core/session/Registry.h"
+#include "compiler_core/tensors/Numpy.h"
+#include "compiler_core/tensors/OnnxTensor.h"
+#include "compiler_core/tensors/TensorText.h"
 #include "tests/fuzz/FuzzedFile.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
@@ -110,7 +110,7 @@ extern "C" int LLVMFuzzerInitialize(int *count, char ***arguments) {
       reader = readers.lookup(argument);
   require(reader, "--reader must be onnx, mlir, dumps, tensors or csv");
   google::protobuf::SetLogHandler(nullptr);
-  registerPasses();
+  registerCompiler();
   return 0;
 }
 

@@ -129,14 +129,14 @@ private Q_SLOTS:
   void anEditOutlastsTheLevelAndTheFile() {
     QByteArray sample = User::contentOf(digitsSample);
     user->open(user->write("digits.onnx", sample));
-    user->goTo("onnx-pack-weights");
+    user->goTo("onnx-sink-reshapes");
     user->retype("onnx.Relu", "onnx.Tanh");
     user->trigger("edit.apply");
     const QStringList tuned = user->passes();
     user->trigger("recipe.O0");
     QVERIFY(!user->passes().contains("onnx-pack-weights"));
     QCOMPARE(textAfter("edit").count("onnx.Tanh"), 1);
-    QVERIFY(!user->text().contains("onnx.Packed"));
+    QVERIFY(!user->text().contains("onnx.ChannelsLast"));
     user->trigger("recipe.O3");
     QCOMPARE(user->passes(), tuned);
 

@@ -90,8 +90,8 @@ private Q_SLOTS:
 
   void aClickOnOneStepOfAConvolutionInspectsThatStep_data() {
     QTest::addColumn<QString>("stage");
-    for (const char *stage : {"onnx-pack-weights", "onnx-fuse", "convert-onnx-to-krnl",
-                              "hoist-memory-pool", "convert-krnl-to-llvm", "assembly"})
+    for (const char *stage : {"onnx-pack-weights", "convert-onnx-to-krnl", "hoist-memory-pool",
+                              "convert-krnl-to-llvm", "assembly"})
       QTest::newRow(stage) << stage;
   }
 

@@ -27,11 +27,11 @@ class RandomActionsTest : public QObject {
   QAction &action(const char *name) { return *user.workbench().commands.find(name); }
 
   /// Empty if the request fails.
-  template <typename Reply>
-  Reply ask(const google::protobuf::Message &request) {
+  template <typename Request, typename Reply = records::ReplyTo<Request>>
+  Reply ask(const Request &request) {
     Reply answer;
     Channel channel(user.workbench().workers, Lane::Query);
-    channel.ask<Reply>(request, [&](Reply &reply) { answer = std::move(reply); });
+    channel.ask(request, [&](Reply &reply) { answer = std::move(reply); });
     user.settle();
     return answer;
   }
@@ -109,13 +109,13 @@ class RandomActionsTest : public QObject {
   void checkIr(const std::string &key) {
     records::TextRequest request;
     request.set_stage(key);
-    QCOMPARE(user.text(), QString::fromStdString(ask<records::StageText>(request).text()));
+    QCOMPARE(user.text(), QString::fromStdString(ask(request).text()));
   }
 
   void checkGraph(const std::string &key) {
     records::GraphRequest request;
     request.set_stage(key);
-    std::string wanted = ask<records::Graph>(request).stage();
+    std::string wanted = ask(request).stage();
     QCOMPARE(user.view<GraphView>().scene().nodes().graph().stage(), wanted);
   }
 
@@ -128,7 +128,7 @@ class RandomActionsTest : public QObject {
         index = user.selection().stageIndex();
         index < compilation.findStage("convert-onnx-to-krnl") && index < pool)
       request.set_stage(compilation.stages()[pool].key());
-    const auto wanted = ask<records::MemoryPlan>(request);
+    const auto wanted = ask(request);
     const Plan &shown = user.view<MemoryView>().findChild<PlanPanel *>()->plan();
     QCOMPARE(shown.count(), wanted.buffers_size());
     QCOMPARE(shown.record().layout(), wanted.layout());

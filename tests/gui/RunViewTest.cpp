@@ -115,7 +115,7 @@ private Q_SLOTS:
   void aDifferenceIsLocatedAndATensorSaved() {
     open(fixture.write("logarithm.mlir", logarithm));
     giveInput(InputChoice::Typed, "-1");
-    view->compareWith({fixture.write("expected.csv", "0,0\n0.5,0\n")});
+    view->runs.compareWith({fixture.write("expected.csv", "0,0\n0.5,0\n")});
     fixture.settle();
     QCOMPARE(fault(), "");
     QCOMPARE(shown().comparison->mismatchCount, 1);
@@ -233,13 +233,13 @@ private Q_SLOTS:
     giveInput(InputChoice::Typed, "-0.5");
     // It holds log(0.5001), which is within the tolerance until that is tightened.
     QString references = "tests/gui/logarithm.npz";
-    view->findBadNode(references);
+    view->investigations.findBadNode(references);
     fixture.settle();
     QCOMPARE(fault() + finding(), "Every node agrees with its reference values.");
     RunSettings strict = RunSettings::of(fixture.workbench().compilation);
     strict.tolerance.relative = 1e-6;
     strict.applyTo(fixture.workbench().compilation);
-    view->findBadNode(references);
+    view->investigations.findBadNode(references);
     fixture.settle();
     QVERIFY2(finding().startsWith("The first bad node is logarithm"),
              qPrintable(finding() + fault()));
@@ -260,7 +260,7 @@ private Q_SLOTS:
     recipe.mutable_pipeline()->MergeFrom(compilation.opened().pipeline());
     compilation.change(recipe, "Add Pass");
     fixture.settle();
-    view->reduceInto(fixture.temporaryPath("a reproducer"));
+    view->investigations.reduceInto(fixture.temporaryPath("a reproducer"));
     fixture.settle();
     QVERIFY2(finding().startsWith("1 ONNX op"), qPrintable(finding() + fault()));
     QVERIFY(compilation.remarks().at(compilation.stages()[1].key()).isFault);

@@ -4,19 +4,23 @@ Usage: scripts/python tests tests/models/mutants.py FIRST_SEED END_SEED [--keep 
 
 A mutant is still a well-formed file, so it gets past the reader to the shape rules, the folder and
 the generated code. It may run, or be refused with a message that says where the fault is. It may
-not crash, hang, or need much memory to be compiled.
+not crash, hang, or need much memory to be compiled. If it runs, its outputs must be those on which
+ONNX Runtime and onnx.reference agree, or else those of the other optimisation level.
 """
 
 import argparse
+import multiprocessing
 import random
 import re
+import resource
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
 from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +28,7 @@ import numpy as np
 import onnx
 from conformance import NODE_TESTS, in_suite, nodes, tensors
 from onnx import AttributeProto, helper, numpy_helper
-from stairwell import BIN, LEVELS, memory_cap, save
+from stairwell import BIN, LEVELS, assert_close, memory_cap, onnx_reference, onnx_runtime, save
 
 SMALL_INTEGERS = [0, 0, -1, -1, 1, 2, 3, -2, 5, -7, 33]
 HUGE_INTEGERS = [2**31 - 1, 2**32, 2**32 + 1, 2**47, 2**62, 2**63 - 1, -(2**31), -(2**63)]
@@ -168,10 +172,10 @@ class Mutant:
             element_type = self.declared.get(name, tensor.data_type)
             graph.input.append(helper.make_tensor_value_info(name, element_type, shape))
 
-    def run(self, folder: Path) -> subprocess.CompletedProcess[str]:
+    def run(self, folder: Path, level: str) -> subprocess.CompletedProcess[str]:
         """Leaves the model, its inputs and its outputs in the folder."""
         command = ["timeout", 30, *memory_cap(MEGABYTES), BIN / "stairwell-cli", "run"]
-        command += [save(self.model, folder), self.level, "--threads=2", "--output-dir", folder]
+        command += [save(self.model, folder), level, "--threads=2", "--output-dir", folder]
         for index, (name, value) in enumerate(self.inputs.items()):
             if name not in self.declared:
                 onnx.save_tensor(numpy_helper.from_array(value), folder / f"input_{index}.pb")
@@ -181,17 +185,60 @@ class Mutant:
         )
 
 
+def outputs_in(folder: Path) -> list[np.ndarray]:
+    count = len(list(folder.glob("output_*.npy")))
+    return [np.load(folder / f"output_{index}.npy") for index in range(count)]
+
+
+def save_agreed_outputs(mutant: Mutant, folder: Path) -> None:
+    """In a process of its own, since the peers may crash or hang on a mutant."""
+    signal.alarm(20)
+    resource.setrlimit(resource.RLIMIT_DATA, (MEGABYTES << 20, MEGABYTES << 20))
+    inputs = list(mutant.inputs.values())
+    try:
+        outputs = onnx_runtime(mutant.model, inputs)
+        assert_close(onnx_reference(mutant.model, inputs), outputs)
+    except Exception:
+        sys.exit(1)
+    for index, output in enumerate(outputs):
+        np.save(folder / f"output_{index}.npy", output)
+
+
+def wrong_output(mutant: Mutant, folder: Path) -> str | None:
+    other = folder / "other"
+    other.mkdir()
+    peers = multiprocessing.get_context("fork").Process(
+        target=save_agreed_outputs, args=(mutant, other)
+    )
+    peers.start()
+    peers.join()
+    witness = "the peers"
+    if peers.exitcode != 0:
+        witness = LEVELS[1 - LEVELS.index(mutant.level)]
+        if (result := mutant.run(other, witness)).returncode != 0:
+            return f"it runs, but not at {witness}: {result.stderr.strip()}"
+    expected = outputs_in(other)
+    is_half = any(output.dtype == np.float16 for output in expected)
+    try:
+        assert_close(outputs_in(folder), expected, *((1e-2, 1e-2) if is_half else (1e-3, 1e-4)))
+    except AssertionError as difference:
+        return f"it differs from {witness}: {difference}"
+    return None
+
+
 def fault(seed: int, keep: Path | None = None) -> str | None:
     """What went wrong with a mutant, if anything did."""
     mutant = Mutant(seed)
     with tempfile.TemporaryDirectory() as folder:
-        result = mutant.run(Path(folder))
-        if result.returncode == 0 or (result.returncode == 1 and PLACE.search(result.stderr)):
-            return None
-        if keep:
+        result = mutant.run(Path(folder), mutant.level)
+        found: str | None = f"status {result.returncode}: {result.stderr.strip()}"
+        if result.returncode == 0:
+            found = wrong_output(mutant, Path(folder))
+        elif result.returncode == 1 and PLACE.search(result.stderr):
+            found = None
+        if found and keep:
             shutil.copytree(folder, keep / str(seed))
-    place = f"{seed} {mutant.origin.name} {mutant.level}"
-    return f"{place}: status {result.returncode}: {result.stderr.strip()}"
+    return found and f"{seed} {mutant.origin.name} {mutant.level}: {found}"
 
 
 def main() -> int:
@@ -201,8 +248,8 @@ def main() -> int:
     parser.add_argument("--keep", type=Path, help="where to save the mutants that go wrong")
     arguments = parser.parse_args()
     seeds = range(arguments.first, arguments.end)
-    with ThreadPoolExecutor(2) as pool:
-        faults = [found for found in pool.map(lambda s: fault(s, arguments.keep), seeds) if found]
+    with ProcessPoolExecutor(2) as pool:
+        faults = [found for found in pool.map(partial(fault, keep=arguments.keep), seeds) if found]
     print(*faults, f"{len(faults)} of {len(seeds)} mutants went wrong.", sep="\n")
     return 1 if faults else 0
 

@@ -44,6 +44,11 @@ def cli(*arguments: object, timeout: float = 120) -> str:
     return result.stdout
 
 
+def opt(text: str, *arguments: str) -> str:
+    command = [BIN / "stairwell-opt", *arguments]
+    return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
+
+
 def memory_cap(megabytes: int) -> list[str]:
     """Goes before a command. The sanitizer cannot start under a limit, but has one of its own."""
     if options := os.environ.get("ASAN_OPTIONS"):

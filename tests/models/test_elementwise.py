@@ -167,8 +167,6 @@ def test_comparisons_with_nan_are_false(form):
     cases = [Case(op, pairs[:1]) for op in ("ThresholdedRelu", "Shrink")]
     comparisons = "Equal", "Less", "LessOrEqual", "Greater", "GreaterOrEqual"
     cases += [Case(op, pairs) for op in comparisons]
-        Case(op, pairs) for op in ["Equal", "Less", "LessOrEqual", "Greater", "GreaterOrEqual"]
-    ]
     check_cases(cases, form)
 
 

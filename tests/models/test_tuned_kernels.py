@@ -88,9 +88,9 @@ def test_products_of_bytes(left, right, tmp_path):
 
     # Packed for a CPU that has the instruction, and finished for one that has not.
     packed = tmp_path / "packed.mlir"
-    options = "--cpu", "znver4", "--after", "onnx-fuse", "--emit", "mlir", "-o", packed
+    options = "--cpu", "znver4", "--after", "onnx-pack-weights", "--emit", "mlir", "-o", packed
     cli("export", save(model, tmp_path), *options)
-    assert packed.read_text().count("<{bytes") == 3
+    assert packed.read_text().count('kernel.dot "u8x4_i8x4"') == 3
     assert_close(run(packed, list(inputs.values()), "--cpu", "haswell"), expected)
 
 
@@ -290,7 +290,7 @@ def test_resizing_keeps_the_channels_last(tmp_path):
         w=normal(20, 20, 1, 1) / 4,
         scales=floats(1, 1, 2, 1.5),
     )
-    assert stage(model, "onnx-fuse", tmp_path).count("onnx.Transpose") == 2
+    assert stage(model, "cse#2", tmp_path).count("onnx.Transpose") == 2
 
 
 def test_an_image_smaller_than_the_window_is_refused():

@@ -93,26 +93,29 @@ EDITS["inserted"][1].graph.node[5].input[0] = "s2"
 @pytest.mark.parametrize("change", ["nothing", "pass", "size", "target", "level"])
 def test_an_edit_is_applied_to_the_new_ir(tmp_path, kind, change):
     rewrite, meant = EDITS[kind]
-    workspace, passes = edited(tmp_path, network(), "onnx-pack-weights", rewrite)
+    workspace, passes = edited(tmp_path, network(), "onnx-sink-reshapes", rewrite)
     options, gone = {
         "nothing": ((), "onnx.Conv"),
-        "pass": (without(passes, "onnx-channels-last"), "onnx.PackedConv"),
+        "pass": (without(passes, "onnx-channels-last"), "onnx.ChannelsLastConv"),
         "size": (("--dim", "N=2"), "tensor<?"),
         "target": (("--cpu", "generic", "--threads", 3), "krnl.threads = 2"),
-        "level": (("-O0",), "onnx.Packed"),
+        "level": (("-O0",), "onnx.ChannelsLast"),
     }[change]
     assert gone not in cli("ir", workspace, "--after", "edit", *options)
     x = normal(2, 8, 5, 6)
     assert_close(run(workspace, [x], *options), onnx_runtime(meant, [x]), atol=1e-4)
 
 
-def test_an_edit_inside_a_fused_op_outlasts_the_fusion(tmp_path):
-    rewrite, meant = EDITS["renamed"]
-    workspace, passes = edited(tmp_path, network(), "onnx-fuse", rewrite)
-    options = without(passes, "onnx-fuse")
-    assert "onnx.Fused" not in cli("ir", workspace, "--after", "edit", *options)
-    x = normal(1, 8, 5, 6)
-    assert_close(run(workspace, [x], *options), onnx_runtime(meant, [x]), atol=1e-4)
+def second_relu_to_tanh(text):
+    found = list(re.finditer(r"arith.select %\d+, %cst\w*, (%\d+)", text))[1]
+    return text[: found.start()] + found.expand(r"math.tanh \1") + text[found.end() :]
+
+
+@pytest.mark.parametrize("options", [(), ("--dim", "N=2"), ("--cpu", "generic")])
+def test_an_edit_of_a_formula_is_applied_to_the_new_ir(tmp_path, options):
+    workspace, _ = edited(tmp_path, network(), "onnx-fuse", second_relu_to_tanh)
+    x = normal(2, 8, 5, 6)
+    assert_close(run(workspace, [x], *options), onnx_runtime(network("Tanh(b)"), [x]), atol=1e-4)
 
 
 def test_an_edit_of_an_axis_does_not_cross_a_change_of_layout(tmp_path):
@@ -160,7 +163,7 @@ def test_an_edit_of_a_shared_kernel_is_not_applied_to_one_user_alone(tmp_path):
     assert "the edit no longer fits" in refusal(workspace, [], *without(passes, "outline-kernels"))
 
 
-@pytest.mark.parametrize("stage", range(14, 32))
+@pytest.mark.parametrize("stage", range(12, 32))
 def test_a_merge_can_make_any_change_that_a_pass_makes(tmp_path, stage):
     """The base differs from the IR by a comment alone, so the merge must give the edited text."""
     file = CHECKOUT / "resources" / "samples" / "attention" / "attention.onnx"
@@ -172,8 +175,8 @@ def test_a_merge_can_make_any_change_that_a_pass_makes(tmp_path, stage):
 
 
 def test_a_report_keeps_the_edits(tmp_path):
-    rewrite, meant = EDITS["renamed"]
-    workspace, _ = edited(tmp_path, network(), "onnx-fuse", rewrite)
+    meant = network("Tanh(b)")
+    workspace, _ = edited(tmp_path, network(), "onnx-fuse", second_relu_to_tanh)
     cli("export", workspace, "--emit", "report", "-o", tmp_path / "report")
     (tmp_path / "model.onnx").unlink()
     x = normal(1, 8, 5, 6)
@@ -182,8 +185,8 @@ def test_a_report_keeps_the_edits(tmp_path):
 
 
 def test_probes_see_the_edit(tmp_path):
-    rewrite, meant = EDITS["renamed"]
-    workspace, _ = edited(tmp_path, network(), "onnx-fuse", rewrite)
+    meant = network("Tanh(b)")
+    workspace, _ = edited(tmp_path, network(), "onnx-fuse", second_relu_to_tanh)
     x = normal(1, 8, 5, 6)
     np.save(tmp_path / "x.npy", x)
     for node, tensor in [("conv0", "a"), ("conv2", "c")]:

@@ -143,7 +143,7 @@ void ComparisonView::measurePools() {
     return;
   records::MemoryRequest request;
   request.set_stage(side.stage);
-  poolChannel.ask<records::MemoryPlan>(request, [this, &side](const records::MemoryPlan &plan) {
+  poolChannel.ask(request, [this, &side](const records::MemoryPlan &plan) {
     side.poolBytes = plan.pool_bytes();
     poolChannel.drop();
     invalidate();

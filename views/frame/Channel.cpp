@@ -1,5 +1,6 @@
 #include "views/frame/Channel.h"
 
+#include "compiler_core/records/ActivityText.h"
 #include "compiler_core/records/Protocol.pb.h"
 
 #include <QPointer>
@@ -13,7 +14,9 @@ void Channel::send(const google::protobuf::Message &request) {
   drop();
   pending = workers.send(
       lane, request, [this](google::protobuf::Message &content) { receive(content); },
-      [this](const std::string &place) { Q_EMIT activity(QString::fromStdString(place)); });
+      [this](const records::Activity &place) {
+        Q_EMIT activity(QString::fromStdString(textOf(place)));
+      });
 }
 
 void Channel::drop() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler_core/records/Diagnostic.pb.h"
+#include "compiler_core/records/Replies.h"
 #include "views/frame/Workers.h"
 
 #include <QObject>
@@ -12,7 +13,7 @@ namespace stairwell {
 /// Carries one request at a time to a worker. Sending another, cancelling, or destroying the
 /// channel drops every later reply to the one before, so a view never sees a stale reply.
 ///
-///   channel.ask<records::Diff>(request, [this](records::Diff &diff) { show(std::move(diff)); });
+///   channel.ask(request, [this](records::Diff &diff) { show(std::move(diff)); });
 class Channel : public QObject {
   Q_OBJECT
 
@@ -29,9 +30,9 @@ public:
   }
   void send(const google::protobuf::Message &request);
 
-  template <typename Body>
-  void ask(const google::protobuf::Message &request, std::function<void(Body &)> handle) {
-    on<Body>(std::move(handle));
+  template <typename Request>
+  void ask(const Request &request, std::function<void(records::ReplyTo<Request> &)> handle) {
+    on<records::ReplyTo<Request>>(std::move(handle));
     send(request);
   }
 

@@ -13,12 +13,11 @@ const std::vector<int> &PickInStage::opsIn(const std::string &stageKey) {
   const bool isKnown = pick.stage == stage && pick.node.empty();
   ops = isKnown ? pick.ops : std::vector<int>();
   if (!isKnown && !pick.isEmpty() && !stage.empty())
-    channel.ask<records::Lineage>(selection.lineageRequest({stage}),
-                                  [this](const records::Lineage &lineage) {
-                                    for (const records::RelatedOps &related : lineage.stages())
-                                      ops.assign(related.ops().begin(), related.ops().end());
-                                    Q_EMIT arrived();
-                                  });
+    channel.ask(selection.lineageRequest({stage}), [this](const records::Lineage &lineage) {
+      for (const records::RelatedOps &related : lineage.stages())
+        ops.assign(related.ops().begin(), related.ops().end());
+      Q_EMIT arrived();
+    });
   return ops;
 }
 

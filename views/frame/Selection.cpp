@@ -110,15 +110,14 @@ void Selection::resolvePick(const QObject *by) {
   if (picked.isEmpty() || key.empty())
     return;
 
-  channel.ask<records::Lineage>(
-      lineageRequest({key}), [this, isKnown, by](const records::Lineage &lineage) {
-        rootNodes = toStringList(lineage.nodes());
-        if (!isKnown && !lineage.stages().empty()) {
-          currentOps.assign(lineage.stages(0).ops().begin(), lineage.stages(0).ops().end());
-          Q_EMIT opsChanged(by);
-        }
-        Q_EMIT nodesChanged();
-      });
+  channel.ask(lineageRequest({key}), [this, isKnown, by](const records::Lineage &lineage) {
+    rootNodes = toStringList(lineage.nodes());
+    if (!isKnown && !lineage.stages().empty()) {
+      currentOps.assign(lineage.stages(0).ops().begin(), lineage.stages(0).ops().end());
+      Q_EMIT opsChanged(by);
+    }
+    Q_EMIT nodesChanged();
+  });
 }
 
 } // namespace stairwell

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "compiler_core/records/Activity.pb.h"
+
 #include <google/protobuf/message.h>
 
 #include <functional>
@@ -29,7 +31,7 @@ public:
   virtual ~Workers() = default;
 
   virtual RequestId send(Lane lane, const google::protobuf::Message &body, Receiver receive,
-                         std::function<void(const std::string &)> reportActivity) = 0;
+                         std::function<void(const records::Activity &)> reportActivity) = 0;
   /// Its receiver is not called again. If a worker has begun it and has not ended it within
   /// `graceMs`, the worker is killed.
   virtual void abandon(RequestId id, int graceMs) = 0;

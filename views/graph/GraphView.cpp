@@ -125,7 +125,7 @@ void GraphView::refresh() {
   if (neighbourhood->isChecked() && stage->kind() == records::Stage::MLIR)
     request.mutable_around()->Assign(workbench.selection.ops().begin(),
                                      workbench.selection.ops().end());
-  layout.ask<records::Graph>(request, [this](records::Graph &drawn) { showGraph(drawn); });
+  layout.ask(request, [this](records::Graph &drawn) { showGraph(drawn); });
   patience.start();
   deadline.start();
 }
@@ -336,7 +336,7 @@ void GraphView::inspect() {
   records::OpDetailsRequest asked;
   asked.set_stage(graph.nodes().graph().stage());
   asked.set_op(node.op());
-  details.ask<records::OpDetails>(asked, [this](records::OpDetails &found) {
+  details.ask(asked, [this](records::OpDetails &found) {
     inspector->showNode(graph.nodes(), current, found);
   });
 }

@@ -50,8 +50,8 @@ void HistoryView::refresh() {
   origin->setText(tr("Following it through the stages…"));
   passes->setEnabled(false);
   placeholder->hide();
-  channel.ask<records::Lineage>(workbench.selection.lineageRequest(keys),
-                                [this](const records::Lineage &lineage) { list(lineage); });
+  channel.ask(workbench.selection.lineageRequest(keys),
+              [this](const records::Lineage &lineage) { list(lineage); });
 }
 
 void HistoryView::list(const records::Lineage &lineage) {

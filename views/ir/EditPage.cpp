@@ -77,8 +77,7 @@ void EditPage::begin(const records::Stage &stage, std::shared_ptr<const CodeList
             .weights = stage.key()};
   records::EditBaseRequest request;
   request.set_stage(isEdit(stage) ? stage.previous() : stage.key());
-  baseChannel.ask<records::EditBase>(
-      request, [this](records::EditBase &base) { edited->base = std::move(base); });
+  baseChannel.ask(request, [this](records::EditBase &base) { edited->base = std::move(base); });
   open(stage, std::move(listing), line);
 }
 

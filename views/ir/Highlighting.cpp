@@ -1,5 +1,6 @@
 #include "views/ir/Highlighting.h"
 
+#include "compiler_core/records/StageSyntax.h"
 #include "views/frame/Theme.h"
 
 #include <algorithm>
@@ -11,11 +12,6 @@ namespace {
 using Kind = records::Stage::Kind;
 
 bool isDigit(char c) { return c >= '0' && c <= '9'; }
-
-bool isWordByte(char c) {
-  return isDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '.' ||
-         c == '$' || static_cast<unsigned char>(c) >= 0x80;
-}
 
 bool isTypeName(std::string_view word) {
   constexpr std::array names{"tensor", "memref", "vector", "index",  "none", "complex", "tuple",
@@ -29,62 +25,43 @@ bool isTypeName(std::string_view word) {
   return std::ranges::find(families, word.substr(0, width)) != families.end();
 }
 
-class Scanner {
+class Styler {
 public:
-  Scanner(std::string_view line, Kind kind) : line(line), kind(kind) {}
+  Styler(std::string_view line, Kind kind) : line(line), kind(kind), lexer(line, syntaxOf(kind)) {}
 
-  std::vector<Token> scan() {
-    std::vector<Token> tokens;
-    while (skipWhile([](char c) { return c == ' ' || c == '\t'; }), at < line.size()) {
-      int begin = at;
-      Style style = next();
-      tokens.push_back({begin, static_cast<int>(at), style});
+  std::vector<Token> tokens() {
+    std::vector<Token> all;
+    for (Lexer::Lexeme lexeme; (lexeme = lexer.next()).kind != Lexer::Kind::End;) {
+      Style style = styleOf(lexeme);
+      all.push_back({static_cast<int>(lexeme.text.data() - line.data()),
+                     static_cast<int>(line.size() - lexer.rest().size()), style});
     }
-    return tokens;
+    return all;
   }
 
 private:
-  void skipWhile(auto predicate) {
-    while (at < line.size() && predicate(line[at]))
-      ++at;
-  }
-
-  bool startsComment() const {
-    std::string_view rest = line.substr(at);
-    if (kind == records::Stage::LLVM_IR)
-      return rest.starts_with(';');
-    return rest.starts_with("//") || (kind == records::Stage::ASSEMBLY && rest.starts_with("# "));
-  }
-
   /// The first word or string of a line that is not a result names the op.
   Style opOr(Style other) { return std::exchange(sawOp, true) ? other : Style::Op; }
 
-  Style next() {
-    if (startsComment()) {
-      at = line.size();
+  Style styleOf(Lexer::Lexeme lexeme) {
+    char first = lexeme.text.front();
+    switch (lexeme.kind) {
+    case Lexer::Kind::Comment:
       return Style::Comment;
-    }
-    size_t begin = at;
-    char first = line[at++];
-    if (first == '"') {
-      while (at < line.size() && line[at] != '"')
-        at += line[at] == '\\' ? 2 : 1;
-      at = std::min(at + 1, line.size());
+    case Lexer::Kind::String:
       return opOr(Style::String);
-    }
-    bool hasSigil = std::string_view("%@^#!").find(first) != std::string_view::npos;
-    if (!hasSigil && !isWordByte(first)) {
+    case Lexer::Kind::Name:
+      return first == '%' ? Style::Value : first == '!' ? Style::Type : Style::Symbol;
+    case Lexer::Kind::Word:
+      return styleOfWord(lexeme.text);
+    default:
       sawOp |= first == '}' || first == '(';
       return Style::Punctuation;
     }
-    skipWhile(isWordByte);
-    if (hasSigil)
-      return first == '%' ? Style::Value : first == '!' ? Style::Type : Style::Symbol;
-    return styleOfWord(line.substr(begin, at - begin));
   }
 
   Style styleOfWord(std::string_view word) {
-    bool isLabel = !sawOp && line.substr(at).starts_with(':');
+    bool isLabel = !sawOp && lexer.rest().starts_with(':');
     if (isLabel || (kind == records::Stage::ASSEMBLY && word.starts_with(".L")))
       return Style::Symbol;
     if (isDigit(word[0]) || word[0] == '$' || word == "true" || word == "false")
@@ -93,7 +70,7 @@ private:
       return opOr(Style::Plain);
     if (!isTypeName(word))
       return opOr(Style::Plain);
-    if (line.substr(at).starts_with('<'))
+    if (lexer.rest().starts_with('<'))
       skipTypeParameters();
     return Style::Type;
   }
@@ -101,20 +78,22 @@ private:
   void skipTypeParameters() {
     int depth = 0;
     do {
-      depth += (line[at] == '<') - (line[at] == '>' && line[at - 1] != '-');
-      ++at;
-    } while (depth > 0 && at < line.size());
+      std::string_view text = lexer.next().text;
+      depth += (text == "<") - (text == ">");
+    } while (depth > 0 && !lexer.rest().empty());
   }
 
   std::string_view line;
   Kind kind;
-  size_t at = 0;
+  Lexer lexer;
   bool sawOp = false;
 };
 
 } // namespace
 
-std::vector<Token> tokenize(std::string_view line, Kind kind) { return Scanner(line, kind).scan(); }
+std::vector<Token> tokenize(std::string_view line, Kind kind) {
+  return Styler(line, kind).tokens();
+}
 
 QColor colorOf(Style style) {
   auto choose = [](QRgb light, QRgb dark) {

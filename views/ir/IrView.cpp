@@ -195,8 +195,7 @@ void IrView::showWhatHasArrived() {
     placeholder->showMessage(tr("This stage could not be printed"), cache.failure(pair));
   else
     placeholder->showMessage(tr("Printing %1…").arg(stageTitle(pair.right)));
-  edit->setEnabled(hasText && pair.right.kind() == records::Stage::MLIR &&
-                   canChangePipeline(compilation) && !editor->isEditing());
+  edit->setEnabled(hasText && pair.right.can_be_edited() && !editor->isEditing());
 
   if (textToShow && textToShow->first == pair.right.index() && hasText && cache.isDone(pair)) {
     records::Span span = std::exchange(textToShow, {})->second;
@@ -314,12 +313,12 @@ void IrView::followSelection(const QObject *by) {
   leftLineage.drop();
   if (isKnown || pick.isEmpty() || !pane(Left).listing())
     return;
-  leftLineage.ask<records::Lineage>(
-      selection.lineageRequest({pane(Left).stage}), [this, by](const records::Lineage &lineage) {
-        for (const records::RelatedOps &related : lineage.stages())
-          pane(Left).setSelectedOps({related.ops().begin(), related.ops().end()});
-        showSelection(by);
-      });
+  leftLineage.ask(selection.lineageRequest({pane(Left).stage}),
+                  [this, by](const records::Lineage &lineage) {
+                    for (const records::RelatedOps &related : lineage.stages())
+                      pane(Left).setSelectedOps({related.ops().begin(), related.ops().end()});
+                    showSelection(by);
+                  });
 }
 
 // Aligned panes scroll as one, unless a pass moved the pick so far that only two places show it.

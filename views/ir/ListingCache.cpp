@@ -95,14 +95,14 @@ bool ListingCache::fetchFor(const Pair &pair) {
     const records::Stage &stage = missing == keys.begin() ? pair.right : *pair.left;
     records::TextRequest request;
     request.set_stage(stage.content());
-    channel.ask<records::StageText>(request, [this, kind = stage.kind()](records::StageText &text) {
+    channel.ask(request, [this, kind = stage.kind()](records::StageText &text) {
       items[fetching].listing = std::make_shared<CodeListing>(std::move(text), kind);
     });
   } else {
     records::DiffRequest request;
     request.set_left(fetching.first);
     request.set_right(fetching.second);
-    channel.ask<records::Diff>(request, [this](records::Diff &diff) {
+    channel.ask(request, [this](records::Diff &diff) {
       items[fetching].diff = std::make_shared<records::Diff>(std::move(diff));
     });
   }

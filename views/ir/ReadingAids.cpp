@@ -120,27 +120,26 @@ void ReadingAids::setActive(CodePane *pane) {
 void ReadingAids::markSymbol(CodePane *pane, TextPosition position, bool thenGoToDefinition) {
   setActive(pane);
   pane->setSymbol({});
-  symbolChannel.ask<records::Symbol>(symbolAt(*pane, position),
-                                     [this, pane, thenGoToDefinition](records::Symbol &symbol) {
-                                       pane->setSymbol(std::move(symbol));
-                                       if (thenGoToDefinition && pane->symbol().has_definition())
-                                         goToSpan(pane, pane->symbol().definition());
-                                     });
+  symbolChannel.ask(symbolAt(*pane, position),
+                    [this, pane, thenGoToDefinition](records::Symbol &symbol) {
+                      pane->setSymbol(std::move(symbol));
+                      if (thenGoToDefinition && pane->symbol().has_definition())
+                        goToSpan(pane, pane->symbol().definition());
+                    });
 }
 
 void ReadingAids::describe(CodePane *pane, TextPosition position, const QPoint &globalPoint) {
-  hoverChannel.ask<records::Symbol>(
-      symbolAt(*pane, position), [pane, globalPoint](const records::Symbol &symbol) {
-        if (symbol.name().empty())
-          return QToolTip::hideText();
-        QString text = QString::fromStdString(
-            symbol.type().empty() ? symbol.name() : symbol.name() + " : " + symbol.type());
-        if (symbol.has_definition())
-          text += '\n' + tr("Defined on line %1. Uses: %2")
-                             .arg(symbol.definition().line() + 1)
-                             .arg(symbol.uses_size());
-        QToolTip::showText(globalPoint, plainToolTip(text), pane);
-      });
+  hoverChannel.ask(symbolAt(*pane, position), [pane, globalPoint](const records::Symbol &symbol) {
+    if (symbol.name().empty())
+      return QToolTip::hideText();
+    QString text = QString::fromStdString(
+        symbol.type().empty() ? symbol.name() : symbol.name() + " : " + symbol.type());
+    if (symbol.has_definition())
+      text += '\n' + tr("Defined on line %1. Uses: %2")
+                         .arg(symbol.definition().line() + 1)
+                         .arg(symbol.uses_size());
+    QToolTip::showText(globalPoint, plainToolTip(text), pane);
+  });
 }
 
 void ReadingAids::goToSpan(CodePane *pane, const records::Span &span) {

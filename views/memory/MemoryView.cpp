@@ -138,8 +138,7 @@ void MemoryView::refresh() {
       !google::protobuf::util::MessageDifferencer::Equals(wanted, request)) {
     request = wanted;
     comparedChannel.drop();
-    planChannel.ask<records::MemoryPlan>(request,
-                                         [this](records::MemoryPlan &plan) { receive(plan); });
+    planChannel.ask(request, [this](records::MemoryPlan &plan) { receive(plan); });
     if (panel->plan().count() == 0)
       placeholder->showMessage(tr("Working out the plan…"));
   }
@@ -152,7 +151,7 @@ void MemoryView::receive(records::MemoryPlan &plan) {
     return present(std::move(plan), {});
   records::MemoryRequest second = request;
   second.set_strategy(comparedStrategy.toStdString());
-  comparedChannel.ask<records::MemoryPlan>(
+  comparedChannel.ask(
       second, [this, plan](records::MemoryPlan &compared) { present(plan, std::move(compared)); });
 }
 

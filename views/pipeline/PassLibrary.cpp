@@ -5,11 +5,11 @@ namespace stairwell {
 void PassLibrary::whenLoaded(std::function<void()> use) {
   if (!passes.passes().empty())
     return use();
-  channel.ask<records::PassCatalog>(records::PassCatalogRequest(),
-                                    [this, use = std::move(use)](records::PassCatalog &reply) {
-                                      passes = std::move(reply);
-                                      use();
-                                    });
+  channel.ask(records::PassCatalogRequest(),
+              [this, use = std::move(use)](records::PassCatalog &reply) {
+                passes = std::move(reply);
+                use();
+              });
 }
 
 const records::PassDescription *PassLibrary::find(const std::string &name) const {

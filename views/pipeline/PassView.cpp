@@ -51,7 +51,7 @@ void PassView::refresh() {
   records::DiffRequest request;
   request.set_left(stage->previous());
   request.set_right(stage->key());
-  channel.ask<records::Diff>(request, [this](records::Diff &diff) {
+  channel.ask(request, [this](records::Diff &diff) {
     counts = diff.op_counts();
     write();
   });

@@ -28,8 +28,7 @@ int stageIndexOf(const records::Pipeline &pipeline, int position) {
 }
 
 bool canChangePipeline(const Compilation &compilation) {
-  return !compilation.stages().empty() && compilation.stages()[0].kind() == records::Stage::MLIR &&
-         compilation.opened().format() != records::Opened::DUMPS;
+  return !compilation.stages().empty() && compilation.stages()[0].can_be_edited();
 }
 
 int failedEditOf(const Compilation &compilation) {

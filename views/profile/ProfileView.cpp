@@ -131,8 +131,7 @@ void ProfileView::start() {
   records::ProfileRequest request;
   *request.mutable_recipe() = workbench.compilation.recipe();
   *request.mutable_inputs() = RunSettings::of(workbench.compilation).inputs;
-  channel.ask<records::Profile>(request,
-                                [this](records::Profile &reply) { setProfile(std::move(reply)); });
+  channel.ask(request, [this](records::Profile &reply) { setProfile(std::move(reply)); });
   if (result.runs() == 0)
     placeholder->showMessage(tr("Profiling…"));
   updateActions();

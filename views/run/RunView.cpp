@@ -1,6 +1,5 @@
 #include "views/run/RunView.h"
 
-#include "compiler_core/records/InputFiles.h"
 #include "compiler_core/records/TensorValues.h"
 #include "compiler_core/support/ProtectedInputs.h"
 #include "views/frame/Banner.h"
@@ -10,14 +9,12 @@
 #include "views/run/InputEditor.h"
 #include "views/run/TensorPane.h"
 
-#include <QComboBox>
-#include <QFileDialog>
+#include <QApplication>
+#include <QClipboard>
+#include <QDir>
 #include <QPlainTextEdit>
 #include <QSplitter>
-#include <QTimer>
 #include <QtConcurrentRun>
-
-#include <google/protobuf/util/message_differencer.h>
 
 namespace stairwell {
 namespace {
@@ -48,8 +45,9 @@ QStringList labelsIn(QFile &file) {
 } // namespace
 
 RunView::RunView(Workbench &workbench)
-    : View(workbench), channel(workbench.workers, Lane::Run),
-      saver(workbench.workers, Lane::Background), dataSets(new QComboBox), status(makeDimLabel()),
+    : View(workbench), runs(workbench.compilation, workbench.workers),
+      investigations(runs, workbench.compilation, workbench.selection),
+      controls(*this, workbench, runs, investigations), saver(workbench.workers, Lane::Background),
       fault(new Banner("run.fault", Banner::Tone::Fault)),
       finding(new Banner("run.finding", Banner::Tone::Offer)), list(new TensorList),
       editor(new InputEditor), comparison(new ComparisonBar), pane(new TensorPane),
@@ -74,47 +72,25 @@ RunView::RunView(Workbench &workbench)
   auto *body = new QWidget;
   stack(body, {splitter});
   placeholder = new Placeholder(body);
-  stack(this, {makeControls(), fault, finding, body})->setStretchFactor(body, 1);
+  stack(this, {controls.widget(), fault, finding, body})->setStretchFactor(body, 1);
 
   Compilation &compilation = workbench.compilation;
   connect(&compilation, &Compilation::fileChanged, this, [this] {
-    cancel();
-    expectedFiles.clear();
-    protectInputs("reference", {});
     protectInputs("labels", {});
     listedSignature.clear();
     fault->hide();
     finding->hide();
     printed->hide();
-    status->clear();
+    controls.setStatus({});
     pane->setLabels({});
     for (auto role : {TensorEntry::Input, TensorEntry::Output, TensorEntry::Probe})
       list->setEntries(role, {});
   });
   connect(&compilation, &Compilation::openedChanged, this, &View::invalidate);
   connect(&compilation, &Compilation::inputsChanged, this, &View::invalidate);
-  for (auto changed : {&Compilation::openedChanged, &Compilation::inputsChanged})
-    connect(&compilation, changed, this, &RunView::protectFiles);
-  connect(&compilation, &Compilation::recipeChanged, this, [this] {
-    finding->hide();
-    if (channel.isBusy())
-      cancel();
-    else if (std::ranges::any_of(list->entries(), [](auto &entry) { return bool(entry.values); }))
-      status->setText(tr("The pipeline has changed since this run."));
-  });
-  connect(&compilation, &Compilation::stateChanged, this, [this] {
-    if (waitsForPipeline)
-      runModel();
-    updateActions();
-  });
-
-  connect(&channel, &Channel::failed, this, [this](const QString &message) {
-    status->clear();
-    fault->showMessage(message);
-  });
-  connect(&channel, &Channel::activity, status, &QLabel::setText);
-  connect(&channel, &Channel::finished, this, &RunView::updateActions);
-  channel.on<records::RunResult>([this](records::RunResult &result) { showResult(result); });
+  connect(&compilation, &Compilation::recipeChanged, finding, &QWidget::hide);
+  followRuns();
+  followInvestigations();
   connect(&saver, &Channel::failed, this,
           [this](const QString &message) { fault->showMessage(message); });
   connect(&comparer, &QFutureWatcherBase::finished, this, [this] {
@@ -132,13 +108,65 @@ RunView::RunView(Workbench &workbench)
   connect(&subtracter, &QFutureWatcherBase::finished, this, [this] {
     if (std::exchange(subtracting, false))
       pane->setTensor(subtracter.result());
+    controls.setCanSave(pane->tensor() != nullptr);
   });
   connect(list, &TensorList::currentEntryChanged, this, &RunView::showEntry);
-  connect(dataSets, &QComboBox::activated, this, &RunView::chooseData);
-  connect(editor, &InputEditor::chosen, this, &RunView::chooseInput);
+  connect(&controls, &RunToolBar::dataChosen, this, &RunView::showEntry);
+  connect(&controls, &RunToolBar::labelsChosen, this, &RunView::loadLabels);
+  connect(&controls, &RunToolBar::savePathChosen, this, &RunView::saveTensor);
+  connect(editor, &InputEditor::chosen, this,
+          [this](const InputChoice &choice) { runs.chooseInput(list->current()->name, choice); });
   connect(comparison, &ComparisonBar::sideChanged, this, &RunView::showTensor);
   connect(comparison, &ComparisonBar::elementChosen, pane, &TensorPane::showElement);
   showEntry();
+}
+
+void RunView::followRuns() {
+  connect(&runs, &RunController::started, this, [this] {
+    listSignature();
+    fault->hide();
+    finding->hide();
+  });
+  connect(&runs, &RunController::ran, this, &RunView::showResult);
+  connect(&runs, &RunController::failed, this,
+          [this](const QString &message) { fault->showMessage(message); });
+  connect(&runs, &RunController::cancelled, this, [this] { comparing = false; });
+  connect(&runs, &RunController::outdated, this, [this] {
+    if (std::ranges::any_of(list->entries(), [](auto &entry) { return bool(entry.values); }))
+      controls.setStatus(tr("The pipeline has changed since this run."));
+  });
+  connect(&controls, &RunToolBar::settingsChanged, this, [this] {
+    std::vector<TensorEntry> outputs;
+    std::ranges::copy_if(
+        list->entries(), std::back_inserter(outputs),
+        [](const TensorEntry &entry) { return entry.role == TensorEntry::Output; });
+    if (std::ranges::any_of(outputs, [](const TensorEntry &entry) { return bool(entry.expected); }))
+      compareOutputs(std::move(outputs));
+  });
+}
+
+void RunView::followInvestigations() {
+  connect(&investigations, &Investigations::found, this,
+          [this](const QString &text) { finding->showMessage(text); });
+  connect(&investigations, &Investigations::blamed, this, [this](const QString &text) {
+    finding->showMessage(text, tr("Reduce…"),
+                         [this] { workbench.commands.find("run.reduce")->trigger(); });
+  });
+  connect(&investigations, &Investigations::reduced, this,
+          [this](const QString &text, const QString &command) {
+            finding->showMessage(text, tr("Copy the Command"),
+                                 [command] { QApplication::clipboard()->setText(command); });
+          });
+  connect(
+      &investigations, &Investigations::probed, this,
+      [this](google::protobuf::RepeatedPtrField<records::Tensor> &tensors, const QString &remark) {
+        std::vector<TensorEntry> probes = takeEntries(tensors);
+        for (TensorEntry &probe : probes)
+          probe.remark = remark;
+        list->setEntries(TensorEntry::Probe, std::move(probes));
+        if (!tensors.empty())
+          list->choose(list->topLevelItemCount() - 1);
+      });
 }
 
 bool RunView::isBusy() const {
@@ -154,56 +182,9 @@ void RunView::refresh() {
     placeholder->showMessage(tr("Nothing to run"));
   else
     placeholder->hide();
-  listData();
+  controls.listData();
   listSignature();
   showSources();
-  updateActions();
-}
-
-void RunView::protectFiles() {
-  std::vector<std::string> files = filesOf(inputs());
-  for (const QString &file : expectedFiles)
-    files.push_back(file.toStdString());
-  protectInputs("run", std::move(files));
-}
-
-void RunView::listData() {
-  QString chosen = QString::fromStdString(inputs().data_folder());
-  QStringList folders = testDataOf(workbench.compilation);
-  if (!chosen.isEmpty() && !folders.contains(chosen))
-    folders << chosen;
-  dataSets->clear();
-  for (const QString &folder : folders)
-    dataSets->addItem(QDir(folder).dirName(), folder);
-  dataSets->addItem(tr("Random values"), QString(""));
-  dataSets->addItem(tr("Test-data folder…"));
-  dataSets->setCurrentIndex(
-      static_cast<int>(chosen.isEmpty() ? folders.size() : folders.indexOf(chosen)));
-}
-
-void RunView::chooseData(int row) {
-  records::Inputs chosen = inputs();
-  QString folder = dataSets->itemData(row).toString();
-  if (row == dataSets->count() - 1) {
-    folder = QFileDialog::getExistingDirectory(this, tr("Choose an ONNX Test-Data Folder"));
-    if (folder.isEmpty())
-      return listData();
-  }
-  chosen.set_data_folder(folder.toStdString());
-  chosen.clear_files();
-  chosen.clear_values();
-  // Empty inputs would mean that nothing was chosen.
-  chosen.mutable_image();
-  expectedFiles.clear();
-  workbench.compilation.setInputs(chosen);
-  showEntry();
-}
-
-void RunView::chooseInput(const InputChoice &choice) {
-  records::Inputs chosen = inputs();
-  choice.applyTo(chosen, list->current()->name);
-  chosen.mutable_image();
-  workbench.compilation.setInputs(chosen);
 }
 
 void RunView::listSignature() {
@@ -227,12 +208,12 @@ void RunView::listSignature() {
 }
 
 QString RunView::defaultSource() const {
-  std::string folder = inputs().data_folder();
+  std::string folder = runs.inputs().data_folder();
   return folder.empty() ? tr("Random values") : QDir(QString::fromStdString(folder)).dirName();
 }
 
 void RunView::showSources() {
-  records::Inputs chosen = inputs();
+  records::Inputs chosen = runs.inputs();
   for (int row = 0; row < std::ssize(list->entries()); ++row)
     if (const TensorEntry &entry = list->entries()[row]; entry.role == TensorEntry::Input) {
       InputChoice choice = InputChoice::of(chosen, entry.name);
@@ -242,97 +223,14 @@ void RunView::showSources() {
     }
 }
 
-bool RunView::isCompiledForInputs() const {
-  return google::protobuf::util::MessageDifferencer::Equals(
-      inputs(), workbench.compilation.recipe().inputs());
-}
-
-void RunView::compileForInputs() {
-  records::Recipe recipe = workbench.compilation.recipe();
-  *recipe.mutable_inputs() = inputs();
-  waitsForPipeline = false;
-  workbench.compilation.change(recipe, tr("Compile for the Inputs"));
-}
-
-void RunView::runModel() {
-  Compilation &compilation = workbench.compilation;
-  if (!compilation.opened().deciding_inputs().empty() && !isCompiledForInputs())
-    compileForInputs();
-  const records::Stage *last = compilation.lastMlirStage();
-  waitsForPipeline = compilation.state() == Compilation::State::Running;
-  status->setText(waitsForPipeline ? tr("Waiting for the pipeline…") : QString());
-  if (waitsForPipeline)
-    updateActions();
-  else if (last && (compilation.state() == Compilation::State::Finished ||
-                    last != &compilation.stages().back()))
-    runStage(last->key());
-  else
-    fault->showMessage(tr("The pipeline did not finish, so there is nothing to run."));
-}
-
-void RunView::runStage(const std::string &stage) {
-  records::RunRequest request;
-  request.set_stage(stage);
-  *request.mutable_inputs() = inputs();
-  request.set_runs(settings().runs);
-  if (const records::Opened &opened = workbench.compilation.opened();
-      opened.has_adaptable() && !isCompiledForInputs())
-    *request.mutable_adaptable() = opened.adaptable();
-  for (const QString &file : expectedFiles)
-    request.add_expected_files(file.toStdString());
-  send(request, tr("Running…"));
-}
-
-void RunView::compareWith(const QStringList &expectedOutputs) {
-  expectedFiles = expectedOutputs;
-  protectFiles();
-  runModel();
-}
-
-void RunView::send(const google::protobuf::Message &request, const QString &doing) {
-  listSignature();
-  fault->hide();
-  finding->hide();
-  status->setText(doing);
-  channel.send(request);
-  updateActions();
-}
-
-void RunView::stop() { channel.isBusy() ? channel.interrupt() : cancel(); }
-
-void RunView::cancel() {
-  if (channel.isBusy() || waitsForPipeline)
-    status->setText(tr("Cancelled."));
-  channel.cancel();
-  waitsForPipeline = comparing = false;
-  updateActions();
-}
-
 void RunView::showResult(records::RunResult &result) {
-  // Later, since a change of the recipe would cancel the request that is just ending.
-  if (result.needs_compiling())
-    return QTimer::singleShot(0, this, [this] {
-      compileForInputs();
-      runModel();
-    });
   printed->setPlainText(QString::fromStdString(result.printed()).trimmed());
   printed->setVisible(!result.printed().empty());
-  QString time = locale().toString(result.median_ms(), 'g', result.median_ms() < 1000 ? 3 : 6);
-  QStringList parts{result.run_ms_size() > 1
-                        ? tr("%1 ms, median of %L2").arg(time).arg(result.run_ms_size())
-                        : tr("%1 ms").arg(time)};
-  if (!result.finishing_passes().empty())
-    parts << tr("finished as at -O0");
-  status->setText(parts.join("  ·  "));
-
   std::vector<TensorEntry> outputs = takeEntries(*result.mutable_outputs());
-  // The folder's outputs say nothing about inputs that are not the folder's.
-  records::Inputs used = inputs();
-  if (!expectedFiles.isEmpty() || (used.files().empty() && used.values().empty()))
-    for (int output = 0; output < std::min<int>(result.expected_size(), std::ssize(outputs));
-         ++output)
-      outputs[output].expected =
-          std::make_shared<records::Tensor>(std::move(*result.mutable_expected(output)));
+  for (int output = 0; output < std::min<int>(result.expected_size(), std::ssize(outputs));
+       ++output)
+    outputs[output].expected =
+        std::make_shared<records::Tensor>(std::move(*result.mutable_expected(output)));
   list->setEntries(TensorEntry::Probe, {});
   list->setEntries(TensorEntry::Input, takeEntries(*result.mutable_inputs()));
   showSources();
@@ -342,7 +240,7 @@ void RunView::showResult(records::RunResult &result) {
 void RunView::compareOutputs(std::vector<TensorEntry> outputs) {
   comparing = true;
   comparer.setFuture(
-      QtConcurrent::run([outputs = std::move(outputs), tolerance = settings().tolerance] {
+      QtConcurrent::run([outputs = std::move(outputs), tolerance = runs.settings().tolerance] {
         std::vector<TensorEntry> compared = outputs;
         for (TensorEntry &output : compared)
           if (output.expected)
@@ -355,7 +253,7 @@ void RunView::showEntry() {
   const TensorEntry *entry = list->current();
   editor->setVisible(entry && entry->role == TensorEntry::Input);
   if (entry && entry->role == TensorEntry::Input)
-    editor->setChoice(InputChoice::of(inputs(), entry->name), defaultSource());
+    editor->setChoice(InputChoice::of(runs.inputs(), entry->name), defaultSource());
   comparison->setVisible(entry && entry->comparison);
   if (entry && entry->comparison)
     comparison->setEntry(*entry);
@@ -377,10 +275,12 @@ void RunView::showTensor() {
     noValues->hide();
   else
     noValues->showMessage(tr("No values yet"), tr("Press F5 to run the model."));
-  updateActions();
+  controls.setCanSave(pane->tensor() != nullptr);
 }
 
 void RunView::saveTensor(const QString &path) {
+  if (!pane->tensor())
+    return;
   records::SaveTensorRequest request;
   *request.mutable_tensor() = *pane->tensor();
   request.set_path(path.toStdString());

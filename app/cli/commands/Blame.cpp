@@ -1,8 +1,8 @@
-#include "compiler_core/pipeline/blame/Blame.h"
+#include "compiler_core/session/blame/Blame.h"
 
 #include "app/cli/Command.h"
 #include "app/cli/Invocation.h"
-#include "compiler_core/pipeline/blame/Trial.h"
+#include "compiler_core/session/blame/Trial.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

@@ -1,7 +1,7 @@
 #include "app/cli/Command.h"
 #include "app/cli/Invocation.h"
-#include "compiler_core/pipeline/Diagnostics.h"
 #include "compiler_core/records/Export.pb.h"
+#include "compiler_core/support/ir/Diagnostics.h"
 
 #include <map>
 

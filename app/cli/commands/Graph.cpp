@@ -1,8 +1,8 @@
 #include "app/cli/Command.h"
 #include "app/cli/Invocation.h"
-#include "compiler_core/analysis/graph/GraphPicture.h"
-#include "compiler_core/dialects/NodeNames.h"
-#include "compiler_core/import/Files.h"
+#include "compiler_core/queries/graph/GraphPicture.h"
+#include "compiler_core/support/errors/Files.h"
+#include "compiler_core/support/ir/NodeNames.h"
 
 namespace stairwell {
 namespace {

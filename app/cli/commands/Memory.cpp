@@ -1,10 +1,11 @@
 #include "app/cli/Command.h"
 #include "app/cli/Invocation.h"
-#include "compiler_core/analysis/memory/PlanFigures.h"
-#include "compiler_core/import/Files.h"
-#include "compiler_core/pipeline/MemoryPlans.h"
-#include "compiler_core/pipeline/Steps.h"
+#include "app/painter/PlanPainter.h"
+#include "compiler_core/engine/Steps.h"
+#include "compiler_core/queries/memory/PlanFigures.h"
 #include "compiler_core/records/BufferFile.h"
+#include "compiler_core/session/MemoryPlans.h"
+#include "compiler_core/support/errors/Files.h"
 
 namespace stairwell {
 namespace {
@@ -91,7 +92,7 @@ public:
           std::ranges::count(plan->sizes(), name, &MemoryPlan::Size::name) == 0)
         return badInput("--at: the plan has no dynamic size '{0}'", name);
     if (!output.empty())
-      if (llvm::Error error = saveMemoryPlan(*plan, output))
+      if (llvm::Error error = saveMemoryPlan(*plan, output, paintPlan))
         return error;
     if (invocation.json)
       invocation.print(toJson(*plan));

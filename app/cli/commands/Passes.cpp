@@ -1,8 +1,8 @@
 #include "app/cli/Command.h"
 #include "app/cli/Invocation.h"
-#include "compiler_core/pipeline/CommandLine.h"
-#include "compiler_core/pipeline/Diagnostics.h"
-#include "compiler_core/pipeline/Steps.h"
+#include "compiler_core/engine/Steps.h"
+#include "compiler_core/session/CommandLine.h"
+#include "compiler_core/support/ir/Diagnostics.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

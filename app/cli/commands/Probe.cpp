@@ -1,10 +1,10 @@
 #include "app/cli/Command.h"
 #include "app/cli/Invocation.h"
 #include "app/cli/TensorOutput.h"
-#include "compiler_core/import/Files.h"
-#include "compiler_core/pipeline/Diagnostics.h"
-#include "compiler_core/pipeline/blame/Probes.h"
-#include "compiler_core/pipeline/blame/Trial.h"
+#include "compiler_core/session/blame/Probes.h"
+#include "compiler_core/session/blame/Trial.h"
+#include "compiler_core/support/errors/Files.h"
+#include "compiler_core/support/ir/Diagnostics.h"
 
 namespace stairwell {
 namespace {

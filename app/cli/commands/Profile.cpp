@@ -1,7 +1,7 @@
 #include "app/cli/Command.h"
 #include "app/cli/Invocation.h"
-#include "compiler_core/pipeline/Profiling.h"
 #include "compiler_core/records/TensorValues.h"
+#include "compiler_core/session/Profiling.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

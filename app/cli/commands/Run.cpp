@@ -1,10 +1,10 @@
 #include "app/cli/Command.h"
 #include "app/cli/Invocation.h"
 #include "app/cli/TensorOutput.h"
-#include "compiler_core/import/Files.h"
 #include "compiler_core/records/Run.pb.h"
 #include "compiler_core/records/TensorComparison.h"
 #include "compiler_core/support/ProtectedInputs.h"
+#include "compiler_core/support/errors/Files.h"
 
 namespace stairwell {
 namespace {

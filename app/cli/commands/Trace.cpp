@@ -1,6 +1,6 @@
 #include "app/cli/Command.h"
 #include "app/cli/Invocation.h"
-#include "compiler_core/analysis/text/ScannedText.h"
+#include "compiler_core/stages/text/ScannedText.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

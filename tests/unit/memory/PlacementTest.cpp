@@ -1,5 +1,5 @@
-#include "compiler_core/memory/Placement.h"
-#include "compiler_core/memory/Checker.h"
+#include "compiler_core/memory/placement/Placement.h"
+#include "compiler_core/memory/placement/Checker.h"
 
 #include "llvm/ADT/STLExtras.h"
 

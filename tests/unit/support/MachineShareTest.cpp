@@ -1,6 +1,6 @@
 #include "compiler_core/support/MachineShare.h"
 
-#include "compiler_core/dialects/krnl/Target.h"
+#include "compiler_core/loops/ir/Target.h"
 #include "compiler_core/support/Scratch.h"
 
 #include "mlir/IR/BuiltinOps.h"

@@ -1,0 +1,1 @@
+stairwell_library(painter PCH mlir LINK stairwell_session)

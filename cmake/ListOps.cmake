@@ -1,0 +1,11 @@
+# Writes to OUTPUT the names of the onnx ops that the generated HEADERS declare, as sorted literals.
+set(names "")
+foreach(header ${HEADERS})
+  file(STRINGS ${header} lines REGEX "StringLiteral\\(\"onnx\\.")
+  string(REGEX MATCHALL "\"onnx\\.[A-Za-z0-9]+" own "${lines}")
+  list(APPEND names ${own})
+endforeach()
+list(TRANSFORM names REPLACE "\"onnx\\." "")
+list(SORT names)
+list(JOIN names "\",\n\"" text)
+file(CONFIGURE OUTPUT ${OUTPUT} CONTENT "\"${text}\"\n")

@@ -1,1 +1,0 @@
-stairwell_library(analysis PCH mlir LINK stairwell_passes stairwell_records PkgConfig::Graphviz)

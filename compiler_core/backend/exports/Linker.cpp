@@ -1,0 +1,90 @@
+#include "compiler_core/backend/exports/Linker.h"
+
+#include "compiler_core/support/errors/Files.h"
+
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
+
+#include <csignal>
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace stairwell {
+
+// It runs inside the folder, since it takes each % in its output's path for a random letter.
+Error Linker::runLld(std::vector<std::string> arguments) const {
+  std::vector<const char *> words{STAIRWELL_LLD};
+  for (const std::string &argument : arguments)
+    words.push_back(argument.c_str());
+  words.push_back(nullptr);
+  pid_t lld = vfork();
+  if (lld == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    // A worker's standard streams carry its protocol.
+    if (chdir(folder.path().c_str()) == 0 && dup2(creat("log", S_IRWXU), STDOUT_FILENO) >= 0 &&
+        dup2(STDOUT_FILENO, STDERR_FILENO) >= 0)
+      execv(STAIRWELL_LLD, const_cast<char **>(words.data()));
+    _exit(EXIT_FAILURE);
+  }
+  if (int status = 0;
+      lld > 0 && sys::RetryAfterSignal(-1, waitpid, lld, &status, 0) == lld && status == 0)
+    return Error::success();
+  auto log = MemoryBuffer::getFile(pathOf("log"));
+  StringRef complaint = log ? (*log)->getBuffer().trim() : "";
+  return badInput("{0} failed in {1}: {2}", STAIRWELL_LLD, folder.path(),
+                  complaint.empty() ? "it did not start, or was killed" : complaint);
+}
+
+Expected<std::string> Linker::save(Writer object) {
+  if (folder.failure())
+    return toError(folder.failure());
+  std::string name = std::to_string(saved++) + ".o";
+  if (Error error = writeFile(pathOf(name), object))
+    return error;
+  return name;
+}
+
+Error Linker::add(Writer object) { return save(object).moveInto(inputs.emplace_back()); }
+
+Error Linker::need(StringRef library, Writer emptyObject) {
+  Expected<std::string> empty = save(emptyObject);
+  if (!empty)
+    return empty.takeError();
+  inputs.push_back(library.str());
+  return runLld({"-shared", "-soname", inputs.back(), *empty, "-o", inputs.back()});
+}
+
+Expected<FileContent> Linker::link(bool shared) {
+  // lld maps its output, and so would crash on a full disk.
+  uint64_t bytes = 0;
+  std::error_code unknown;
+  for (const std::string &input : inputs)
+    bytes += std::filesystem::file_size(pathOf(input), unknown);
+  if (std::filesystem::space(folder.path(), unknown).available < bytes)
+    return toError({{folder.path(), sys::StrError(ENOSPC)}});
+
+  std::vector<std::string> arguments{"--mmap-output-file", "-o", "linked"};
+  if (shared)
+    llvm::append_values(arguments, "-shared", "--eh-frame-hdr", "-znow");
+  else
+    arguments.emplace_back("--relocatable");
+  llvm::append_range(arguments, inputs);
+  if (Error error = runLld(std::move(arguments)))
+    return error;
+  // The copy may need their room.
+  for (const std::string &input : inputs)
+    (void)sys::fs::remove(pathOf(input));
+  auto linked = MemoryBuffer::getFile(pathOf("linked"), /*IsText=*/false,
+                                      /*RequiresNullTerminator=*/false);
+  if (!linked)
+    return createFileError(pathOf("linked"), linked.getError());
+  return [file = std::shared_ptr(std::move(*linked))](const ByteSink &sink) {
+    sink(file->getBuffer());
+  };
+}
+
+} // namespace stairwell

@@ -1,0 +1,31 @@
+#include "compiler_core/backend/jit/PrintedText.h"
+
+#include "llvm/Support/JSON.h"
+
+#include <cstdio>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace stairwell {
+
+PrintedText::PrintedText()
+    : original(dup(STDOUT_FILENO)), collector(memfd_create("printed", MFD_CLOEXEC)) {
+  std::fflush(stdout);
+  dup2(collector, STDOUT_FILENO);
+}
+
+PrintedText::~PrintedText() {
+  std::fflush(stdout);
+  dup2(original, STDOUT_FILENO);
+  close(original);
+  close(collector);
+}
+
+std::string PrintedText::soFar() const {
+  std::fflush(stdout);
+  std::string text(std::max<off_t>(lseek(collector, 0, SEEK_CUR), 0), '\0');
+  text.resize(std::max<ssize_t>(pread(collector, text.data(), text.size(), 0), 0));
+  return llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text);
+}
+
+} // namespace stairwell

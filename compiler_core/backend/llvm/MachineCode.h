@@ -1,0 +1,30 @@
+#pragma once
+
+#include "compiler_core/loops/ir/Target.h"
+
+#include "llvm/IR/Module.h"
+#include "llvm/Support/CodeGen.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Target/TargetMachine.h"
+
+#include <memory>
+#include <vector>
+
+namespace stairwell {
+
+using ObjectFiles = std::vector<std::unique_ptr<llvm::MemoryBuffer>>;
+
+std::unique_ptr<llvm::TargetMachine> createTargetMachine(const krnl::Target &target);
+
+/// Cleans up each function by itself. Nothing is inlined, unrolled, vectorised or reassociated.
+void optimizeModule(llvm::Module &module, llvm::TargetMachine &machine);
+
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+emitMachineCode(llvm::Module &module, llvm::TargetMachine &machine, llvm::CodeGenFileType type);
+
+/// Optimises and compiles a module in parts, on all cores, and spoils it. What the parts share gets
+/// hidden visibility, and `internalPrefix` before its name.
+llvm::Expected<ObjectFiles> compileInParts(llvm::Module &module, const krnl::Target &target,
+                                           llvm::StringRef internalPrefix = "");
+
+} // namespace stairwell

@@ -1,5 +1,0 @@
-#pragma once
-
-#include "mlir/IR/Dialect.h"
-
-#include "compiler_core/dialects/lmhlo/LmhloDialect.h.inc"

@@ -1,6 +1,0 @@
-#pragma once
-
-#include "compiler_core/dialects/onnx/OnnxDialect.h"
-
-#define GET_OP_CLASSES
-#include "compiler_core/dialects/onnx/ReductionOps.h.inc"

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "compiler_core/engine/OwnEngine.h"
+
+namespace stairwell {
+
+/// Makes the stages of one recipe in order, skipping those that the store has.
+class StageWriter {
+public:
+  using Result = llvm::Expected<const records::StoredStage &>;
+
+  StageWriter(Store &store, StageReader &reader, Observer &observer)
+      : store(store), observer(observer), own(store, reader) {}
+
+  /// Each of these makes the stage after the one made last.
+  Result addInput(const records::Recipe &recipe);
+  Result addStep(const records::Step &step) { return addStep(step, own); }
+  Result addStep(const records::Step &step, Engine &engine);
+  /// For a stage that no engine makes. `fill` is as `Engine::run`.
+  Result add(llvm::StringRef key, llvm::StringRef pass, llvm::StringRef summary,
+             llvm::function_ref<llvm::Error(records::StoredStage &made, Observer &)> fill);
+
+  /// The stage that was made last, and its module.
+  const records::StoredStage &lastStage() const { return *last; }
+  llvm::Expected<mlir::ModuleOp> lastModule() { return own.moduleOf(*last); }
+
+private:
+  Store &store;
+  Observer &observer;
+  OwnEngine own;
+  const records::StoredStage *last = nullptr;
+};
+
+/// The key of a recipe's input. It changes when the file does.
+std::string inputKeyOf(const records::Recipe &recipe);
+
+} // namespace stairwell

@@ -1,0 +1,21 @@
+#include "compiler_core/frontends/onnx/ir/OnnxDialect.h"
+#include "compiler_core/frontends/onnx/ir/Shapes.h"
+
+#define GET_OP_CLASSES
+#include "compiler_core/frontends/onnx/ir/ActivationOps.h.inc"
+
+using namespace mlir;
+
+namespace stairwell::onnx {
+
+void addActivationOps(Dialect &dialect) {
+  addOps<
+#define GET_OP_LIST
+#include "compiler_core/frontends/onnx/ir/ActivationOps.cpp.inc"
+      >(dialect);
+}
+
+} // namespace stairwell::onnx
+
+#define GET_OP_CLASSES
+#include "compiler_core/frontends/onnx/ir/ActivationOps.cpp.inc"

@@ -1,0 +1,113 @@
+#include "compiler_core/frontends/onnx/ir/Functions.h"
+#include "compiler_core/frontends/onnx/ir/OnnxDialect.h"
+#include "compiler_core/frontends/onnx/ir/Scalars.h"
+#include "compiler_core/frontends/onnx/to_kernel/Kernels.h"
+#include "compiler_core/frontends/onnx/to_loops/Lowering.h"
+#include "compiler_core/kernel/ir/KernelOps.h"
+#include "compiler_core/loops/ir/KrnlDialect.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Pass/Pass.h"
+
+using namespace mlir;
+
+namespace stairwell {
+
+#define GEN_PASS_DECL_CONVERTONNXTOKRNL
+#define GEN_PASS_DEF_CONVERTONNXTOKRNL
+#define GEN_PASS_DECL_LOWERFRONTEND
+#define GEN_PASS_DEF_LOWERFRONTEND
+#include "compiler_core/frontends/onnx/to_loops/Pass.h.inc"
+
+namespace {
+
+bool isUnsigned(Type type) { return getElementTypeOrSelf(type).isUnsignedInteger(); }
+
+void markUnsigned(FunctionOpInterface function) {
+  auto mark = UnitAttr::get(function.getContext());
+  for (auto [index, type] : llvm::enumerate(function.front().getArgumentTypes()))
+    if (isUnsigned(type))
+      function.setArgAttr(index, krnl::unsignedAttrName, mark);
+  for (auto [index, type] : llvm::enumerate(function.front().getTerminator()->getOperandTypes()))
+    if (isUnsigned(type))
+      function.setResultAttr(index, krnl::unsignedAttrName, mark);
+}
+
+/// Sizes, constants and views are made before it is known whether anything will read them.
+void eraseUnused(Block &block) {
+  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block))) {
+    for (Region &region : op.getRegions())
+      llvm::for_each(region, eraseUnused);
+    if (op.getNumRegions() == 0 && isOpTriviallyDead(&op))
+      op.erase();
+  }
+}
+
+LogicalResult fillEntry(FunctionOpInterface function, onnx::Shapes &shapes, Block &entry) {
+  Block &graph = function.front();
+  for (BlockArgument argument : graph.getArguments()) {
+    Type type = argument.getType();
+    if (isa<UnrankedTensorType>(type))
+      return emitError(function.getLoc()) << "input " << argument.getArgNumber() << " of '"
+                                          << function.getName() << "' has no rank; give it a shape";
+    if (auto tensor = dyn_cast<RankedTensorType>(type))
+      type = MemRefType::get(tensor.getShape(), storageType(tensor.getElementType()));
+    entry.addArgument(type, argument.getLoc());
+  }
+  Lowering lowering(function, shapes, entry);
+  FailureOr<SmallVector<Value>> results = lowering.lowerBlock(graph);
+  if (failed(results))
+    return failure();
+  func::ReturnOp::create(lowering.builder, graph.getTerminator()->getLoc(), *results);
+  return success();
+}
+
+LogicalResult lowerFunction(FunctionOpInterface function) {
+  onnx::Shapes shapes(function);
+  Block &graph = function.front();
+  if (failed(shapes.inferBlock(graph)))
+    return failure();
+  shapes.refineTypes(function);
+  onnx::updateResultTypes(function);
+  if (failed(onnx::makeKernels(function, shapes, onnx::isChannelsLast)))
+    return failure();
+
+  Block &entry = function.getFunctionBody().emplaceBlock();
+  if (failed(fillEntry(function, shapes, entry))) {
+    entry.erase();
+    return failure();
+  }
+  markUnsigned(function);
+  graph.erase();
+  eraseUnused(entry);
+  onnx::updateResultTypes(function);
+  return success();
+}
+
+bool lowerModule(ModuleOp module) {
+  return llvm::all_of(onnx::functionsIn(module), [](FunctionOpInterface function) {
+    return succeeded(lowerFunction(function));
+  });
+}
+
+struct ConvertOnnxToKrnlPass : impl::ConvertOnnxToKrnlBase<ConvertOnnxToKrnlPass> {
+  void runOnOperation() override {
+    if (!lowerModule(getOperation()))
+      signalPassFailure();
+  }
+};
+
+struct LowerFrontendPass : impl::LowerFrontendBase<LowerFrontendPass> {
+  void runOnOperation() override {
+    if (!lowerModule(getOperation()))
+      signalPassFailure();
+  }
+};
+
+} // namespace
+} // namespace stairwell

@@ -1,0 +1,134 @@
+#include "compiler_core/kernel/codegen/Emitters.h"
+#include "compiler_core/kernel/ir/FormulaBuilder.h"
+#include "compiler_core/loops/ir/KrnlDialect.h"
+
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+using namespace mlir;
+using namespace mlir::bufferization;
+
+namespace stairwell::kernel {
+namespace {
+
+MemRefType contiguousType(Value tensor) {
+  auto type = cast<ShapedType>(tensor.getType());
+  return MemRefType::get(type.getShape(), type.getElementType());
+}
+
+/// The ops in a formula only read, and go when their formula is lowered.
+template <typename Op>
+struct Reader : BufferizableOpInterface::ExternalModel<Reader<Op>, Op> {
+  bool bufferizesToMemoryRead(Operation *, OpOperand &, const AnalysisState &) const {
+    return true;
+  }
+  bool bufferizesToMemoryWrite(Operation *, OpOperand &, const AnalysisState &) const {
+    return false;
+  }
+  AliasingValueList getAliasingValues(Operation *, OpOperand &, const AnalysisState &) const {
+    return {};
+  }
+  LogicalResult bufferize(Operation *, RewriterBase &, const BufferizationOptions &,
+                          BufferizationState &) const {
+    return success();
+  }
+};
+
+struct UpstreamBuffers : Buffers {
+  explicit UpstreamBuffers(FormulaOp formula, RewriterBase &rewriter)
+      : formula(formula), rewriter(rewriter) {}
+
+  Value bufferOf(Value tensor) override { return buffers.at(tensor); }
+  Value allocate(OpResult result) override { return buffers.at(result); }
+  Value scalarOf(Value outside) override { return outside; }
+
+  Value index(int64_t value) override {
+    OpBuilder atStart = OpBuilder::atBlockBegin(formula->getBlock(), rewriter.getListener());
+    Value &constant = constants[value];
+    if (!constant)
+      constant = arith::ConstantIndexOp::create(atStart, formula.getLoc(), value);
+    return constant;
+  }
+
+  LogicalResult findOperands(const BufferizationOptions &options, BufferizationState &state) {
+    for (Operation &member : formula.getBody())
+      for (Value operand : member.getOperands()) {
+        if (!isa<TensorType>(operand.getType()) || buffers.contains(operand))
+          continue;
+        if (getElementTypeOrSelf(operand).isUnsignedInteger())
+          return member.emitOpError("can read unsigned elements only among onnx ops");
+        FailureOr<Value> buffer = getBuffer(rewriter, operand, options, state);
+        if (succeeded(buffer) && buffer->getType() != contiguousType(operand))
+          buffer = castOrReallocMemRefValue(rewriter, *buffer, contiguousType(operand), options);
+        if (failed(buffer))
+          return failure();
+        buffers[operand] = *buffer;
+      }
+    return success();
+  }
+
+  LogicalResult allocateResults(const BufferizationOptions &options) {
+    for (OpResult result : formula->getResults()) {
+      MemRefType type = contiguousType(result);
+      if (type.getElementType().isUnsignedInteger())
+        return formula.emitOpError("can give unsigned elements only among onnx ops");
+      SmallVector<Value> dynamic;
+      for (auto [axis, size] : llvm::enumerate(sizesOf(formula, result.getResultNumber())))
+        if (type.isDynamicDim(axis))
+          dynamic.push_back(getValueOrCreateConstantIndexOp(rewriter, formula.getLoc(), size));
+      FailureOr<Value> buffer = options.createAlloc(rewriter, formula.getLoc(), type, dynamic);
+      if (failed(buffer))
+        return failure();
+      buffers[result] = *buffer;
+    }
+    return success();
+  }
+
+  FormulaOp formula;
+  RewriterBase &rewriter;
+  DenseMap<Value, Value> buffers;
+  llvm::SmallDenseMap<int64_t, Value> constants;
+};
+
+struct Kernel : BufferizableOpInterface::ExternalModel<Kernel, FormulaOp> {
+  bool bufferizesToAllocation(Operation *, Value) const { return true; }
+  bool isWritable(Operation *, Value, const AnalysisState &) const { return true; }
+
+  FailureOr<BufferLikeType> getBufferType(Operation *, Value result, const BufferizationOptions &,
+                                          const BufferizationState &, SmallVector<Value> &) const {
+    return cast<BufferLikeType>(contiguousType(result));
+  }
+
+  LogicalResult bufferize(Operation *op, RewriterBase &rewriter,
+                          const BufferizationOptions &options, BufferizationState &state) const {
+    UpstreamBuffers buffers(cast<FormulaOp>(op), rewriter);
+    if (failed(buffers.findOperands(options, state)) || failed(buffers.allocateResults(options)))
+      return failure();
+    ImplicitLocOpBuilder builder(op->getLoc(), rewriter);
+    emitKernel(buffers.formula, buffers, builder);
+    replaceOpWithBufferizedValues(rewriter, op,
+                                  llvm::map_to_vector(op->getResults(), [&](Value result) {
+                                    return buffers.bufferOf(result);
+                                  }));
+    return success();
+  }
+};
+
+} // namespace
+
+void registerBufferization(DialectRegistry &registry) {
+  registry.addExtension(+[](MLIRContext *context, KernelDialect *) {
+    context->loadDialect<krnl::KrnlDialect, memref::MemRefDialect, scf::SCFDialect,
+                         vector::VectorDialect>();
+    FormulaOp::attachInterface<Kernel>(*context);
+    ReadOp::attachInterface<Reader<ReadOp>>(*context);
+    WinogradInputOp::attachInterface<Reader<WinogradInputOp>>(*context);
+    WinogradOutputOp::attachInterface<Reader<WinogradOutputOp>>(*context);
+  });
+}
+
+} // namespace stairwell::kernel

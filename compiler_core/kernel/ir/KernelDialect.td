@@ -1,0 +1,19 @@
+#ifndef STAIRWELL_KERNEL_DIALECT
+#define STAIRWELL_KERNEL_DIALECT
+
+include "mlir/IR/OpBase.td"
+
+def Kernel_Dialect : Dialect {
+  let name = "kernel";
+  let cppNamespace = "::stairwell::kernel";
+  let summary = "What each kernel computes, on tensors, and how it is to run";
+  let description = [{
+    A front end gives the fast path nothing but `kernel.formula` ops. The other ops stand in a
+    formula's body, beside scalar `arith` and `math` ops.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::math::MathDialect"];
+  let useDefaultAttributePrinterParser = 1;
+  let extraClassDeclaration = "void addScheduleAttribute();";
+}
+
+#endif

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "compiler_core/kernel/ir/Formula.h"
+
+#include "llvm/Support/Error.h"
+
+namespace stairwell::kernel {
+
+/// A `#kernel.schedule`, in a form that can be changed. docs/kernels.md describes its fields.
+struct Schedule {
+  Algorithm algorithm = Algorithm::Loops;
+  std::string microkernel;
+  llvm::SmallVector<int64_t, 2> tile;
+  llvm::SmallVector<Dims> loops;
+  int64_t parallel = 0;
+  int64_t chunk = 0;
+  std::optional<unsigned> vector;
+  llvm::SmallVector<int64_t, 2> lanes;
+  int64_t block = 0;
+  bool prefetch = false;
+  bool park = false;
+
+  static Schedule of(ScheduleAttr attribute);
+  ScheduleAttr toAttr(mlir::MLIRContext *context) const;
+
+  bool isProduct() const {
+    return algorithm == Algorithm::ProductByRows || algorithm == Algorithm::ProductByPanels;
+  }
+
+  /// Says why a formula cannot run so, if it cannot.
+  llvm::Error checkFor(const Formula &formula) const;
+};
+
+/// The dimensions of the loop that runs along the last axis of `place` and no other, if it is one
+/// of `loops`.
+const Dims *denseLoopOf(const Place &place, llvm::ArrayRef<Dims> loops, const Formula &formula);
+
+/// The read of a formula that only moves elements; otherwise null.
+ReadOp onlyReadOf(FormulaOp formula);
+
+} // namespace stairwell::kernel

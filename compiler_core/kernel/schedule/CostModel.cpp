@@ -1,0 +1,176 @@
+// A product's costs are in vector multiply-adds, which a tile issues back to back unless it has too
+// few sums to cover their latency, or needs more loads than arithmetic. Rows and columns that fill
+// up the last tile cost as much as real ones.
+
+#include "compiler_core/kernel/schedule/CostModel.h"
+
+#include "llvm/Support/MathExtras.h"
+
+using mlir::ShapedType;
+
+namespace stairwell::kernel {
+namespace {
+
+/// Each row of a tile holds an address in a general register.
+constexpr int64_t mostRows = 8;
+constexpr int64_t mostVectors = 6;
+constexpr double fewestIndependentSums = 8;
+/// What a load or a step of the loop takes from the arithmetic, though they overlap with it.
+constexpr double loadCost = 0.15;
+constexpr double stepCost = 0.4;
+constexpr double panelBeyondCachePenalty = 1.04;
+/// Reading one vector of weights from memory, and transforming one of a Winograd patch.
+constexpr double memoryCost = 9;
+constexpr double transformCost = 9;
+constexpr int64_t assumedImageSide = 28;
+/// A tile does this many multiply-adds in the time of one plain op.
+constexpr double productsPerOp = 2;
+
+constexpr int64_t longPieceBytes = 4096;
+/// The prefetcher follows this many rows at once.
+constexpr double mostStreams = 16;
+constexpr int64_t assumedChunk = 4096;
+
+int64_t knownOr(int64_t size, int64_t assumed) {
+  return ShapedType::isStatic(size) ? size : assumed;
+}
+
+/// `size`, filled up to a multiple of `piece`. One that is not known is filled by half on average.
+double filled(int64_t size, int64_t piece) {
+  return ShapedType::isStatic(size) ? llvm::alignTo(size, piece)
+                                    : assumedOuterTrips + (piece - 1) / 2.0;
+}
+
+/// Infinite if one is not known.
+double productOf(std::initializer_list<int64_t> sizes) {
+  double product = 1;
+  for (int64_t size : sizes) {
+    if (ShapedType::isDynamic(size))
+      return INFINITY;
+    product *= size;
+  }
+  return product;
+}
+
+int64_t piecesOf(int64_t size, int64_t piece) {
+  return ShapedType::isStatic(size) ? llvm::divideCeilSigned(size, piece) : size;
+}
+
+/// Narrow floats are computed in f32.
+int64_t lanesOf(int64_t elementBytes, const krnl::Target &target) {
+  return std::max<int64_t>(target.vectorBytes / std::max<int64_t>(elementBytes, 4), 1);
+}
+
+} // namespace
+
+RegisterTile chooseTile(const ProductSizes &sizes, const krnl::Target &target, int64_t panelWidth) {
+  int64_t lanes = lanesOf(sizes.sumBytes, target);
+  int64_t depth = knownOr(sizes.depth, assumedOuterTrips);
+  // One register holds the broadcast element, and one the product if there is no multiply-add.
+  // LLVM loads ahead, and spills unless it has some to spare.
+  int64_t registers = target.vectorRegisters * 7 / 8 + (target.hasFma ? 0 : -1);
+  std::optional<RegisterTile> best;
+  for (int64_t vectors = 1; vectors <= mostVectors; ++vectors)
+    for (int64_t rows = 1; rows <= mostRows && (rows + 1) * vectors <= registers; ++rows) {
+      int64_t columns = vectors * lanes;
+      double loads = rows + vectors;
+      double step = std::max({static_cast<double>(rows * vectors), loads, fewestIndependentSums}) +
+                    loadCost * loads + stepCost;
+      double cost =
+          filled(sizes.rows, rows) / rows * filled(sizes.columns, columns) / columns * depth * step;
+      if (depth * columns * sizes.weightBytes > target.l2Bytes / 2)
+        cost *= panelBeyondCachePenalty;
+      if ((!panelWidth || columns == panelWidth) && (!best || cost < best->cost))
+        best = {rows, columns, cost};
+    }
+  return best.value_or(RegisterTile{.columns = panelWidth});
+}
+
+// A panel is read much faster than the left operand, so it is the panel that must stay in the
+// cache. If all fit together, each tile of rows visits them all, and the left operand and the
+// result pass through once. Otherwise each panel visits a block of rows, which may come from the
+// last-level cache, while the next panel is fetched.
+Schedule orderTiles(const ProductSizes &sizes, RegisterTile tile, const krnl::Target &target) {
+  Schedule schedule{.algorithm = Algorithm::ProductByRows, .tile = {tile.rows, tile.columns}};
+  schedule.parallel =
+      target.threads > 1 && productOf({sizes.batch, sizes.rows, sizes.columns, sizes.depth}) >=
+                                productsPerOp * leastThreadedWork;
+  double panelBytes = productOf({sizes.batch, piecesOf(sizes.columns, tile.columns), sizes.depth,
+                                 tile.columns, sizes.weightBytes});
+  bool panelsFit = std::isinf(panelBytes) || 2 * panelBytes <= target.l2Bytes;
+  bool hasFewTiles =
+      schedule.parallel &&
+      productOf({sizes.batch, piecesOf(sizes.rows, tile.rows)}) < 8.0 * target.threads;
+  if (panelsFit && !hasFewTiles)
+    return schedule;
+  int64_t tileBytes = knownOr(sizes.denseDepth, 1) * sizes.sumBytes * tile.rows;
+  schedule.algorithm = Algorithm::ProductByPanels;
+  schedule.block = 4 * target.l2Bytes / std::max<int64_t>(tileBytes, 1) + 1;
+  schedule.prefetch = !panelsFit;
+  return schedule;
+}
+
+int64_t chooseWinogradTile(llvm::ArrayRef<int64_t> result, int64_t channels,
+                           const krnl::Target &target) {
+  int64_t batch = knownOr(result[0], 1);
+  int64_t height = knownOr(result[1], assumedImageSide);
+  int64_t width = knownOr(result[2], assumedImageSide);
+  int64_t filters = result[3];
+  int64_t lanes = lanesOf(sizeof(float), target);
+  auto productCost = [&](int64_t rows, int64_t depth) {
+    double weights = static_cast<double>(depth) * filters / lanes;
+    return std::max(chooseTile({.rows = rows, .columns = filters, .depth = depth}, target).cost,
+                    weights * memoryCost);
+  };
+
+  int64_t best = 0;
+  double bestCost = productCost(batch * height * width, 9 * channels);
+  for (int64_t tile : {2, 4}) {
+    int64_t tiles = batch * llvm::divideCeil(height, tile) * llvm::divideCeil(width, tile);
+    double vectors = llvm::divideCeil(channels, lanes) + llvm::divideCeil(filters, lanes);
+    double cost =
+        (tile + 2) * (tile + 2) * (productCost(tiles, channels) + tiles * vectors * transformCost);
+    if (cost < bestCost)
+      std::tie(best, bestCost) = std::pair(tile, cost);
+  }
+  return best;
+}
+
+double VectorLoop::gain(const krnl::Target &target) const {
+  int64_t lanes = std::min(knownOr(trips, assumedOuterTrips), lanesOf(widestBytes, target));
+  return lanes < 2 ? 0 : adjacentAccesses * (1 - 1.0 / lanes);
+}
+
+int64_t VectorLoop::chooseLanes(const krnl::Target &target) const {
+  int64_t lanes = lanesOf(widestBytes, target);
+  if (!reduces || isHeavy)
+    return lanes;
+  // Down the columns of a large array, memory keeps up only if rows are read in long pieces.
+  int64_t pieceLanes = lanes * longPieceBytes / target.vectorBytes;
+  if (innerTrips > mostStreams && largestBytes > 8.0 * target.l2Bytes && trips >= pieceLanes)
+    return pieceLanes;
+  // A light reduction waits for its last addition unless it keeps several vectors of sums.
+  return 4 * lanes;
+}
+
+void shareLoops(Schedule &schedule, llvm::ArrayRef<int64_t> trips, const krnl::Target &target) {
+  int64_t tasks = 1;
+  for (auto [loop, count] : llvm::enumerate(trips)) {
+    if (tasks % target.threads == 0 || tasks >= 16 * int64_t{target.threads})
+      return;
+    if (schedule.vector == loop) {
+      int64_t share = knownOr(piecesOf(count, target.threads), assumedChunk);
+      int64_t chunk = llvm::alignTo(std::clamp<int64_t>(share, 1, 1 << 30), schedule.lanes.front());
+      if (knownOr(count, chunk + 1) > chunk) {
+        schedule.chunk = chunk;
+        ++schedule.parallel;
+      }
+      return;
+    }
+    ++schedule.parallel;
+    // A size that is not known is often a batch of one.
+    tasks *= knownOr(count, 1);
+  }
+}
+
+} // namespace stairwell::kernel

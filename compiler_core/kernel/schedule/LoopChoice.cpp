@@ -1,0 +1,173 @@
+#include "compiler_core/kernel/schedule/LoopChoice.h"
+
+#include "compiler_core/kernel/schedule/CostModel.h"
+#include "compiler_core/support/ir/ScalarCosts.h"
+#include "compiler_core/support/ir/Weights.h"
+
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "mlir/IR/TypeUtilities.h"
+
+using namespace mlir;
+
+namespace stairwell::kernel {
+namespace {
+
+/// The plain ops that a transform takes for each of its elements, with its guard.
+constexpr double transformWork = 10;
+
+double tripsOf(ArrayRef<unsigned> dims, const Formula &formula, int64_t assumed) {
+  int64_t trips = formula.pointsOf(dims);
+  return ShapedType::isStatic(trips) ? trips : assumed;
+}
+
+/// A size that is not known is taken to be large.
+bool isWorthThreads(const Formula &formula, double workOfPoint, const krnl::Target &target) {
+  int64_t points = formula.pointsOf(formula.outer);
+  return target.threads > 1 &&
+         (ShapedType::isDynamic(points) || points * workOfPoint >= leastThreadedWork);
+}
+
+/// A gather moves about one element a cycle, and a square tile in registers several.
+std::optional<Schedule> chooseTransposition(const Formula &formula, ArrayRef<Dims> loops,
+                                            const krnl::Target &target) {
+  ReadOp read = onlyReadOf(formula.op);
+  if (!read || elementBytes(read.getType()) < 4)
+    return std::nullopt;
+  int64_t side = target.vectorBytes / elementBytes(read.getType());
+  const Dims *from = denseLoopOf(formula.placeOf(read), loops, formula);
+  const Dims *to = denseLoopOf(formula.resultPlace(), loops, formula);
+  if (!from || !to || from == to || side < 2 ||
+      std::min(formula.pointsOf(*from), formula.pointsOf(*to)) < side)
+    return std::nullopt;
+
+  Schedule schedule{.algorithm = Algorithm::Transpose, .tile = {side}};
+  for (const Dims &loop : loops)
+    if (&loop != from && &loop != to)
+      schedule.loops.push_back(loop);
+  const Dims *longer = formula.pointsOf(*from) > formula.pointsOf(*to) ? from : to;
+  // Tiles that copy the same elements stay in one thread.
+  if (isWorthThreads(formula, 2, target))
+    schedule.parallel = schedule.loops.size() + (formula.pointsOf(*longer) % side == 0);
+  schedule.loops.append({*longer, longer == from ? *to : *from});
+  return schedule;
+}
+
+class LoopChooser {
+public:
+  LoopChooser(const Formula &formula, SmallVector<Dims> outerLoops, const krnl::Target &target)
+      : formula(formula), target(target), outerCount(outerLoops.size()),
+        parking(Parking::find(formula)),
+        schedule{.loops = std::move(outerLoops), .park = parking.has_value()} {
+    for (const Dims &loop : mergeDims(formula.inner, formula)) {
+      schedule.loops.push_back(loop);
+      innerTrips *= tripsOf(loop, formula, assumedInnerTrips);
+    }
+    for (ReadOp read : formula.op.getBody().getOps<ReadOp>())
+      accesses.emplace_back(read.getTensor(), &formula.placeOf(read));
+    for (OpResult result : formula.op.getResults())
+      accesses.emplace_back(result, &formula.resultPlace(result.getResultNumber()));
+  }
+
+  Schedule choose() {
+    chooseVectorLoop();
+    double work = formula.op.getNumResults();
+    for (Operation &op : formula.op.getBody().without_terminator())
+      work += costOf(&op) *
+              (Range::of(&op) || formula.varies(op.getResult(0), formula.inner) ? innerTrips : 1);
+    if (isWorthThreads(formula, work, target))
+      shareLoops(schedule,
+                 llvm::map_to_vector(ArrayRef(schedule.loops).take_front(outerCount),
+                                     [&](const Dims &loop) { return formula.pointsOf(loop); }),
+                 target);
+    return schedule;
+  }
+
+private:
+  VectorLoop describe(const Dims &loop) const {
+    VectorLoop described{.trips = formula.pointsOf(loop)};
+    for (auto [tensor, place] : accesses) {
+      auto type = cast<ShapedType>(tensor.getType());
+      int64_t bytes = elementBytes(type.getElementType());
+      described.widestBytes = std::max(described.widestBytes, bytes);
+      if (type.hasStaticShape())
+        described.largestBytes =
+            std::max(described.largestBytes, static_cast<double>(type.getNumElements()) * bytes);
+      size_t axes = place->sizes.size();
+      while (axes > 0 && isOneInteger(place->sizes[axes - 1]))
+        --axes;
+      bool isInner = llvm::any_of(formula.inner, [&](unsigned dim) { return place->uses(dim); });
+      if (axes > 0 && strideOf(place->indices[axes - 1], loop.back()) == 1)
+        described.adjacentAccesses += isInner ? innerTrips : 1;
+    }
+    return described;
+  }
+
+  bool decidesInnerBounds(const Dims &loop) const {
+    return llvm::any_of(formula.op.getBody(), [&](Operation &op) {
+      std::optional<Range> range = Range::of(&op);
+      return range && range->where && formula.varies(range->where, loop);
+    });
+  }
+
+  void chooseVectorLoop() {
+    double bestGain = 0;
+    // Lanes of a fold are combined after their loop, which must then be the innermost.
+    for (unsigned loop : llvm::reverse(llvm::seq<unsigned>(schedule.loops.size()))) {
+      bool isPossible = loop < outerCount ? !decidesInnerBounds(schedule.loops[loop])
+                                          : loop + 1 == schedule.loops.size();
+      if (double gain = isPossible ? describe(schedule.loops[loop]).gain(target) : 0;
+          gain > bestGain)
+        std::tie(bestGain, schedule.vector) = std::pair(gain, loop);
+    }
+    if (!schedule.vector)
+      return;
+    VectorLoop loop = describe(schedule.loops[*schedule.vector]);
+    if (*schedule.vector >= outerCount)
+      return chooseLanesOfSweeps(loop);
+    loop.reduces = !formula.inner.empty();
+    loop.isHeavy =
+        llvm::any_of(formula.op.getBody(), [](Operation &op) { return isFunction(&op); });
+    loop.innerTrips = innerTrips;
+    schedule.lanes = {loop.chooseLanes(target)};
+  }
+
+  void chooseLanesOfSweeps(VectorLoop loop) {
+    loop.reduces = true;
+    for (Operation *fold : formula.folds) {
+      loop.isHeavy =
+          llvm::any_of(formula.partsOf(termsOf(fold), /*entersGuards=*/true), [&](Value part) {
+            return isFunction(part.getDefiningOp()) && formula.varies(part, formula.inner);
+          });
+      schedule.lanes.push_back(loop.chooseLanes(target));
+    }
+    loop.reduces = false;
+    if (llvm::any_of(llvm::seq(formula.op.getNumResults()),
+                     [&](unsigned result) { return !formula.innerDimsOf(result).empty(); }))
+      schedule.lanes.push_back(loop.chooseLanes(target));
+  }
+
+  const Formula &formula;
+  const krnl::Target &target;
+  unsigned outerCount;
+  std::optional<Parking> parking;
+  Schedule schedule;
+  double innerTrips = 1;
+  SmallVector<std::pair<Value, const Place *>> accesses;
+};
+
+} // namespace
+
+Schedule chooseLoops(const Formula &formula, const krnl::Target &target) {
+  SmallVector<Dims> loops = mergeDims(formula.outer, formula);
+  if (std::optional<Schedule> transposition = chooseTransposition(formula, loops, target))
+    return *transposition;
+  return LoopChooser(formula, std::move(loops), target).choose();
+}
+
+Schedule chooseTransformLoops(const Formula &formula, const krnl::Target &target) {
+  return {.algorithm = Algorithm::Winograd,
+          .parallel = isWorthThreads(formula, transformWork, target),
+          .lanes = {target.vectorBytes / int64_t{sizeof(float)}}};
+}
+
+} // namespace stairwell::kernel

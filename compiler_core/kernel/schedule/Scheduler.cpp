@@ -1,0 +1,122 @@
+#include "compiler_core/kernel/schedule/Scheduler.h"
+
+#include "compiler_core/kernel/schedule/GuardTable.h"
+#include "compiler_core/kernel/schedule/LoopChoice.h"
+#include "compiler_core/support/ir/Reasons.h"
+
+#include "llvm/Support/xxhash.h"
+
+using namespace mlir;
+
+namespace stairwell::kernel {
+namespace {
+
+constexpr StringLiteral topic = "schedule";
+
+/// 0 for the direct sum.
+int64_t winogradTileFor(const Product &product, const Formula &formula,
+                        const krnl::Target &target) {
+  std::optional<Convolution3x3> convolution = Convolution3x3::of(product, formula);
+  std::optional<StridedConstant> weights =
+      convolution ? StridedConstant::ofRight(product, formula) : std::nullopt;
+  if (!weights)
+    return 0;
+  SmallVector<int64_t> result;
+  for (std::optional<unsigned> dim : convolution->pixel)
+    result.push_back(dim ? formula.pointsOf(*dim) : 1);
+  result.push_back(weights->shape[3]);
+  int64_t tile = chooseWinogradTile(result, weights->shape[2], target);
+  if (tile > 0 && GuardTable::wouldServe(*weights, tile))
+    return tile;
+  (void)decline(formula.op, topic,
+                tile > 0 ? "with these weights, Winograd's algorithm would often round too much"
+                         : "Winograd's algorithm would cost more than the direct sum");
+  return 0;
+}
+
+} // namespace
+
+std::string keyOf(FormulaOp formula) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  DenseMap<Value, unsigned> numbers;
+  auto numberOf = [&](Value value) {
+    return numbers.try_emplace(value, numbers.size()).first->second;
+  };
+  llvm::for_each(formula.getBody().getArguments(), numberOf);
+  formula->walk([&](Operation *op) {
+    stream << op->getName();
+    for (Value value : llvm::concat<Value>(op->getOperands(), op->getResults()))
+      stream << ' ' << numberOf(value) << value.getType();
+    if (op != formula)
+      stream << op->getAttrDictionary();
+  });
+  stream << formula.getStaticExtentsAttr() << formula.getResultMaps();
+  return llvm::formatv("k{0:x-16}", llvm::xxh3_64bits(text));
+}
+
+std::optional<Schedule> scheduleProduct(const Product &product, const Formula &formula,
+                                        const krnl::Target &target,
+                                        std::optional<RegisterTile> tile) {
+  auto fitting = llvm::filter_to_vector(llvm::make_pointer_range(Microkernel::all()),
+                                        [&](const Microkernel *own) { return product.fits(*own); });
+  if (fitting.empty())
+    return std::nullopt;
+  auto *suited = llvm::find_if(fitting, [&](const Microkernel *own) { return own->suits(target); });
+  const Microkernel &microkernel = suited == fitting.end() ? *fitting.front() : **suited;
+
+  MLIRContext *context = formula.op.getContext();
+  ProductSizes sizes{.batch = formula.pointsOf(product.batch),
+                     .rows = formula.pointsOf(product.rows),
+                     .columns = formula.pointsOf(product.column),
+                     .depth = formula.pointsOf(product.depth),
+                     .denseDepth = formula.pointsOf(product.depth.back()),
+                     .sumBytes = elementBytes(microkernel.left(context)),
+                     .weightBytes = elementBytes(microkernel.right(context))};
+  Schedule schedule =
+      orderTiles(sizes, tile ? *tile : chooseTile(sizes, target, product.panelWidth), target);
+  schedule.microkernel = microkernel.name;
+  return schedule;
+}
+
+Scheduler::Scheduler(Operation *module, bool allowsWinograd)
+    : target(krnl::Target::of(module)), allowsWinograd(allowsWinograd),
+      overrides(module->getAttrOfType<DictionaryAttr>(overridesAttrName)) {}
+
+Schedule Scheduler::choose(const Formula &formula) const {
+  if (formula.winograd)
+    return chooseTransformLoops(formula, target);
+  if (!formula.op.getBody().getOps<DotOp>().empty()) {
+    llvm::Expected<Product> product = Product::of(formula);
+    if (!product) {
+      (void)decline(formula.op, topic, "it gets no register tiles: {0}",
+                    toString(product.takeError()));
+      return chooseLoops(formula, target);
+    }
+    if (int64_t tile = allowsWinograd ? winogradTileFor(*product, formula, target) : 0)
+      return {.algorithm = Algorithm::Winograd, .tile = {tile}};
+    if (std::optional<Schedule> tiled = scheduleProduct(*product, formula, target))
+      return *tiled;
+    (void)decline(formula.op, topic, "no microkernel takes {0}", product->dot.getType());
+  }
+  return chooseLoops(formula, target);
+}
+
+LogicalResult Scheduler::schedule(FormulaOp op) const {
+  Formula formula(op);
+  Attribute given = overrides ? overrides.get(keyOf(op)) : nullptr;
+  if (!given) {
+    op.setScheduleAttr(choose(formula).toAttr(op.getContext()));
+    return success();
+  }
+  auto complain = [&] { return emitError(op.getLoc()) << "the schedule for " << keyOf(op); };
+  if (!isa<ScheduleAttr>(given))
+    return complain() << " is not a #kernel.schedule";
+  if (llvm::Error error = Schedule::of(cast<ScheduleAttr>(given)).checkFor(formula))
+    return complain() << " cannot be followed: " << toString(std::move(error));
+  op.setScheduleAttr(cast<ScheduleAttr>(given));
+  explain(op, topic, "its schedule is the one given for {0}", keyOf(op));
+  return success();
+}
+
+} // namespace stairwell::kernel

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "compiler_core/kernel/ir/KernelOps.h"
+
+#include "mlir/IR/PatternMatch.h"
+
+namespace stairwell::kernel {
+
+/// Those in `scope`, in program order.
+llvm::SmallVector<FormulaOp> formulasIn(mlir::Operation *scope);
+
+/// Offers each formula to the patterns, from the first to the last.
+void applyInOrder(llvm::ArrayRef<FormulaOp> formulas, mlir::RewritePatternSet patterns);
+
+/// Makes fewer kernels of the formulas in `scope`. Only those of one block are joined.
+void fuseKernels(mlir::Operation *scope);
+
+/// The last step of that alone: each of `producers` moves into its one reader, where that pays.
+void fuseProducers(llvm::ArrayRef<FormulaOp> producers);
+
+} // namespace stairwell::kernel

@@ -1,0 +1,43 @@
+#pragma once
+
+// Which reply answers which request, for the workers and their clients alike. A request that is not
+// here has several kinds of reply, or none.
+
+namespace stairwell::records {
+
+template <typename Request>
+struct Answered {};
+
+template <typename Request>
+using ReplyTo = typename Answered<Request>::Reply;
+
+#define STAIRWELL_ANSWERED(RequestClass, ReplyClass)                                               \
+  class RequestClass;                                                                              \
+  class ReplyClass;                                                                                \
+  template <>                                                                                      \
+  struct Answered<RequestClass> {                                                                  \
+    using Reply = ReplyClass;                                                                      \
+  }
+
+STAIRWELL_ANSWERED(BlameRequest, Blame);
+STAIRWELL_ANSWERED(CheckRequest, Diagnostics);
+STAIRWELL_ANSWERED(DiffRequest, Diff);
+STAIRWELL_ANSWERED(EditBaseRequest, EditBase);
+STAIRWELL_ANSWERED(ExportRequest, Exported);
+STAIRWELL_ANSWERED(FirstBadNodeRequest, FirstBadNode);
+STAIRWELL_ANSWERED(GraphRequest, Graph);
+STAIRWELL_ANSWERED(LineageRequest, Lineage);
+STAIRWELL_ANSWERED(MemoryRequest, MemoryPlan);
+STAIRWELL_ANSWERED(OpDetailsRequest, OpDetails);
+STAIRWELL_ANSWERED(ParsePipelineRequest, Pipeline);
+STAIRWELL_ANSWERED(PassCatalogRequest, PassCatalog);
+STAIRWELL_ANSWERED(ProbeRequest, Probed);
+STAIRWELL_ANSWERED(ProfileRequest, Profile);
+STAIRWELL_ANSWERED(ReduceRequest, Reduced);
+STAIRWELL_ANSWERED(RunRequest, RunResult);
+STAIRWELL_ANSWERED(SymbolRequest, Symbol);
+STAIRWELL_ANSWERED(TextRequest, StageText);
+
+#undef STAIRWELL_ANSWERED
+
+} // namespace stairwell::records

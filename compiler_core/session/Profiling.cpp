@@ -1,0 +1,209 @@
+#include "compiler_core/session/Profiling.h"
+
+#include "compiler_core/backend/jit/KernelFaultWatch.h"
+#include "compiler_core/backend/jit/PrintedText.h"
+#include "compiler_core/engine/DefaultPipelines.h"
+#include "compiler_core/engine/Steps.h"
+#include "compiler_core/queries/memory/PlanReader.h"
+#include "compiler_core/queries/profile/Timers.h"
+#include "compiler_core/queries/profile/Work.h"
+#include "compiler_core/session/Program.h"
+#include "compiler_core/support/errors/Files.h"
+#include "compiler_core/support/errors/Stopwatch.h"
+#include "compiler_core/support/ir/NodeNames.h"
+#include "compiler_core/tensors/RequestedInputs.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+
+namespace stairwell {
+namespace {
+
+using records::Profile;
+
+/// The stage that gets the timers, and the steps that follow it.
+struct Cut {
+  records::Stage stage;
+  records::Pipeline rest;
+};
+
+/// Timers go in while each kernel is still one op, but after the last edit, which would drop them.
+int stepsBeforeTimers(const records::Pipeline &pipeline) {
+  constexpr StringLiteral lowerings[] = {
+      "expand-contractions",    "lhlo-legalize-to-parallel-loops",
+      "convert-krnl-to-affine", "build-entry-point",
+      "lower-affine",           "convert-krnl-to-llvm"};
+  std::optional<int> cut;
+  for (auto [position, step] : llvm::enumerate(pipeline.steps())) {
+    if (step.disabled())
+      continue;
+    if (step.has_edited_text())
+      cut.reset();
+    else if (!cut && llvm::is_contained(lowerings, stepName(step)))
+      cut = position;
+  }
+  return cut.value_or(pipeline.steps_size());
+}
+
+llvm::Expected<Cut> compileToCut(const records::Recipe &recipe, Session &session) {
+  Cut cut;
+  int64_t lastIndex = 0;
+  auto onOpened = [&](const records::Opened &opened) {
+    const auto &steps = opened.pipeline().steps();
+    const auto firstAfter = steps.begin() + stepsBeforeTimers(opened.pipeline());
+    lastIndex =
+        std::count_if(steps.begin(), firstAfter, [](auto &step) { return !step.disabled(); });
+    cut.rest.mutable_steps()->Add(firstAfter, steps.end());
+  };
+  if (llvm::Error error = session.compile(recipe, onOpened, [&](const records::Stage &stage) {
+        cut.stage = stage;
+        return stage.index() < lastIndex;
+      }))
+    return error;
+  return cut;
+}
+
+double toMs(Timers::Clock::duration time) {
+  return std::chrono::duration<double, std::milli>(time).count();
+}
+
+/// Adds a row for each timed op, with all that its IR tells.
+void addKernels(Profile &result, const OpIds &ids, ArrayRef<records::Tensor> inputs) {
+  pooling::SizeChoice choice;
+  for (const records::Tensor &input : inputs) {
+    choice.shapes.emplace_back(input.shape().begin(), input.shape().end());
+    records::TensorSpec &spec = *result.add_inputs();
+    spec.set_name(input.name());
+    spec.set_type(input.type());
+    *spec.mutable_shape() = input.shape();
+  }
+  func::FuncOp entry = functionWithBuffers(ids.module());
+  pooling::SizeEvaluator sizes(entry, choice);
+  SymbolTableCollection symbols;
+  for (Operation *op : timedOps(entry)) {
+    Profile::Kernel &kernel = *result.add_kernels();
+    auto addOps = [&](Operation *outermost) {
+      Profile::Ops &ops = *kernel.add_ops();
+      ops.set_first(ids.idOf(outermost));
+      ops.set_last(ids.lastIdIn(outermost));
+    };
+    addOps(op);
+    auto call = dyn_cast<func::CallOp>(op);
+    if (call)
+      addOps(symbols.lookupNearestSymbolFrom(op, call.getCalleeAttr()));
+    kernel.set_name((call ? call.getCallee() : op->getName().getStringRef()).str());
+    for (StringRef node : nodeNames(op->getLoc()))
+      kernel.add_nodes(node.str());
+    const Work work = workOf(op, sizes, symbols);
+    if (work.flops)
+      kernel.set_flops(*work.flops);
+    if (work.bytes)
+      kernel.set_bytes(*work.bytes);
+  }
+}
+
+llvm::Error addTimes(Profile &result, Executable &code, ArrayRef<records::Tensor> inputs,
+                     int runs) {
+  Timers timers(result.kernels_size());
+  const PrintedText dropped;
+  if (auto outputs = code.run(inputs); !outputs)
+    return outputs.takeError();
+  timers.clearTotals();
+  const Stopwatch watch;
+  do {
+    timers.beginRun();
+    if (llvm::Error error = code.runAgain())
+      return error;
+    result.set_runs(result.runs() + 1);
+  } while (runs > 0 ? result.runs() < runs : watch.seconds() < 1 && result.runs() < 1000);
+  result.set_total_ms(1000 * watch.seconds() / result.runs());
+
+  for (auto [kernel, total] : llvm::zip_equal(*result.mutable_kernels(), timers.totals())) {
+    kernel.set_ms(toMs(total.time) / result.runs());
+    kernel.set_calls(static_cast<double>(total.calls) / result.runs());
+    if (kernel.has_flops())
+      kernel.set_flops(kernel.flops() * kernel.calls());
+    if (kernel.has_bytes())
+      kernel.set_bytes(kernel.bytes() * kernel.calls());
+  }
+  for (const Timers::Event &each : timers.events()) {
+    Profile::Event &event = *result.add_events();
+    event.set_kernel(each.timer);
+    event.set_start_ms(toMs(each.start));
+    event.set_ms(toMs(each.time));
+  }
+  return llvm::Error::success();
+}
+
+} // namespace
+
+llvm::Expected<Profile> profile(const records::ProfileRequest &request, Session &session) {
+  llvm::Expected<Cut> cut = compileToCut(request.recipe(), session);
+  if (!cut)
+    return cut.takeError();
+  llvm::Expected<OwnedModule> module = session.copy(cut->stage.key());
+  if (!module)
+    return module.takeError();
+  func::FuncOp entry = functionWithBuffers(module->get());
+  const std::vector<Operation *> ops = entry ? timedOps(entry) : std::vector<Operation *>();
+  if (!entry || (ops.empty() && llvm::is_contained(workLeftIn(module->get()), "onnx")))
+    return badInput("there are no loops or kernels to time in the IR after '{0}'",
+                    cut->stage.pass());
+  Timers::insert(module->get(), ops);
+  if (llvm::Error error = runPipeline(module->get(), cut->rest, session.observer()))
+    return error;
+  llvm::Expected<Program> program =
+      Program::compile(std::move(*module), session.observer(), Timers::functions());
+  if (!program)
+    return program.takeError();
+  auto inputs = resolveInputs(program->executable().signature(), request.inputs());
+  if (!inputs)
+    return inputs.takeError();
+
+  auto untimed = session.load(cut->stage.key());
+  if (!untimed)
+    return untimed.takeError();
+  Profile result;
+  result.set_stage(cut->stage.key());
+  addKernels(result, (*untimed)->ids, *inputs);
+  session.observer().begin("running the model");
+  const KernelFaultWatch faults(program->executable(), session.observer());
+  if (llvm::Error error = addTimes(result, program->executable(), *inputs, request.runs()))
+    return error;
+  return result;
+}
+
+llvm::json::Object toJson(const Profile::Kernel &kernel) {
+  auto ifKnown = [](bool isKnown, double number) {
+    return isKnown ? llvm::json::Value(number) : nullptr;
+  };
+  return llvm::json::Object{{"name", kernel.name()},
+                            {"nodes", llvm::json::Array(kernel.nodes())},
+                            {"ms", kernel.ms()},
+                            {"calls", kernel.calls()},
+                            {"flops", ifKnown(kernel.has_flops(), kernel.flops())},
+                            {"gflops", ifKnown(kernel.has_flops() && kernel.ms() > 0,
+                                               kernel.flops() / kernel.ms() / 1e6)},
+                            {"bytes", ifKnown(kernel.has_bytes(), kernel.bytes())}};
+}
+
+llvm::Error saveChromeTrace(const Profile &profile, StringRef file) {
+  llvm::json::Array events;
+  for (const Profile::Event &event : profile.events()) {
+    const Profile::Kernel &kernel = profile.kernels(event.kernel());
+    events.push_back(llvm::json::Object{
+        {"name", kernel.nodes().empty() ? kernel.name() : llvm::join(kernel.nodes(), ", ")},
+        {"cat", "kernel"},
+        {"ph", "X"},
+        {"ts", 1000 * event.start_ms()},
+        {"dur", 1000 * event.ms()},
+        {"pid", 1},
+        {"tid", 1},
+        {"args", toJson(kernel)}});
+  }
+  const llvm::json::Value trace = llvm::json::Object{{"traceEvents", std::move(events)}};
+  return writeFile(file, [&](raw_ostream &stream) { stream << trace << '\n'; });
+}
+
+} // namespace stairwell

@@ -1,0 +1,98 @@
+#pragma once
+
+#include "compiler_core/queries/graph/ModelOutline.h"
+#include "compiler_core/stages/LineageQuery.h"
+#include "compiler_core/stages/StageReader.h"
+#include "compiler_core/support/errors/Observer.h"
+
+namespace stairwell {
+
+namespace records {
+class Diff;
+class ExportRequest;
+class Exported;
+class FoundBase;
+class Graph;
+class GraphRequest;
+class MemoryPlan;
+class OpDetails;
+class OpDetailsRequest;
+class RunRequest;
+class RunResult;
+} // namespace records
+
+/// Gives the bytes of a picture file. Drawing is the program's business, since the core has no Qt.
+using PlanPainter = llvm::Expected<std::string> (*)(const records::MemoryPlan &,
+                                                    llvm::StringRef file);
+
+/// The compiler as the command line and the workers see it. All that it knows is in its store, so
+/// sessions in several processes that share a folder act as one. records/ describes each request.
+class Session {
+public:
+  Session(std::string storeFolder, Observer &observer, PlanPainter planPainter = nullptr)
+      : planPainter(planPainter), listener(observer), store(std::move(storeFolder)), reader(store),
+        lineage(store, reader) {}
+
+  /// Makes a recipe's stages, until `onStage` returns false.
+  llvm::Error compile(const records::Recipe &recipe,
+                      llvm::function_ref<void(const records::Opened &)> onOpened,
+                      llvm::function_ref<bool(const records::Stage &)> onStage,
+                      llvm::function_ref<void(const records::FoundBase &)> onBase = {});
+
+  /// Those of a pipeline's stages after the input that the store has. Nothing is compiled.
+  std::vector<records::Stage> finishedStages(llvm::StringRef input,
+                                             const records::Pipeline &pipeline);
+  /// The stages from the input to `key`.
+  llvm::Expected<std::vector<records::Stage>> stagesTo(llvm::StringRef key);
+  /// The module of a stage, to read. Past MLIR, that of the last MLIR stage.
+  llvm::Expected<std::shared_ptr<const LoadedStage>> load(llvm::StringRef key);
+  /// The same module, as the caller's own.
+  llvm::Expected<OwnedModule> copy(llvm::StringRef key);
+  /// For each op of a stage, whether its pass made or altered it. Empty if there is no such pass.
+  llvm::Expected<std::vector<bool>> alteredOps(llvm::StringRef key);
+
+  llvm::Expected<records::StageText> text(llvm::StringRef key);
+  llvm::Expected<records::Symbol> symbol(const records::SymbolRequest &request);
+  llvm::Error find(const records::FindRequest &request,
+                   llvm::function_ref<void(const records::Matches &)> onMatches);
+  llvm::Expected<records::Diagnostics> check(const records::CheckRequest &request);
+  llvm::Expected<records::EditBase> editBase(llvm::StringRef key);
+  llvm::Expected<records::Diff> diff(llvm::StringRef left, llvm::StringRef right);
+  llvm::Expected<records::Lineage> trace(const records::LineageRequest &request) {
+    return lineage.answer(request);
+  }
+
+  llvm::Expected<records::Graph> graph(const records::GraphRequest &request);
+  llvm::Expected<records::OpDetails> details(const records::OpDetailsRequest &request);
+
+  llvm::Expected<records::RunResult> run(const records::RunRequest &request);
+  llvm::Expected<records::Exported> write(const records::ExportRequest &request);
+
+  /// These two ignore the request's stage, and keep none unless the recipe has an edit.
+  llvm::Expected<records::RunResult> run(const records::Recipe &recipe,
+                                         const records::RunRequest &request);
+  llvm::Expected<records::Exported> write(const records::Recipe &recipe,
+                                          const records::ExportRequest &request);
+
+  Observer &observer() const { return listener; }
+  /// A session on the same store, with another observer.
+  std::unique_ptr<Session> sharedWith(Observer &other) const {
+    return std::make_unique<Session>(store.path(), other, planPainter);
+  }
+
+  /// Without one, a report has no pool diagram.
+  const PlanPainter planPainter;
+
+private:
+  llvm::Expected<std::string> moduleKeyOf(llvm::StringRef key);
+  llvm::Expected<OwnedModule> lastModuleOf(const records::Recipe &recipe);
+
+  Observer &listener;
+  Store store;
+  StageReader reader;
+  LineageQuery lineage;
+  /// Of the input stage with this key.
+  std::pair<std::string, ModelOutline> outline;
+};
+
+} // namespace stairwell

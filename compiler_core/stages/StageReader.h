@@ -1,0 +1,75 @@
+#pragma once
+
+#include "compiler_core/frontends/Recording.h"
+#include "compiler_core/records/StageText.pb.h"
+#include "compiler_core/stages/Store.h"
+#include "compiler_core/stages/text/ScannedText.h"
+#include "compiler_core/support/ir/OpIds.h"
+
+#include "mlir/IR/AsmState.h"
+
+#include <list>
+
+namespace stairwell {
+
+/// A stage's module. Requests share it, so it must not be changed.
+class LoadedStage {
+public:
+  explicit LoadedStage(OwnedModule owned) : module(std::move(owned)), ids(module.get()) {}
+
+  /// The names that its values are printed with.
+  mlir::AsmState &printedNames() const;
+
+  const OwnedModule module;
+  const OpIds ids;
+
+private:
+  mutable std::optional<mlir::AsmState> names;
+};
+
+/// A stage's text.
+class PrintedStage {
+public:
+  PrintedStage(records::StageText record, Syntax syntax)
+      : record(std::move(record)), syntax(syntax) {}
+
+  const ScannedText &scanned() const;
+
+  const records::StageText record;
+
+private:
+  Syntax syntax;
+  mutable std::optional<ScannedText> scan;
+};
+
+/// Makes the module and the text of a stage on demand, and keeps the last few of each.
+class StageReader {
+public:
+  explicit StageReader(Store &store) : store(store) {}
+
+  /// A module of the caller's own.
+  llvm::Expected<OwnedModule> read(llvm::StringRef key);
+  llvm::Expected<std::shared_ptr<const LoadedStage>> load(llvm::StringRef key);
+  llvm::Expected<std::shared_ptr<const PrintedStage>> print(llvm::StringRef key);
+
+  /// The text alone, which for a dump saves parsing it.
+  llvm::Expected<std::string> plainText(llvm::StringRef key);
+
+  /// The stages of a recording hold only its path; this is where it stays open.
+  llvm::Expected<const Recording &> openRecording(llvm::StringRef path);
+
+private:
+  /// By content key, the last used first.
+  template <typename T>
+  using Recent = std::list<std::pair<std::string, std::shared_ptr<const T>>>;
+
+  llvm::Expected<records::StageText> makeText(const records::StoredStage &stored);
+
+  Store &store;
+  Recent<LoadedStage> modules;
+  Recent<PrintedStage> texts;
+  std::string recordingPath;
+  std::unique_ptr<Recording> recording;
+};
+
+} // namespace stairwell

@@ -1,0 +1,125 @@
+#include "compiler_core/stages/text/StagePrinter.h"
+
+#include "compiler_core/stages/text/ScannedText.h"
+
+#include "mlir/IR/AsmState.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+using namespace mlir;
+
+namespace stairwell {
+namespace {
+
+size_t indentOf(StringRef line) { return line.find_first_not_of(" \t"); }
+
+/// For each line, the last line of the brace-delimited regions that start on it.
+std::vector<int32_t> findRegionEnds(ArrayRef<StringRef> lines) {
+  std::vector<int32_t> ends(lines.size());
+  std::vector<int32_t> open;
+  for (auto [index, line] : llvm::enumerate(lines)) {
+    ends[index] = index;
+    int32_t owner = index;
+    // `} else {` goes on with the same op, and so does a region that starts on its own line.
+    if (line.ltrim().starts_with("}") && !open.empty()) {
+      owner = open.back();
+      ends[owner] = index;
+      open.pop_back();
+    } else if (index > 0 && indentOf(line) > indentOf(lines[index - 1]) &&
+               !lines[index - 1].ends_with("{") && !lines[index - 1].ltrim().starts_with("^")) {
+      owner = index - 1;
+    }
+    if (line.rtrim().ends_with("{"))
+      open.push_back(owner);
+  }
+  return ends;
+}
+
+records::StageText withText(std::string text) {
+  if (!text.empty() && text.back() != '\n')
+    text += '\n';
+  records::StageText record;
+  record.set_text(std::move(text));
+  return record;
+}
+
+void addFunction(records::StageText &record, StringRef name, int32_t first, int32_t last) {
+  records::StageText::Function &function = *record.add_functions();
+  function.set_name(name.str());
+  function.set_first_line(first);
+  function.set_last_line(last);
+}
+
+/// `lineOf` counts from 0, and gives -1 for an op that is not in the text.
+records::StageText indexOps(std::string text, const OpIds &ids,
+                            function_ref<int32_t(Operation *)> lineOf) {
+  records::StageText record = withText(std::move(text));
+  std::vector<int32_t> ends = findRegionEnds(splitLines(record.text()));
+  record.mutable_line_ops()->Resize(ends.size(), -1);
+  // In pre-order, so an op takes its lines from the ops around it.
+  for (auto [id, op] : llvm::enumerate(ids.ops())) {
+    int32_t first = lineOf(op);
+    if (first >= std::ssize(ends))
+      first = -1;
+    int32_t last = first < 0 ? -1 : ends[first];
+    record.add_first_lines(first);
+    record.add_last_lines(last);
+    if (first < 0)
+      continue;
+    std::fill_n(record.mutable_line_ops()->begin() + first, last - first + 1, id);
+    if (auto function = dyn_cast<FunctionOpInterface>(op); function && !function.isExternal())
+      addFunction(record, function.getName(), first, last);
+  }
+  return record;
+}
+
+} // namespace
+
+OpPrintingFlags stagePrintingFlags() {
+  return OpPrintingFlags().assumeVerified().elideLargeResourceString(0);
+}
+
+records::StageText printStage(const OpIds &ids) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  AsmState::LocationMap places;
+  AsmState state(ids.module(), stagePrintingFlags(), &places);
+  ids.module()->print(stream, state);
+  // The section for weights is printed even when they are all left out.
+  StringRef wanted = StringRef(text).rtrim();
+  wanted.consume_back("{-#\n\n#-}");
+  text.resize(wanted.rtrim().size());
+  return indexOps(std::move(text), ids,
+                  [&](Operation *op) { return static_cast<int32_t>(places.lookup(op).first) - 1; });
+}
+
+records::StageText indexParsedText(std::string text, const OpIds &ids) {
+  return indexOps(std::move(text), ids, [&](Operation *op) {
+    auto place = op->getLoc()->findInstanceOf<FileLineColLoc>();
+    // An implicit terminator has the place of the op that holds it.
+    bool isImplicit = op->getParentOp() && op->getParentOp()->getLoc() == op->getLoc();
+    return place && !isImplicit ? static_cast<int32_t>(place.getLine()) - 1 : -1;
+  });
+}
+
+records::StageText indexLines(std::string text) {
+  records::StageText record = withText(std::move(text));
+  std::vector<StringRef> lines = splitLines(record.text());
+  std::vector<int32_t> ends = findRegionEnds(lines);
+  for (auto [index, line] : llvm::enumerate(lines)) {
+    record.add_line_ops(index);
+    record.add_first_lines(index);
+    record.add_last_lines(ends[index]);
+    StringRef start = line.ltrim();
+    if (start.starts_with("define ") || start.split(' ').first.ends_with("func")) {
+      StringRef name = start.split('@').second.split('(').first.trim('"');
+      addFunction(record, name, index, ends[index]);
+    } else if (start.consume_front(".type") && start.consume_back("@function")) {
+      addFunction(record, start.trim(" \t,\""), index, index);
+    } else if (start.starts_with(".Lfunc_end") && !record.functions().empty()) {
+      record.mutable_functions()->rbegin()->set_last_line(index);
+    }
+  }
+  return record;
+}
+
+} // namespace stairwell

@@ -1,0 +1,26 @@
+#include "compiler_core/support/errors/MemoryLimit.h"
+
+#include "llvm/Support/ErrorHandling.h"
+
+#include <sys/resource.h>
+#include <sys/sysinfo.h>
+#include <unistd.h>
+
+#include "compiler_core/support/MachineShare.h"
+
+namespace stairwell {
+
+void limitMemory() {
+  llvm::install_out_of_memory_new_handler();
+  // The sanitizer's shadow memory alone is over any such limit.
+  if (LLVM_ADDRESS_SANITIZER_BUILD)
+    return;
+  rlimit limit{};
+  getrlimit(RLIMIT_DATA, &limit);
+  int64_t bytes = std::min(get_phys_pages() * getpagesize(),
+                           MachineShare::read().memoryBytes.value_or(INT64_MAX));
+  limit.rlim_cur = std::min<rlim_t>(limit.rlim_cur, bytes / 4 * 3);
+  setrlimit(RLIMIT_DATA, &limit);
+}
+
+} // namespace stairwell

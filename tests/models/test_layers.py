@@ -1,0 +1,31 @@
+"""The build's check that a layer includes only those that it uses."""
+
+import subprocess
+
+import pytest
+from stairwell import CHECKOUT
+
+TABLE = """set(layers "compiler_core/low;compiler_core/low/inner;compiler_core/high")
+set(visible_from_compiler_core/low "compiler_core/low")
+set(visible_from_compiler_core/high "compiler_core/high;compiler_core/low")
+"""
+
+
+@pytest.mark.parametrize(
+    ("file", "header", "is_allowed"),
+    [
+        ("high/deep/A.cpp", "compiler_core/low/other/B.h", True),
+        ("low/A.cpp", "compiler_core/high/B.h", False),
+        ("high/A.cpp", "compiler_core/low/inner/B.h", False),
+        ("high/A.cpp", "views/frame/View.h", False),
+    ],
+)
+def test_an_include(tmp_path, file, header, is_allowed):
+    source = tmp_path / "compiler_core" / file
+    source.parent.mkdir(parents=True)
+    source.write_text(f'#include "{header}"\n')
+    (tmp_path / "table.cmake").write_text(f"{TABLE}set(files compiler_core/{file})")
+    command = ["cmake", "-DTABLE=table.cmake", "-P", CHECKOUT / "cmake" / "CheckLayers.cmake"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (result.returncode == 0) == is_allowed
+    assert (f"may not include {header}" in result.stderr) != is_allowed

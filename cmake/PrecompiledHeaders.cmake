@@ -34,7 +34,8 @@ stairwell_precompile(plain HEADERS ${standard_headers} ${protobuf_headers})
 stairwell_precompile(mlir
   INCLUDE_DIRS ${MLIR_INCLUDE_DIRS}
   HEADERS ${standard_headers} ${protobuf_headers}
-    llvm/ADT/TypeSwitch.h llvm/Support/Error.h llvm/Support/FormatVariadic.h
+    llvm/ADT/TypeSwitch.h llvm/Support/Error.h llvm/Support/FormatVariadic.h llvm/Support/JSON.h
+    mlir/Dialect/LLVMIR/LLVMDialect.h mlir/Dialect/Tensor/IR/Tensor.h mlir/IR/Remarks.h
     mlir/Dialect/Affine/IR/AffineOps.h mlir/Dialect/Arith/IR/Arith.h mlir/Dialect/Func/IR/FuncOps.h
     mlir/Dialect/Math/IR/Math.h mlir/Dialect/MemRef/IR/MemRef.h mlir/Dialect/SCF/IR/SCF.h
     mlir/Dialect/Vector/IR/VectorOps.h mlir/IR/Builders.h mlir/IR/DialectImplementation.h

@@ -9,7 +9,7 @@ stairwell_layer(support PCH plain)
 stairwell_layer(records PCH plain USES support SOURCES ${record_sources} LINK protobuf::libprotobuf)
 
 stairwell_layer(support/errors USES records)
-stairwell_layer(support/ir USES support/errors)
+stairwell_layer(support/ir USES support/errors LINK ${CMAKE_DL_LIBS})
 stairwell_layer(sizes)
 stairwell_layer(tensors USES support/ir LINK onnx_proto PkgConfig::Zip ${Pixbuf_LINK_LIBRARIES})
 
@@ -45,6 +45,8 @@ stairwell_layer(queries USES stages memory LINK PkgConfig::Graphviz)
 list(TRANSFORM front_ends PREPEND frontends/)
 stairwell_layer(session USES engine queries backend loops ${front_ends})
 
+# Nothing in a program calls these by a name that libMLIR lacks, so the linker must be told.
+target_link_options(stairwell_support_ir INTERFACE LINKER:--undefined=stairwellDriverHooks)
 target_compile_options(stairwell_memory_placement PRIVATE -O3)
 # Not through an imported target, whose -pthread the precompiled headers were made without.
 list(TRANSFORM Pixbuf_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE pixbuf_flags)

@@ -284,6 +284,10 @@
         <source>%L1 unchanged lines</source>
         <translation>%L1 unveränderte Zeilen</translation>
     </message>
+    <message>
+        <source>Constants and allocations</source>
+        <translation>Konstanten und Allokationen</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::Commands</name>
@@ -1269,6 +1273,14 @@
             <numerusform>%n ONNX-Operationen zeigen den Fehler noch:</numerusform>
         </translation>
     </message>
+    <message>
+        <source>No pass is found to blame, but no way of compiling gives the expected outputs: %1</source>
+        <translation>Kein schuldiger Pass gefunden, aber keine Art zu kompilieren ergibt die erwarteten Ausgaben: %1</translation>
+    </message>
+    <message>
+        <source>The first wrong rewrite: %L1, %2</source>
+        <translation>Die erste falsche Umformung: %L1, %2</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::IrView</name>
@@ -1403,6 +1415,10 @@
     <message>
         <source>−%L1</source>
         <translation>−%L1</translation>
+    </message>
+    <message>
+        <source>Rewrite %L1 of %L2: %3</source>
+        <translation>Umformung %L1 von %L2: %3</translation>
     </message>
 </context>
 <context>
@@ -1653,6 +1669,14 @@ Die deutsche Fassung ist maschinell übersetzt.</translation>
     <message>
         <source>Cannot write %1: %2</source>
         <translation>%1 kann nicht geschrieben werden: %2</translation>
+    </message>
+    <message>
+        <source>Show this rewrite of that pass.</source>
+        <translation>Diese Umformung jenes Passes zeigen.</translation>
+    </message>
+    <message>
+        <source>--rewrite needs --stage, and a number from 1.</source>
+        <translation>--rewrite braucht --stage und eine Zahl ab 1.</translation>
     </message>
 </context>
 <context>
@@ -2337,6 +2361,69 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     </message>
 </context>
 <context>
+    <name>stairwell::RewriteBar</name>
+    <message>
+        <source>Pattern, op or node</source>
+        <translation>Muster, Op oder Knoten</translation>
+    </message>
+    <message>
+        <source>There is no further such rewrite.</source>
+        <translation>Es gibt keine weitere solche Umformung.</translation>
+    </message>
+    <message>
+        <source>Open or Close the Pass</source>
+        <translation>Pass auf- oder zuklappen</translation>
+    </message>
+    <message>
+        <source>Alt+Return</source>
+        <translation>Alt+Return</translation>
+    </message>
+    <message>
+        <source>Previous Rewrite</source>
+        <translation>Vorige Umformung</translation>
+    </message>
+    <message>
+        <source>Alt+Shift+Up</source>
+        <translation>Alt+Shift+Up</translation>
+    </message>
+    <message>
+        <source>Next Rewrite</source>
+        <translation>Nächste Umformung</translation>
+    </message>
+    <message>
+        <source>Alt+Shift+Down</source>
+        <translation>Alt+Shift+Down</translation>
+    </message>
+    <message>
+        <source>Previous Rewrite of the Selection</source>
+        <translation>Vorige Umformung der Auswahl</translation>
+    </message>
+    <message>
+        <source>Alt+Shift+PgUp</source>
+        <translation>Alt+Shift+PgUp</translation>
+    </message>
+    <message>
+        <source>Next Rewrite of the Selection</source>
+        <translation>Nächste Umformung der Auswahl</translation>
+    </message>
+    <message>
+        <source>Alt+Shift+PgDown</source>
+        <translation>Alt+Shift+PgDown</translation>
+    </message>
+    <message>
+        <source>Replaying the pass…</source>
+        <translation>Der Pass wird wiederholt…</translation>
+    </message>
+    <message>
+        <source>All patterns (%L1)</source>
+        <translation>Alle Muster (%L1)</translation>
+    </message>
+    <message>
+        <source>%1 (%L2)</source>
+        <translation>%1 (%L2)</translation>
+    </message>
+</context>
+<context>
     <name>stairwell::RunController</name>
     <message>
         <source>Compile for the Inputs</source>
@@ -2948,6 +3035,89 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     <message>
         <source>%L1 ms</source>
         <translation>%L1 ms</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::WhyView</name>
+    <message>
+        <source>Why</source>
+        <translation>Warum</translation>
+    </message>
+    <message>
+        <source>All remarks</source>
+        <translation>Alle Bemerkungen</translation>
+    </message>
+    <message>
+        <source>Declined</source>
+        <translation>Abgelehnt</translation>
+    </message>
+    <message>
+        <source>Done</source>
+        <translation>Getan</translation>
+    </message>
+    <message>
+        <source>Found</source>
+        <translation>Festgestellt</translation>
+    </message>
+    <message>
+        <source>Filter</source>
+        <translation>Filter</translation>
+    </message>
+    <message>
+        <source>&amp;Why?</source>
+        <translation>&amp;Warum?</translation>
+    </message>
+    <message>
+        <source>Ctrl+Y</source>
+        <translation>Ctrl+Y</translation>
+    </message>
+    <message>
+        <source>No remarks</source>
+        <translation>Keine Bemerkungen</translation>
+    </message>
+    <message>
+        <source>No stage yet</source>
+        <translation>Noch keine Stufe</translation>
+    </message>
+    <message>
+        <source>The selected ops</source>
+        <translation>Die gewählten Operationen</translation>
+    </message>
+    <message>
+        <source>Asking the passes…</source>
+        <translation>Die Passes werden befragt…</translation>
+    </message>
+    <message>
+        <source>%L1 more are not shown.</source>
+        <translation>%L1 weitere werden nicht gezeigt.</translation>
+    </message>
+    <message>
+        <source>No remark matches</source>
+        <translation>Keine Bemerkung passt</translation>
+    </message>
+    <message>
+        <source>This pass has no remarks</source>
+        <translation>Dieser Pass hat keine Bemerkungen</translation>
+    </message>
+    <message>
+        <source>Click a line, a node or a buffer to read what all passes decided about it.</source>
+        <translation>Klicken Sie auf eine Zeile, einen Knoten oder einen Puffer, um zu lesen, was alle Passes dazu entschieden haben.</translation>
+    </message>
+    <message>
+        <source>No pass has a remark about the selection</source>
+        <translation>Kein Pass hat eine Bemerkung zur Auswahl</translation>
+    </message>
+    <message>
+        <source>declined</source>
+        <translation>abgelehnt</translation>
+    </message>
+    <message>
+        <source>done</source>
+        <translation>getan</translation>
+    </message>
+    <message>
+        <source>found</source>
+        <translation>festgestellt</translation>
     </message>
 </context>
 <context>

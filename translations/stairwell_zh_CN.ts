@@ -284,6 +284,10 @@
         <source>%L1 unchanged lines</source>
         <translation>%L1 行未更改</translation>
     </message>
+    <message>
+        <source>Constants and allocations</source>
+        <translation>常量与内存分配</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::Commands</name>
@@ -1267,6 +1271,14 @@
             <numerusform>%n 个 ONNX 算子仍能复现该错误：</numerusform>
         </translation>
     </message>
+    <message>
+        <source>No pass is found to blame, but no way of compiling gives the expected outputs: %1</source>
+        <translation>未找到有问题的 Pass，但任何编译方式都得不到预期输出：%1</translation>
+    </message>
+    <message>
+        <source>The first wrong rewrite: %L1, %2</source>
+        <translation>第一个错误的重写：%L1，%2</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::IrView</name>
@@ -1401,6 +1413,10 @@
     <message>
         <source>−%L1</source>
         <translation>−%L1</translation>
+    </message>
+    <message>
+        <source>Rewrite %L1 of %L2: %3</source>
+        <translation>重写 %L1 / %L2：%3</translation>
     </message>
 </context>
 <context>
@@ -1651,6 +1667,14 @@ Licensed under Apache-2.0.</source>
     <message>
         <source>Cannot write %1: %2</source>
         <translation>无法写入 %1：%2</translation>
+    </message>
+    <message>
+        <source>Show this rewrite of that pass.</source>
+        <translation>显示该 Pass 的这次重写。</translation>
+    </message>
+    <message>
+        <source>--rewrite needs --stage, and a number from 1.</source>
+        <translation>--rewrite 需要 --stage 和一个从 1 开始的数字。</translation>
     </message>
 </context>
 <context>
@@ -2335,6 +2359,69 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
     </message>
 </context>
 <context>
+    <name>stairwell::RewriteBar</name>
+    <message>
+        <source>Pattern, op or node</source>
+        <translation>模式、操作或节点</translation>
+    </message>
+    <message>
+        <source>There is no further such rewrite.</source>
+        <translation>没有更多这样的重写。</translation>
+    </message>
+    <message>
+        <source>Open or Close the Pass</source>
+        <translation>展开或收起 Pass</translation>
+    </message>
+    <message>
+        <source>Alt+Return</source>
+        <translation>Alt+Return</translation>
+    </message>
+    <message>
+        <source>Previous Rewrite</source>
+        <translation>上一个重写</translation>
+    </message>
+    <message>
+        <source>Alt+Shift+Up</source>
+        <translation>Alt+Shift+Up</translation>
+    </message>
+    <message>
+        <source>Next Rewrite</source>
+        <translation>下一个重写</translation>
+    </message>
+    <message>
+        <source>Alt+Shift+Down</source>
+        <translation>Alt+Shift+Down</translation>
+    </message>
+    <message>
+        <source>Previous Rewrite of the Selection</source>
+        <translation>所选内容的上一个重写</translation>
+    </message>
+    <message>
+        <source>Alt+Shift+PgUp</source>
+        <translation>Alt+Shift+PgUp</translation>
+    </message>
+    <message>
+        <source>Next Rewrite of the Selection</source>
+        <translation>所选内容的下一个重写</translation>
+    </message>
+    <message>
+        <source>Alt+Shift+PgDown</source>
+        <translation>Alt+Shift+PgDown</translation>
+    </message>
+    <message>
+        <source>Replaying the pass…</source>
+        <translation>正在重放 Pass…</translation>
+    </message>
+    <message>
+        <source>All patterns (%L1)</source>
+        <translation>所有模式（%L1）</translation>
+    </message>
+    <message>
+        <source>%1 (%L2)</source>
+        <translation>%1（%L2）</translation>
+    </message>
+</context>
+<context>
     <name>stairwell::RunController</name>
     <message>
         <source>Compile for the Inputs</source>
@@ -2944,6 +3031,89 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
     <message>
         <source>%L1 ms</source>
         <translation>%L1 ms</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::WhyView</name>
+    <message>
+        <source>Why</source>
+        <translation>原因</translation>
+    </message>
+    <message>
+        <source>All remarks</source>
+        <translation>所有说明</translation>
+    </message>
+    <message>
+        <source>Declined</source>
+        <translation>已放弃</translation>
+    </message>
+    <message>
+        <source>Done</source>
+        <translation>已执行</translation>
+    </message>
+    <message>
+        <source>Found</source>
+        <translation>发现</translation>
+    </message>
+    <message>
+        <source>Filter</source>
+        <translation>筛选</translation>
+    </message>
+    <message>
+        <source>&amp;Why?</source>
+        <translation>为什么？(&amp;W)</translation>
+    </message>
+    <message>
+        <source>Ctrl+Y</source>
+        <translation>Ctrl+Y</translation>
+    </message>
+    <message>
+        <source>No remarks</source>
+        <translation>没有说明</translation>
+    </message>
+    <message>
+        <source>No stage yet</source>
+        <translation>尚无阶段</translation>
+    </message>
+    <message>
+        <source>The selected ops</source>
+        <translation>所选算子</translation>
+    </message>
+    <message>
+        <source>Asking the passes…</source>
+        <translation>正在询问各个 Pass…</translation>
+    </message>
+    <message>
+        <source>%L1 more are not shown.</source>
+        <translation>另有 %L1 条未显示。</translation>
+    </message>
+    <message>
+        <source>No remark matches</source>
+        <translation>没有匹配的说明</translation>
+    </message>
+    <message>
+        <source>This pass has no remarks</source>
+        <translation>此 Pass 没有说明</translation>
+    </message>
+    <message>
+        <source>Click a line, a node or a buffer to read what all passes decided about it.</source>
+        <translation>点击一行、一个节点或一个缓冲区，查看所有 Pass 对它所做的决定。</translation>
+    </message>
+    <message>
+        <source>No pass has a remark about the selection</source>
+        <translation>没有 Pass 对所选内容作出说明</translation>
+    </message>
+    <message>
+        <source>declined</source>
+        <translation>已放弃</translation>
+    </message>
+    <message>
+        <source>done</source>
+        <translation>已执行</translation>
+    </message>
+    <message>
+        <source>found</source>
+        <translation>发现</translation>
     </message>
 </context>
 <context>

@@ -34,6 +34,11 @@ public:
   void addAfter(std::string &value) {
     add("--after", value, "The stage: its index, its pass, or PASS#2 for the pass's second run");
   }
+  /// `--rewrite`, likewise. The value should start negative.
+  void addRewrite(int &value) {
+    add("--rewrite", value,
+        "The IR after this many of that pass's rewrites; 0 is the stage before");
+  }
 };
 
 /// A subcommand of stairwell-cli. Each is one file, which ends in a `Commands::Add`.

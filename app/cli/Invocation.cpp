@@ -41,6 +41,11 @@ Expected<records::Stage> Invocation::stageAfter(StringRef after) {
                   join(passes, ", "));
 }
 
+Expected<records::Stage> Invocation::stageAfter(StringRef after, int rewrite) {
+  Expected<records::Stage> stage = stageAfter(after);
+  return stage && rewrite >= 0 ? session.stageAfterRewrite(*stage, rewrite) : std::move(stage);
+}
+
 Error Invocation::compileAll(records::Opened &opened, std::vector<records::Stage> &stages) {
   return session.compile(
       recipe, [&](const records::Opened &found) { opened = found; },
@@ -62,6 +67,16 @@ void Invocation::print(llvm::json::Object result) {
 
 json::Value jsonNumber(double number) {
   return std::isfinite(number) ? json::Value(number) : json::Value(nullptr);
+}
+
+json::Value textOrNull(const std::string &text) {
+  return text.empty() ? json::Value(nullptr) : json::Value(text);
+}
+
+std::string firstFew(ArrayRef<StringRef> names) {
+  constexpr size_t few = 3;
+  return join(names.take_front(few), ", ") +
+         (names.size() > few ? formatv(" and {0} more", names.size() - few).str() : "");
 }
 
 } // namespace stairwell

@@ -16,6 +16,8 @@ public:
 
   /// Compiles as far as the stage that `--after` names. Without a name, that is the last in MLIR.
   llvm::Expected<records::Stage> stageAfter(llvm::StringRef after);
+  /// The IR after that many of its pass's rewrites; the whole stage for a negative number.
+  llvm::Expected<records::Stage> stageAfter(llvm::StringRef after, int rewrite);
 
   /// Compiles to the end. If that fails, `stages` has those that were finished.
   llvm::Error compileAll(records::Opened &opened, std::vector<records::Stage> &stages);
@@ -49,6 +51,12 @@ private:
 
 /// JSON has no NaN and no infinity; they become null.
 llvm::json::Value jsonNumber(double number);
+
+/// Null if it is empty.
+llvm::json::Value textOrNull(const std::string &text);
+
+/// "a, b, c and 9 more".
+std::string firstFew(llvm::ArrayRef<llvm::StringRef> names);
 
 /// An array of the strings or numbers in a range.
 template <typename Range>

@@ -108,6 +108,7 @@ int main(int argc, char **argv) {
       "[FILE]");
   parser.addOptions(
       {{"stage", MainWindow::tr("Show this stage. PASS#2 is a pass's second run."), "PASS|INDEX"},
+       {"rewrite", MainWindow::tr("Show this rewrite of that pass."), "N"},
        {"node", MainWindow::tr("Select this ONNX node."), "NAME"},
        {"screenshot", MainWindow::tr("Save the window once it is filled, and exit."), "OUT.png"},
        {"load-pass-plugin", MainWindow::tr("Load an MLIR pass plugin."), "FILE"},
@@ -120,6 +121,9 @@ int main(int argc, char **argv) {
     return fail(WrongUsage, MainWindow::tr("Give at most one file."));
   if (files.empty() && (parser.isSet("stage") || parser.isSet("node")))
     return fail(WrongUsage, MainWindow::tr("--stage and --node need a file."));
+
+  if (parser.isSet("rewrite") && (!parser.isSet("stage") || parser.value("rewrite").toInt() < 1))
+    return fail(WrongUsage, MainWindow::tr("--rewrite needs --stage, and a number from 1."));
 
   QStringList workerOptions;
   std::vector<std::string> plugins;
@@ -136,7 +140,7 @@ int main(int argc, char **argv) {
   MainWindow window(QApplication::applicationFilePath(), workerOptions);
   window.show();
   window.document().open(files.value(0));
-  window.goTo(parser.value("stage"), parser.value("node"));
+  window.goTo(parser.value("stage"), parser.value("node"), parser.value("rewrite").toInt());
   if (parser.isSet("screenshot"))
     takeScreenshot(window, parser.value("screenshot"), !files.empty());
   else

@@ -12,6 +12,7 @@
 #include "views/profile/ProfileView.h"
 #include "views/run/RunView.h"
 #include "views/search/SearchView.h"
+#include "views/why/WhyView.h"
 
 #include <QDockWidget>
 #include <QSettings>
@@ -21,7 +22,7 @@ namespace {
 
 constexpr const char *layoutSetting = "window/docks";
 /// Raise it when docks are added or renamed, so that older layouts are set aside.
-constexpr int layoutVersion = 1;
+constexpr int layoutVersion = 2;
 
 } // namespace
 
@@ -37,6 +38,7 @@ void Docks::addViews() {
   auto *comparison = add<ComparisonView>(Below, "comparison");
   auto *search = add<SearchView>(Below, "search");
   auto *diagnostics = add<DiagnosticsView>(Below, "diagnostics");
+  add<WhyView>(Below, "why");
 
   setCentralWidget(ir = new IrView(workbench));
   QAction *findAll = workbench.commands.add(

@@ -10,6 +10,7 @@
 #include "views/frame/Controls.h"
 #include "views/frame/Theme.h"
 #include "views/ir/IrView.h"
+#include "views/pipeline/PipelineView.h"
 #include "views/pipeline/Steps.h"
 #include "views/recipe/RecipeControls.h"
 #include "views/start/StartPage.h"
@@ -179,7 +180,8 @@ void MainWindow::showDocument() {
   }
 }
 
-void MainWindow::goTo(const QString &stage, const QString &node) {
+void MainWindow::goTo(const QString &stage, const QString &node, int rewrite) {
+  soughtRewrite = rewrite;
   soughtStage = stage;
   soughtNode = node;
   seekStage();
@@ -193,6 +195,8 @@ void MainWindow::seekStage() {
   if (int index = shared.compilation.findStage(soughtStage); index >= 0) {
     soughtStage.clear();
     shared.selection.setStage(index);
+    if (soughtRewrite > 0)
+      findChild<PipelineView *>()->openPass().open(index, soughtRewrite);
   } else if (shared.compilation.state() != Compilation::State::Running) {
     Q_EMIT stageNotFound(tr("There is no stage %1.").arg(std::exchange(soughtStage, {})));
   }

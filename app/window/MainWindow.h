@@ -27,8 +27,8 @@ public:
   Document &document() { return *openDocument; }
 
   /// Goes to an index, a pass's name or NAME#2 as soon as there is such a stage, and selects an
-  /// ONNX node. Either may be empty.
-  void goTo(const QString &stage, const QString &node);
+  /// ONNX node. Either may be empty. A `rewrite` above 0 is one of that stage's pass.
+  void goTo(const QString &stage, const QString &node, int rewrite = 0);
   /// Whether no worker and no view has anything left to do.
   bool isSettled() const;
 
@@ -55,6 +55,7 @@ private:
   Docks *docks;
   QToolBar *toolBar;
   QString soughtStage, soughtNode;
+  int soughtRewrite = 0;
 };
 
 } // namespace stairwell

@@ -8,6 +8,7 @@
 #include "compiler_core/records/Export.pb.h"
 #include "compiler_core/records/Graph.pb.h"
 #include "compiler_core/records/Replies.h"
+#include "compiler_core/records/Rewrites.pb.h"
 #include "compiler_core/records/Run.pb.h"
 #include "compiler_core/session/MemoryPlans.h"
 #include "compiler_core/session/Profiling.h"
@@ -73,7 +74,10 @@ llvm::Error handleRequest(const google::protobuf::Any &body, Session &session, S
   dispatch.on<FindRequest>([&](auto &request) { return session.find(request, send); });
   dispatch.on<CheckRequest>([&](auto &request) { return session.check(request); });
   dispatch.on<EditBaseRequest>([&](auto &request) { return session.editBase(request.stage()); });
-  dispatch.on<DiffRequest>([&](auto &pair) { return session.diff(pair.left(), pair.right()); });
+  dispatch.on<DiffRequest>([&](auto &request) { return session.diff(request); });
+  dispatch.on<RewritesRequest>([&](auto &request) { return session.rewrites(request.stage()); });
+  dispatch.on<RemarksRequest>([&](auto &request) { return session.remarks(request); });
+  dispatch.on<PatternHistoryRequest>([&](auto &request) { return session.patterns(request); });
   dispatch.on<LineageRequest>([&](auto &request) { return session.trace(request); });
   dispatch.on<PassCatalogRequest>([&](auto &) { return makePassCatalog(); });
   dispatch.on<ParsePipelineRequest>([&](auto &request) { return parsePipeline(request.text()); });

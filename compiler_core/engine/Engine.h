@@ -19,7 +19,7 @@ public:
   /// Runs a step on the stage `before`. `made` has its key and its place already. The engine says
   /// what kind of stage it is, whether it changed and what it can do, and puts its module or its
   /// text in the store. It adds a table of origins if it knows them; otherwise they are found by
-  /// comparing the texts.
+  /// comparing the texts. If it sets the stage's `step`, a `Replay` finds its rewrites and remarks.
   virtual llvm::Error run(const records::Step &step, const records::StoredStage &before,
                           records::StoredStage &made, Observer &observer) = 0;
 };

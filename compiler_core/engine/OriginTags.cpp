@@ -1,5 +1,6 @@
 #include "compiler_core/engine/OriginTags.h"
 
+#include "compiler_core/engine/rewrites/Structure.h"
 #include "compiler_core/support/ir/OriginTag.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -17,16 +18,10 @@ void forEachArgument(Operation *op, function_ref<void(BlockArgument)> visit) {
       llvm::for_each(block.getArguments(), visit);
 }
 
-/// Of what an op is, whatever its operands and regions.
-size_t hashOf(Operation *op) {
-  return llvm::hash_combine(op->getName(), op->getRawDictionaryAttrs(), op->hashProperties(),
-                            TypeRange(op->getResultTypes()));
-}
-
 size_t fingerprintOf(ModuleOp module) {
   llvm::hash_code hash(0);
   module->walk([&](Operation *op) {
-    hash = llvm::hash_combine(hash, op, op->getBlock(), op->getLoc(), hashOf(op),
+    hash = llvm::hash_combine(hash, op, op->getBlock(), op->getLoc(), hashOfForm(op),
                               llvm::hash_combine_range(op->getOperands()),
                               llvm::hash_combine_range(op->getSuccessors()));
     forEachArgument(
@@ -91,7 +86,7 @@ OriginTags::OriginTags(ModuleOp module) : module(module) {
     auto tag = [id = tagged.size()](Location location) -> Location {
       return OriginTag::wrap(location, id);
     };
-    tagged.push_back({op, hashOf(op), op->getLoc()});
+    tagged.push_back({op, hashOfForm(op), op->getLoc()});
     op->setLoc(tag(op->getLoc()));
     forEachArgument(op, [&](BlockArgument argument) { argument.setLoc(tag(argument.getLoc())); });
   });
@@ -109,7 +104,7 @@ SmallVector<int32_t, 2> OriginTags::parentsOfUntagged(Operation *op) {
       idOfAddress[before.address] = id;
   }
   if (auto same = idOfAddress.find(op);
-      same != idOfAddress.end() && tagged[same->second].hash == hashOf(op))
+      same != idOfAddress.end() && tagged[same->second].hash == hashOfForm(op))
     return {same->second};
 
   SmallVector<int32_t, 2> parents;
@@ -147,8 +142,8 @@ void OriginTags::findOutlined(const OpIds &ids, records::Origins &origins) const
   }
 }
 
-records::Origins OriginTags::collect() {
-  OpIds ids(module);
+records::Origins OriginTags::collectFrom(ModuleOp changed) {
+  OpIds ids(changed);
   Untagger untagger;
   records::Origins origins;
   for (Operation *op : ids.ops()) {
@@ -159,8 +154,9 @@ records::Origins OriginTags::collect() {
     });
     if (parents.empty())
       parents = parentsOfUntagged(op);
-    bool isAltered = parents.size() != 1 || tagged[parents.front()].address != op ||
-                     tagged[parents.front()].hash != hashOf(op);
+    bool isAltered = parents.size() != 1 ||
+                     (changed == module && tagged[parents.front()].address != op) ||
+                     tagged[parents.front()].hash != hashOfForm(op);
     // An index constant serves the whole function, and says nothing of the op that first wanted it.
     if (!isAltered || !isa<arith::ConstantIndexOp>(op))
       origins.mutable_parents()->Add(parents.begin(), parents.end());

@@ -23,7 +23,9 @@ public:
   bool moduleChanged() const;
 
   /// Takes the tags off. Call it once.
-  records::Origins collect();
+  records::Origins collect() { return collectFrom(module); }
+  /// The same for the module, or for any number of copies that were made of it while it had tags.
+  records::Origins collectFrom(mlir::ModuleOp changed);
 
 private:
   /// The op may have been erased since, so its address is only ever compared.

@@ -79,6 +79,8 @@ llvm::Error OwnEngine::changeModule(const records::Step &step, const records::St
     return error;
   records::Stage &stage = *made.mutable_stage();
   stage.set_seconds(watch.seconds());
+  if (step.has_pass())
+    *made.mutable_step() = step;
   if (tags->moduleChanged() || before.stage().kind() != records::Stage::MLIR)
     return keepModule(made, std::exchange(tags, std::nullopt)->collect(), observer);
 

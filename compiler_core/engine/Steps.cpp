@@ -1,5 +1,6 @@
 #include "compiler_core/engine/Steps.h"
 
+#include "compiler_core/engine/rewrites/CycleWatch.h"
 #include "compiler_core/memory/pooling/PoolCheck.h"
 #include "compiler_core/memory/pooling/Pools.h"
 #include "compiler_core/support/errors/Files.h"
@@ -177,6 +178,12 @@ StringRef stepSummary(const records::Step &step) {
 
 llvm::Error runPass(ModuleOp module, const records::Step &step, Observer &observer,
                     StringRef stage) {
+  CycleWatch watch(module);
+  return runPass(module, step, observer, watch, stage);
+}
+
+llvm::Error runPass(ModuleOp module, const records::Step &step, Observer &observer,
+                    const CycleWatch &watch, StringRef stage) {
   StringRef name = stepName(step);
   observer.begin(name, records::Activity::PASS);
   MLIRContext *context = module.getContext();
@@ -192,7 +199,10 @@ llvm::Error runPass(ModuleOp module, const records::Step &step, Observer &observ
   DiagnosticCollector diagnostics(*context, name, stage);
   bool reorders = llvm::is_contained(reorderingPasses, name);
   auto before = reorders ? inPlaceFingerprints(module) : SmallVector<OperationFingerPrint>();
-  if (failed(passes.run(module)))
+  LogicalResult result = passes.run(module);
+  if (!watch.cycle().empty())
+    emitWarning(watch.cyclePlace(), watch.cycle());
+  if (failed(result))
     return diagnostics.takeError("the pass failed");
   if (reorders && before != inPlaceFingerprints(module))
     module->setAttr(pooling::reorderedAttribute, StringAttr::get(context, name));

@@ -8,6 +8,8 @@
 
 namespace stairwell {
 
+class CycleWatch;
+
 /// The passes in MLIR's pipeline syntax, known or not: `func.func(a,b)` gives `func.func(a)` and
 /// `func.func(b)`.
 std::vector<std::string> splitPipeline(llvm::StringRef text);
@@ -27,5 +29,8 @@ llvm::StringRef stepSummary(const records::Step &step);
 /// Runs a step's pass, and verifies the result. Diagnostics name `stage` as the pass's input.
 llvm::Error runPass(mlir::ModuleOp module, const records::Step &step, Observer &observer,
                     llvm::StringRef stage = "");
+/// The same, under a watch of the caller's.
+llvm::Error runPass(mlir::ModuleOp module, const records::Step &step, Observer &observer,
+                    const CycleWatch &watch, llvm::StringRef stage = "");
 
 } // namespace stairwell

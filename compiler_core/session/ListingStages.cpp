@@ -3,6 +3,7 @@
 #include "compiler_core/backend/llvm/LlvmProgram.h"
 #include "compiler_core/stages/text/StagePrinter.h"
 #include "compiler_core/support/errors/Stopwatch.h"
+#include "compiler_core/support/ir/NodeNames.h"
 
 using namespace mlir;
 
@@ -37,6 +38,16 @@ records::Origins originsOf(const Listing &listing) {
     origins.add_altered(true);
   }
   return origins;
+}
+
+void addNodes(records::Remarks &remarks, ModuleOp module) {
+  if (remarks.remarks().empty())
+    return;
+  OpIds ids(module);
+  for (records::Remark &remark : *remarks.mutable_remarks())
+    for (int32_t id : remark.ops())
+      for (StringRef node : nodeNames(ids.op(id)->getLoc()))
+        remark.add_nodes(node.str());
 }
 
 } // namespace
@@ -80,6 +91,9 @@ llvm::Error addListings(StageWriter &writer, Store &store,
       made.mutable_stage()->set_seconds(watch.seconds());
       made.mutable_stage()->set_ops(countInstructions(listing->text));
       if (llvm::Error error = store.write(keyOf(stage), originsOf(*listing)))
+        return error;
+      addNodes(listing->remarks, module);
+      if (llvm::Error error = store.write(keyOf(stage), listing->remarks))
         return error;
       return store.write(keyOf(stage), indexLines(std::move(listing->text)));
     };

@@ -18,24 +18,6 @@ using namespace mlir;
 namespace stairwell {
 namespace {
 
-llvm::Error readExpected(const records::RunRequest &request, const records::Signature &signature,
-                         records::RunResult &result) {
-  if (request.expected_files_size() > signature.outputs_size())
-    return badInput("{0} expected outputs were given, but the model has {1}",
-                    request.expected_files_size(), signature.outputs_size());
-  for (auto [file, spec] : llvm::zip(request.expected_files(), signature.outputs()))
-    if (llvm::Error error = readTensor(file, spec).moveInto(*result.add_expected()))
-      return error;
-  if (!request.expected_files().empty() || request.inputs().data_folder().empty())
-    return llvm::Error::success();
-  llvm::Expected<TestData> data = readTestData(request.inputs().data_folder());
-  if (!data)
-    return data.takeError();
-  for (records::Tensor &tensor : data->outputs)
-    *result.add_expected() = std::move(tensor);
-  return llvm::Error::success();
-}
-
 double medianOf(std::vector<double> values) {
   llvm::sort(values);
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
@@ -104,8 +86,12 @@ llvm::Expected<records::RunResult> Program::run(const records::RunRequest &reque
   }
   if (!inputs)
     return inputs.takeError();
-  if (llvm::Error error = readExpected(request, code->signature(), result))
-    return error;
+  auto expected =
+      readExpectedOutputs(request.expected_files(), request.inputs(), code->signature());
+  if (!expected)
+    return expected.takeError();
+  for (records::Tensor &tensor : *expected)
+    *result.add_expected() = std::move(tensor);
 
   observer.begin("running the model");
   KernelFaultWatch faults(*code, observer);

@@ -12,7 +12,6 @@
 #include "compiler_core/session/ListingStages.h"
 #include "compiler_core/session/Program.h"
 #include "compiler_core/session/Report.h"
-#include "compiler_core/stages/text/TextDiff.h"
 #include "compiler_core/support/errors/Files.h"
 #include "compiler_core/support/errors/Stopwatch.h"
 #include "compiler_core/support/ir/Diagnostics.h"
@@ -232,19 +231,6 @@ llvm::Expected<records::Diagnostics> Session::check(const records::CheckRequest 
 
 llvm::Expected<records::EditBase> Session::editBase(StringRef key) {
   return editBaseOf(key, reader);
-}
-
-llvm::Expected<records::Diff> Session::diff(StringRef left, StringRef right) {
-  auto leftText = reader.print(left);
-  if (!leftText)
-    return leftText.takeError();
-  auto rightText = reader.print(right);
-  if (!rightText)
-    return rightText.takeError();
-  records::Diff diff = diffTexts((*leftText)->scanned(), (*rightText)->scanned());
-  diff.set_left(left.str());
-  diff.set_right(right.str());
-  return diff;
 }
 
 llvm::Expected<OwnedModule> Session::lastModuleOf(const records::Recipe &recipe) {

@@ -9,6 +9,7 @@ namespace stairwell {
 
 namespace records {
 class Diff;
+class DiffRequest;
 class ExportRequest;
 class Exported;
 class FoundBase;
@@ -17,6 +18,11 @@ class GraphRequest;
 class MemoryPlan;
 class OpDetails;
 class OpDetailsRequest;
+class PatternHistory;
+class PatternHistoryRequest;
+class Remarks;
+class RemarksRequest;
+class Rewrites;
 class RunRequest;
 class RunResult;
 } // namespace records
@@ -31,7 +37,11 @@ class Session {
 public:
   Session(std::string storeFolder, Observer &observer, PlanPainter planPainter = nullptr)
       : planPainter(planPainter), listener(observer), store(std::move(storeFolder)), reader(store),
-        lineage(store, reader) {}
+        lineage(store, reader) {
+    store.addRewriteStage = [this](llvm::StringRef key) { return addRewriteStage(key); };
+  }
+  Session(const Session &) = delete;
+  Session &operator=(const Session &) = delete;
 
   /// Makes a recipe's stages, until `onStage` returns false.
   llvm::Error compile(const records::Recipe &recipe,
@@ -57,10 +67,18 @@ public:
                    llvm::function_ref<void(const records::Matches &)> onMatches);
   llvm::Expected<records::Diagnostics> check(const records::CheckRequest &request);
   llvm::Expected<records::EditBase> editBase(llvm::StringRef key);
-  llvm::Expected<records::Diff> diff(llvm::StringRef left, llvm::StringRef right);
+  llvm::Expected<records::Diff> diff(const records::DiffRequest &request);
   llvm::Expected<records::Lineage> trace(const records::LineageRequest &request) {
     return lineage.answer(request);
   }
+
+  llvm::Expected<records::Rewrites> rewrites(llvm::StringRef key);
+  /// After that many of the rewrites that make `whole`: 0 gives the stage before.
+  llvm::Expected<records::Stage> stageAfterRewrite(const records::Stage &whole, int rewrite);
+  /// A module of the caller's own that can run, for a rewrite that is not the last.
+  llvm::Expected<OwnedModule> copyAfterRewrite(llvm::StringRef key, int rewrite);
+  llvm::Expected<records::Remarks> remarks(const records::RemarksRequest &request);
+  llvm::Expected<records::PatternHistory> patterns(const records::PatternHistoryRequest &request);
 
   llvm::Expected<records::Graph> graph(const records::GraphRequest &request);
   llvm::Expected<records::OpDetails> details(const records::OpDetailsRequest &request);
@@ -84,6 +102,7 @@ public:
   const PlanPainter planPainter;
 
 private:
+  llvm::Error addRewriteStage(llvm::StringRef key);
   llvm::Expected<std::string> moduleKeyOf(llvm::StringRef key);
   llvm::Expected<OwnedModule> lastModuleOf(const records::Recipe &recipe);
 

@@ -27,13 +27,6 @@ constexpr size_t mostKeptTables = 200;
 /// Dumps are related by diffing them, so only the stages near the chosen one are.
 constexpr int furthestDump = 4;
 
-ArrayRef<int32_t> parentsOf(const records::Origins &origins, int32_t op) {
-  if (op < 0 || op >= origins.ends_size())
-    return {};
-  const int32_t *all = origins.parents().data();
-  return {all + (op == 0 ? 0 : origins.ends(op - 1)), all + origins.ends(op)};
-}
-
 Ops sorted(Ops ops) {
   llvm::sort(ops);
   ops.erase(llvm::unique(ops), ops.end());
@@ -130,6 +123,13 @@ Ops opsOfNode(const OpIds &ids, StringRef node) {
 }
 
 } // namespace
+
+ArrayRef<int32_t> parentsOf(const records::Origins &origins, int32_t op) {
+  if (op < 0 || op >= origins.ends_size())
+    return {};
+  const int32_t *all = origins.parents().data();
+  return {all + (op == 0 ? 0 : origins.ends(op - 1)), all + origins.ends(op)};
+}
 
 records::Origins originsByDiff(const PrintedStage &left, const PrintedStage &right) {
   records::Diff diff = diffTexts(left.scanned(), right.scanned());

@@ -5,6 +5,9 @@
 
 namespace stairwell {
 
+/// Those of an op, in the stage before.
+llvm::ArrayRef<int32_t> parentsOf(const records::Origins &origins, int32_t op);
+
 /// For each op of `right`, the op of `left` that the diff pairs it with, if any.
 records::Origins originsByDiff(const PrintedStage &left, const PrintedStage &right);
 

@@ -1,5 +1,6 @@
 #include "compiler_core/stages/Store.h"
 
+#include "compiler_core/records/RewriteStages.h"
 #include "compiler_core/support/errors/Files.h"
 #include "compiler_core/support/ir/Blobs.h"
 #include "compiler_core/support/ir/Diagnostics.h"
@@ -75,6 +76,9 @@ llvm::Error Store::addSeries(StringRef prefix, ArrayRef<records::StoredStage> se
 }
 
 llvm::Expected<const records::StoredStage &> Store::get(StringRef key) {
+  if (addRewriteStage && key.contains(rewriteSeparator) && !find(key))
+    if (llvm::Error error = addRewriteStage(key))
+      return error;
   if (const records::StoredStage *stage = find(key))
     return *stage;
   return badInput("there is no stage with the key '{0}'", key);
@@ -166,10 +170,22 @@ llvm::Error Store::writeNewWeights(records::StoredStage &stage, MLIRContext &con
 llvm::Error Store::writeModule(records::StoredStage &stage, ModuleOp module) {
   if (llvm::Error error = writeNewWeights(stage, *module.getContext()))
     return error;
+  return writeSnapshot(stage.stage().key(), module);
+}
+
+llvm::Error Store::writeWithoutNewWeights(records::StoredStage &stage, ModuleOp module) {
+  // An earlier weight may have had the same key.
+  for (Blob *blob : blobsOf(*module.getContext()))
+    if (!blob->getBlob() || !isMapped(*blob->getBlob()))
+      stage.add_weights()->set_key(blob->getKey().str());
+  return writeSnapshot(stage.stage().key(), module);
+}
+
+llvm::Error Store::writeSnapshot(StringRef key, ModuleOp module) const {
   BytecodeWriterConfig config;
   config.setElideResourceDataFlag();
   // Writing fails only for a version that is asked for and cannot be had.
-  return writeFile(pathOf(stage.stage().key(), "mlirbc"),
+  return writeFile(pathOf(key, "mlirbc"),
                    [&](raw_ostream &stream) { (void)writeBytecodeToFile(module, stream, config); });
 }
 
@@ -202,7 +218,8 @@ llvm::Error Store::bindWeights(StringRef key, MLIRContext &context) {
       weights[weight.key()] = &weight;
   for (Blob *blob : blobsOf(context)) {
     const records::StoredWeight *weight = weights.lookup(blob->getKey());
-    if (!weight || (blob->getBlob() && !blob->getBlob()->getData().empty()))
+    if (!weight || weight->file().empty() ||
+        (blob->getBlob() && !blob->getBlob()->getData().empty()))
       continue;
     llvm::Expected<AsmResourceBlob> mapped = map(*weight);
     if (!mapped)

@@ -18,6 +18,9 @@ class Store {
 public:
   explicit Store(std::string folder) : folder(std::move(folder)) {}
 
+  /// Called by `get` for a stage in the middle of a pass that is not there yet.
+  std::function<llvm::Error(llvm::StringRef key)> addRewriteStage;
+
   const std::string &path() const { return folder; }
 
   /// The key of what follows from the stage `previous` by `cause`.
@@ -40,6 +43,8 @@ public:
   /// Writes the snapshot of `stage`, and those weights that are not in a file yet, which it adds to
   /// `stage`. From then on the module maps them, and their memory is free.
   llvm::Error writeModule(records::StoredStage &stage, mlir::ModuleOp module);
+  /// The same, but those weights are without values when it is read.
+  llvm::Error writeWithoutNewWeights(records::StoredStage &stage, mlir::ModuleOp module);
   llvm::Expected<OwnedModule> readModule(llvm::StringRef key);
 
   /// Gives each weight in `context` that has no bytes those that its key has at a stage.
@@ -47,6 +52,7 @@ public:
 
 private:
   std::string pathOf(llvm::StringRef key, llvm::StringRef extension) const;
+  llvm::Error writeSnapshot(llvm::StringRef key, mlir::ModuleOp module) const;
   llvm::Error writeNewWeights(records::StoredStage &stage, mlir::MLIRContext &context);
   llvm::Expected<mlir::AsmResourceBlob> map(const records::StoredWeight &weight);
   bool isMapped(const mlir::AsmResourceBlob &blob) const;

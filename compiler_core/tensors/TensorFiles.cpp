@@ -122,4 +122,22 @@ Expected<TestData> readTestData(StringRef folder) {
   return data;
 }
 
+llvm::Expected<std::vector<records::Tensor>>
+readExpectedOutputs(const google::protobuf::RepeatedPtrField<std::string> &files,
+                    const records::Inputs &inputs, const records::Signature &signature) {
+  if (files.size() > signature.outputs_size())
+    return badInput("{0} expected outputs were given, but the model has {1}", files.size(),
+                    signature.outputs_size());
+  std::vector<records::Tensor> outputs;
+  for (auto [file, spec] : llvm::zip(files, signature.outputs()))
+    if (llvm::Error error = readTensor(file, spec).moveInto(outputs.emplace_back()))
+      return error;
+  if (!files.empty() || inputs.data_folder().empty())
+    return outputs;
+  llvm::Expected<TestData> data = readTestData(inputs.data_folder());
+  if (!data)
+    return data.takeError();
+  return std::move(data->outputs);
+}
+
 } // namespace stairwell

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler_core/records/Inputs.pb.h"
 #include "compiler_core/records/Tensor.pb.h"
 
 #include "llvm/ADT/StringRef.h"
@@ -30,5 +31,10 @@ struct TestData {
 
 /// Reads such a folder; .npy files with those names do too.
 llvm::Expected<TestData> readTestData(llvm::StringRef folder);
+
+/// Those of `files`, in order. Without any, those of the inputs' test-data folder.
+llvm::Expected<std::vector<records::Tensor>>
+readExpectedOutputs(const google::protobuf::RepeatedPtrField<std::string> &files,
+                    const records::Inputs &inputs, const records::Signature &signature);
 
 } // namespace stairwell

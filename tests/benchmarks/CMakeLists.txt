@@ -2,3 +2,7 @@ stairwell_program(responsiveness PCH qt SOURCES Responsiveness.cpp LINK stairwel
 add_dependencies(responsiveness stairwell)
 set_target_properties(responsiveness PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+stairwell_program(stepping PCH qt SOURCES Stepping.cpp LINK stairwell_window_fixture)
+add_dependencies(stepping stairwell)
+set_target_properties(stepping PROPERTIES
+                      RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

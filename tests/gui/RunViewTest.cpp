@@ -223,7 +223,7 @@ private Q_SLOTS:
     fixture.settle();
     fixture.trigger("run.blame");
     QVERIFY2(finding().startsWith("edit (stage 1) is to blame"), qPrintable(finding() + fault()));
-    QVERIFY(compilation.remarks().at(compilation.stages()[1].key()).isFault);
+    QVERIFY(compilation.verdicts().at(compilation.stages()[1].key()).isFault);
     QCOMPARE(fixture.workbench().selection.stageIndex(), 1);
   }
 
@@ -263,7 +263,7 @@ private Q_SLOTS:
     view->investigations.reduceInto(fixture.temporaryPath("a reproducer"));
     fixture.settle();
     QVERIFY2(finding().startsWith("1 ONNX op"), qPrintable(finding() + fault()));
-    QVERIFY(compilation.remarks().at(compilation.stages()[1].key()).isFault);
+    QVERIFY(compilation.verdicts().at(compilation.stages()[1].key()).isFault);
     QVERIFY(WindowFixture::contentOf(fixture.temporaryPath("a reproducer/reduced.mlir"))
                 .contains("onnx.Sub"));
 

@@ -28,7 +28,9 @@ def with_fault(model, level: str, after: str, fault: str) -> list[object]:
 
 @pytest.mark.parametrize("model", [ATTENTION, RESIDUAL])
 def test_a_correct_pipeline_is_not_blamed(model):
-    assert json.loads(cli("blame", model, "--json")) == {"pass": None, "nodes": []}
+    assert json.loads(cli("blame", model, "--json")) == dict.fromkeys(
+        ["pass", "rewrite", "pattern"]
+    ) | {"nodes": []}
 
 
 @pytest.mark.parametrize(

@@ -4,3 +4,6 @@ add_subdirectory(${PROJECT_SOURCE_DIR}/examples/pass_plugin example)
 
 add_library(faulty-passes MODULE FaultyPasses.cpp)
 stairwell_configure(faulty-passes mlir)
+
+add_library(faulty-patterns MODULE FaultyPatterns.cpp)
+stairwell_configure(faulty-patterns mlir)

@@ -122,9 +122,9 @@ void Compilation::setPinned(bool isPinned) {
   Q_EMIT pinnedChanged();
 }
 
-void Compilation::setRemarks(std::map<std::string, Remark> remarks) {
-  stageRemarks = std::move(remarks);
-  Q_EMIT remarksChanged();
+void Compilation::setVerdicts(std::map<std::string, Verdict> verdicts) {
+  stageVerdicts = std::move(verdicts);
+  Q_EMIT verdictsChanged();
 }
 
 void Compilation::compile(const records::Recipe &recipe) {
@@ -138,7 +138,7 @@ void Compilation::compile(const records::Recipe &recipe) {
     *request.mutable_recipe() = recipe;
     channel.send(request);
   }
-  setRemarks({});
+  setVerdicts({});
   Q_EMIT recipeChanged();
   Q_EMIT diagnosticsChanged();
   Q_EMIT stateChanged();

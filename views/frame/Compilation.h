@@ -29,7 +29,7 @@ public:
   };
 
   /// A few words beside a stage in the pipeline list, such as its error against -O0.
-  struct Remark {
+  struct Verdict {
     QString text;
     bool isFault = false;
   };
@@ -67,9 +67,9 @@ public:
   const std::optional<Result> &pinned() const { return pinnedResult; }
   void setPinned(bool isPinned);
 
-  /// By stage key. Remarks last until the recipe changes.
-  const std::map<std::string, Remark> &remarks() const { return stageRemarks; }
-  void setRemarks(std::map<std::string, Remark> remarks);
+  /// By stage key. Verdicts last until the recipe changes.
+  const std::map<std::string, Verdict> &verdicts() const { return stageVerdicts; }
+  void setVerdicts(std::map<std::string, Verdict> verdicts);
 
 Q_SIGNALS:
   /// Another file, or none: every stage key is void, and every request should be dropped.
@@ -86,7 +86,7 @@ Q_SIGNALS:
   /// Or the options of runs.
   void inputsChanged();
   void pinnedChanged();
-  void remarksChanged();
+  void verdictsChanged();
 
 private:
   class RecipeChange;
@@ -103,7 +103,7 @@ private:
   State currentState = State::Closed;
   size_t confirmedStages = 0;
   std::vector<records::Diagnostic> messages;
-  std::map<std::string, Remark> stageRemarks;
+  std::map<std::string, Verdict> stageVerdicts;
   QString runningPass;
   QUndoStack changes;
 };

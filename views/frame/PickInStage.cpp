@@ -12,10 +12,12 @@ const std::vector<int> &PickInStage::opsIn(const std::string &stageKey) {
   channel.drop();
   const bool isKnown = pick.stage == stage && pick.node.empty();
   ops = isKnown ? pick.ops : std::vector<int>();
-  if (!isKnown && !pick.isEmpty() && !stage.empty())
+  isAsking = !isKnown && !pick.isEmpty() && !stage.empty();
+  if (isAsking)
     channel.ask(selection.lineageRequest({stage}), [this](const records::Lineage &lineage) {
       for (const records::RelatedOps &related : lineage.stages())
         ops.assign(related.ops().begin(), related.ops().end());
+      isAsking = false;
       Q_EMIT arrived();
     });
   return ops;

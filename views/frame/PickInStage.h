@@ -15,6 +15,7 @@ public:
 
   /// Op ids, ascending. It is empty at first, if a worker has to be asked.
   const std::vector<int> &opsIn(const std::string &stageKey);
+  bool isWaiting() const { return isAsking; }
 
 Q_SIGNALS:
   void arrived();
@@ -25,6 +26,7 @@ private:
   Selection::Pick pick;
   std::string stage;
   std::vector<int> ops;
+  bool isAsking = false;
 };
 
 } // namespace stairwell

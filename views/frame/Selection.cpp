@@ -1,9 +1,20 @@
 #include "views/frame/Selection.h"
 
 #include "compiler_core/records/Lineage.pb.h"
+#include "compiler_core/records/RewriteStages.h"
 #include "views/frame/Text.h"
 
 namespace stairwell {
+namespace {
+
+Selection::Pick pickOf(const std::string &stageKey, std::vector<int> ops) {
+  std::ranges::sort(ops);
+  ops.erase(std::unique(ops.begin(), ops.end()), ops.end());
+  return ops.empty() ? Selection::Pick()
+                     : Selection::Pick{.stage = stageKey, .ops = std::move(ops)};
+}
+
+} // namespace
 
 Selection::Selection(Compilation &compilation, Workers &workers)
     : compilation(compilation), channel(workers, Lane::Query) {
@@ -17,17 +28,20 @@ Selection::Selection(Compilation &compilation, Workers &workers)
   connect(&compilation, &Compilation::stagesChanged, this, &Selection::followStages);
 }
 
-const records::Stage *Selection::stage() const {
+const records::Stage *Selection::wholeStage() const {
   return index >= 0 && index < std::ssize(compilation.stages()) ? &compilation.stages()[index]
                                                                 : nullptr;
 }
 
-void Selection::setStage(int stageIndex) {
+void Selection::setStage(int stageIndex, std::optional<Rewrite> rewrite) {
   if (stageIndex < 0)
     return;
-  if (stageIndex != index)
+  if (stageIndex != index || rewrite != inside)
     remember();
   wantedIndex = stageIndex;
+  inside = std::move(rewrite);
+  wholeKey =
+      stageIndex < std::ssize(compilation.stages()) ? compilation.stages()[stageIndex].key() : "";
   followStages();
 }
 
@@ -36,13 +50,16 @@ void Selection::pickOps(std::vector<int> ops, const QObject *by) {
 }
 
 void Selection::pickOpsOf(const std::string &stageKey, std::vector<int> ops, const QObject *by) {
-  std::ranges::sort(ops);
-  ops.erase(std::unique(ops.begin(), ops.end()), ops.end());
-  Pick pick = ops.empty() ? Pick() : Pick{.stage = stageKey, .ops = std::move(ops)};
+  Pick pick = pickOf(stageKey, std::move(ops));
   if (pick == picked)
     return;
   remember();
   setPick(std::move(pick), by);
+}
+
+void Selection::followWith(const std::string &stageKey, std::vector<int> ops) {
+  if (Pick pick = pickOf(stageKey, std::move(ops)); pick != picked)
+    setPick(std::move(pick), nullptr);
 }
 
 void Selection::pickNode(const QString &name, const QObject *by) {
@@ -67,7 +84,7 @@ void Selection::remember() {
   if (index < 0)
     return;
   future.clear();
-  past.push_back({index, picked});
+  past.push_back(here());
   if (past.size() > longestHistory)
     past.pop_front();
 }
@@ -75,10 +92,12 @@ void Selection::remember() {
 void Selection::travel(std::deque<Place> &from, std::deque<Place> &to) {
   if (from.empty())
     return;
-  to.push_back({index, picked});
+  to.push_back(here());
   Place place = std::move(from.back());
   from.pop_back();
   wantedIndex = place.stageIndex;
+  inside = place.rewrite;
+  wholeKey = place.wholeKey;
   followStages();
   setPick(std::move(place.pick), nullptr);
 }
@@ -93,8 +112,12 @@ void Selection::setPick(Pick pick, const QObject *by) {
 
 void Selection::followStages() {
   index = std::min<int>(wantedIndex, std::ssize(compilation.stages()) - 1);
+  if (!wholeStage() || wholeStage()->key() != wholeKey)
+    inside.reset();
+  partial = inside ? std::optional(stageAtRewrite(*wholeStage(), inside->number, inside->count))
+                   : std::nullopt;
   std::string newKey = stage() ? stage()->key() : std::string();
-  if (newKey == key)
+  if (std::exchange(shownRewrite, inside) == inside && newKey == key)
     return;
   key = newKey;
   currentOps.clear();

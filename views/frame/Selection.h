@@ -28,18 +28,32 @@ public:
     bool operator==(const Pick &) const = default;
   };
 
+  /// A place inside a pass: after `number` of its `count` rewrites.
+  struct Rewrite {
+    int number;
+    int count;
+    QString pattern;
+
+    bool operator==(const Rewrite &) const = default;
+  };
+
   Selection(Compilation &compilation, Workers &workers);
 
   /// Null while there is none. Valid until control returns to the event loop.
-  const records::Stage *stage() const;
+  const records::Stage *stage() const { return partial ? &*partial : wholeStage(); }
+  /// Inside a pass, the stage that it ends with.
+  const records::Stage *wholeStage() const;
+  const std::optional<Rewrite> &rewrite() const { return inside; }
   /// -1 while there is none.
   int stageIndex() const { return index; }
-  void setStage(int stageIndex);
+  void setStage(int stageIndex, std::optional<Rewrite> rewrite = std::nullopt);
 
   /// Picks ops of the current stage, or clears the pick. `by` is the view that the user did it in.
   void pickOps(std::vector<int> ops, const QObject *by = nullptr);
   /// Picks ops of any stage; the current stage stays.
   void pickOpsOf(const std::string &stageKey, std::vector<int> ops, const QObject *by = nullptr);
+  /// The same as part of the last step, so that going back undoes both.
+  void followWith(const std::string &stageKey, std::vector<int> ops);
   void pickNode(const QString &name, const QObject *by = nullptr);
   const Pick &pick() const { return picked; }
 
@@ -69,8 +83,12 @@ private:
   struct Place {
     int stageIndex;
     Pick pick;
+    std::optional<Rewrite> rewrite;
+    /// The rewrite is one of this stage only.
+    std::string wholeKey;
   };
 
+  Place here() const { return {index, picked, inside, wholeKey}; }
   void remember();
   void travel(std::deque<Place> &from, std::deque<Place> &to);
   void setPick(Pick pick, const QObject *by);
@@ -82,7 +100,9 @@ private:
   /// The stage that the user asked for, which may be compiling again.
   int wantedIndex = 0;
   int index = -1;
-  std::string key;
+  std::optional<Rewrite> inside, shownRewrite;
+  std::optional<records::Stage> partial;
+  std::string key, wholeKey;
   Pick picked;
   std::vector<int> currentOps;
   QStringList rootNodes;

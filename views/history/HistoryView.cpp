@@ -1,6 +1,6 @@
 #include "views/history/HistoryView.h"
 
-#include "compiler_core/records/Lineage.pb.h"
+#include "compiler_core/records/Rewrites.pb.h"
 #include "views/frame/Controls.h"
 #include "views/frame/Text.h"
 #include "views/frame/Theme.h"
@@ -9,9 +9,15 @@
 #include <QTreeWidget>
 
 namespace stairwell {
+namespace {
+
+enum Role { StageIndex = Qt::UserRole, FirstRewrite, RewriteCount };
+
+} // namespace
 
 HistoryView::HistoryView(Workbench &workbench)
-    : View(workbench), channel(workbench.workers, Lane::Background), origin(makeLabel()),
+    : View(workbench), channel(workbench.workers, Lane::Background),
+      patternChannel(workbench.workers, Lane::Background), origin(makeLabel()),
       passes(new QTreeWidget), placeholder(new Placeholder(this)) {
   setWindowTitle(tr("History"));
   origin->setMargin(6);
@@ -25,8 +31,13 @@ HistoryView::HistoryView(Workbench &workbench)
   stack(this, {origin, passes});
 
   connect(passes, &QTreeWidget::currentItemChanged, this, [&workbench](QTreeWidgetItem *item) {
-    if (item)
-      workbench.selection.setStage(item->data(0, Qt::UserRole).toInt());
+    if (!item)
+      return;
+    std::optional<Selection::Rewrite> rewrite;
+    if (item->parent())
+      rewrite = {item->data(0, FirstRewrite).toInt(), item->data(0, RewriteCount).toInt(),
+                 item->text(0)};
+    workbench.selection.setStage(item->data(0, StageIndex).toInt(), rewrite);
   });
   connect(&channel, &Channel::failed, this,
           [this](const QString &message) { placeholder->showMessage(tr("No history"), message); });
@@ -40,6 +51,7 @@ HistoryView::HistoryView(Workbench &workbench)
 
 void HistoryView::refresh() {
   channel.drop();
+  patternChannel.drop();
   if (workbench.selection.pick().isEmpty())
     return placeholder->showMessage(
         tr("Nothing is selected"),
@@ -51,7 +63,15 @@ void HistoryView::refresh() {
   passes->setEnabled(false);
   placeholder->hide();
   channel.ask(workbench.selection.lineageRequest(keys),
-              [this](const records::Lineage &lineage) { list(lineage); });
+              [this, keys](const records::Lineage &lineage) {
+                list(lineage);
+                // This takes longer, since the passes are run again.
+                records::PatternHistoryRequest request;
+                *request.mutable_ops() = workbench.selection.lineageRequest(keys);
+                patternChannel.ask(request, [this](const records::PatternHistory &history) {
+                  addPatterns(history);
+                });
+              });
 }
 
 void HistoryView::list(const records::Lineage &lineage) {
@@ -72,19 +92,43 @@ void HistoryView::list(const records::Lineage &lineage) {
     QString size = stages[index].kind() == records::Stage::MLIR ? tr("ops: %L1") : tr("lines: %L1");
     auto *item = new QTreeWidgetItem(passes, {QString::fromStdString(stages[index].pass()),
                                               exists ? size.arg(related.ops_size()) : tr("gone")});
-    item->setData(0, Qt::UserRole, index);
+    item->setData(0, StageIndex, index);
     item->setForeground(1, Theme::colors().dimText);
     item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
   }
   markCurrentStage();
 }
 
+void HistoryView::addPatterns(const records::PatternHistory &history) {
+  const std::vector<records::Stage> &stages = workbench.compilation.stages();
+  for (int row = 0; row < passes->topLevelItemCount(); ++row) {
+    QTreeWidgetItem *pass = passes->topLevelItem(row);
+    int index = pass->data(0, StageIndex).toInt();
+    for (const records::PatternHistory::Use &use : history.uses()) {
+      if (index >= std::ssize(stages) || use.stage() != stages[index].key())
+        continue;
+      auto *item =
+          new QTreeWidgetItem(pass, {QString::fromStdString(use.pattern()),
+                                     use.times() > 1 ? u"× %L1"_qs.arg(use.times()) : QString()});
+      item->setData(0, StageIndex, index);
+      item->setData(0, FirstRewrite, use.first());
+      item->setData(0, RewriteCount, use.rewrites());
+      for (int column : {0, 1})
+        item->setForeground(column, Theme::colors().dimText);
+      item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
+    }
+  }
+  passes->expandAll();
+}
+
 void HistoryView::markCurrentStage() {
+  if (workbench.selection.rewrite() && passes->currentItem() && passes->currentItem()->parent() &&
+      passes->currentItem()->data(0, StageIndex) == workbench.selection.stageIndex())
+    return;
   QSignalBlocker quiet(passes);
   QTreeWidgetItem *latest = nullptr;
   for (int row = 0; row < passes->topLevelItemCount(); ++row)
-    if (passes->topLevelItem(row)->data(0, Qt::UserRole).toInt() <=
-        workbench.selection.stageIndex())
+    if (passes->topLevelItem(row)->data(0, StageIndex).toInt() <= workbench.selection.stageIndex())
       latest = passes->topLevelItem(row);
   passes->setCurrentItem(latest);
 }

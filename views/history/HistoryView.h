@@ -8,9 +8,10 @@ class QTreeWidget;
 namespace stairwell {
 namespace records {
 class Lineage;
+class PatternHistory;
 } // namespace records
 
-/// The passes that touched what is selected.
+/// The passes that touched what is selected, and their patterns that did.
 class HistoryView : public View {
   Q_OBJECT
 
@@ -22,9 +23,10 @@ protected:
 
 private:
   void list(const records::Lineage &lineage);
+  void addPatterns(const records::PatternHistory &history);
   void markCurrentStage();
 
-  Channel channel;
+  Channel channel, patternChannel;
   QLabel *origin;
   QTreeWidget *passes;
   Placeholder *placeholder;

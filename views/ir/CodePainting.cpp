@@ -1,4 +1,5 @@
 #include "views/frame/Theme.h"
+#include "views/ir/BandGutter.h"
 #include "views/ir/CodePane.h"
 #include "views/ir/Highlighting.h"
 
@@ -41,7 +42,9 @@ private:
     painter.setPen(colors.dimText);
     painter.drawText(QRect(0, area.y(), gutter, area.height()), Qt::AlignCenter, u"⋯"_qs);
     painter.drawText(area.adjusted(gutter + pane.characterWidth() / 2, 0, 0, 0), Qt::AlignVCenter,
-                     CodePane::tr("%L1 unchanged lines").arg(strip.hiddenRows));
+                     (pane.rows().isMinor(strip.row)
+                          ? CodePane::tr("Constants and allocations")
+                          : CodePane::tr("%L1 unchanged lines").arg(strip.hiddenRows)));
   }
 
   void paintBackground() {
@@ -49,7 +52,9 @@ private:
       painter.fillRect(area, colors.errorFill);
     else if (isSelected())
       painter.fillRect(area, colors.selectedFill);
-    else if (pane.rows().isChanged(strip.row))
+    else if (int band = pane.rows().bandOf(strip.row); band >= 0)
+      painter.fillRect(area, bandFill(band));
+    else if (pane.rows().isChanged(strip.row) && !pane.rows().isByLineage())
       painter.fillRect(area, side == Left ? colors.removedFill : colors.addedFill);
     auto after = pane.selectedRanges.upper_bound(line);
     if (pane.lineErrors.contains(line) ||
@@ -66,7 +71,7 @@ private:
     if (first > 0 || (&strip != pane.rows().strips().data() && (&strip)[-1].row == strip.row))
       return;
     qreal width = pane.characterWidth();
-    bool isChanged = pane.rows().isChanged(strip.row);
+    bool isChanged = pane.rows().isChanged(strip.row) && pane.rows().bandOf(strip.row) < 0;
     bool hasCursor = pane.cursor && pane.cursor->line == line;
     painter.setPen(hasCursor   ? colors.text
                    : isChanged ? changeColor()
@@ -184,7 +189,7 @@ protected:
                         .lighter(Theme::instance().isDark() ? 85 : 135);
     for (int64_t strip = 0; strip < count; ++strip)
       if (int row = rows.strips()[strip].row;
-          rows.isChanged(row) && rows.lineAt(row, pane.paneSide) >= 0) {
+          rows.isChanged(row) && !rows.isByLineage() && rows.lineAt(row, pane.paneSide) >= 0) {
         tick(strip, 0, change);
         // On to the last strip of this pixel.
         strip = std::max(strip, ((lastY + 1) * count - 1) / std::max(height(), 1));

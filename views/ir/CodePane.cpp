@@ -138,6 +138,13 @@ void CodePane::scrollToLine(int line) {
     verticalScrollBar()->setValue(rows().stripOf({line, 0}, paneSide));
 }
 
+void CodePane::scrollToRow(int row) {
+  constexpr int stripsAbove = 2;
+  const auto &strips = rows().strips();
+  int strip = std::ranges::lower_bound(strips, row, {}, &Rows::Strip::row) - strips.begin();
+  verticalScrollBar()->setValue(strip < stripsInSight() / 3 ? 0 : strip - stripsAbove);
+}
+
 qreal CodePane::characterWidth() const { return QFontMetricsF(font()).horizontalAdvance('x'); }
 
 int CodePane::stripHeight() const {
@@ -209,6 +216,7 @@ void CodePane::updateScrollBars() {
   horizontalScrollBar()->setPageStep(viewport()->width());
   horizontalScrollBar()->setSingleStep(3 * characterWidth());
   viewport()->update();
+  Q_EMIT laidOut();
 }
 
 void CodePane::resizeEvent(QResizeEvent *) {

@@ -52,6 +52,9 @@ public:
   /// The first line in sight, or -1.
   int topLine() const;
   void scrollToLine(int line);
+  /// Puts a row near the top.
+  void scrollToRow(int row);
+  int stripHeight() const;
   /// How many columns of text fit.
   int columnsInSight() const;
   /// The middle of a character, in the viewport's coordinates.
@@ -63,6 +66,8 @@ Q_SIGNALS:
   void definitionWanted(stairwell::TextPosition position);
   void hovered(stairwell::TextPosition position, const QPoint &globalPoint);
   void geometryChanged();
+  /// Its strips are others.
+  void laidOut();
   void focused();
 
 protected:
@@ -83,7 +88,6 @@ private:
   /// The left edge of each byte of a strip from its first, and of its end, as far as `lastX`.
   std::vector<qreal> edgesOf(const Rows::Strip &strip, qreal lastX) const;
   qreal characterWidth() const;
-  int stripHeight() const;
   int gutterWidth() const;
   int stripsInSight() const { return std::max(1, viewport()->height() / stripHeight()); }
   /// Null below the last.

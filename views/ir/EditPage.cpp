@@ -95,7 +95,7 @@ void EditPage::open(const records::Stage &stage, std::shared_ptr<const CodeListi
 
 bool EditPage::beginFailedEdit() {
   const Compilation &compilation = workbench.compilation;
-  records::Stage stage = *workbench.selection.stage();
+  records::Stage stage = *workbench.selection.wholeStage();
   const int position = failedEditOf(compilation);
   if (position < 0 || stage.key() != compilation.stages().back().key())
     return false;

@@ -1,8 +1,10 @@
 #include "views/ir/IrView.h"
 
 #include "compiler_core/records/Lineage.pb.h"
+#include "compiler_core/records/RewriteStages.h"
 #include "views/frame/Controls.h"
 #include "views/frame/Text.h"
+#include "views/ir/BandGutter.h"
 #include "views/ir/EditPage.h"
 #include "views/ir/FindBar.h"
 #include "views/ir/ReadingAids.h"
@@ -28,7 +30,7 @@ records::Stage counterpart(const std::vector<records::Stage> &own, int index,
   return other.front();
 }
 
-/// Whether so little is left that aligning would only set long blanks between the lines.
+/// Whether so little is left that aligning by text would only set long blanks between the lines.
 bool isRewrite(const records::Diff &diff) {
   constexpr int fewestRows = 200;
   auto pairs = std::ranges::count_if(diff.changes(), [](int change) {
@@ -48,7 +50,9 @@ IrView::IrView(Workbench &workbench)
   columns->setContentsMargins({});
   columns->setSpacing(0);
   columns->addWidget(leftSide = makeSide(Left), 1);
+  columns->addWidget(bands = new BandGutter(pane(Right)));
   columns->addWidget(makeSide(Right), 1);
+  bands->hide();
   placeholder = new Placeholder(both);
   auto *reading = new QWidget;
   stack(reading, {both, findBar});
@@ -136,35 +140,43 @@ records::FindRequest IrView::currentPattern() const {
 
 bool IrView::isComplete() const {
   const records::Stage *stage = workbench.selection.stage();
-  return stage && stage->key() == pane(Right).stage && cache.isDone(pairAt(stage->index()));
+  return stage && stage->key() == pane(Right).stage && cache.isDone(*pairAt(0));
 }
 
 bool IrView::isBusy() const {
   return View::isBusy() || cache.isBusy() || findBar->isBusy() || editor->isBusy();
 }
 
-ListingCache::Pair IrView::pairAt(int stageIndex) const {
+std::optional<ListingCache::Pair> IrView::pairAt(int distance) const {
   const Compilation &compilation = workbench.compilation;
-  ListingCache::Pair pair{.right = compilation.stages()[stageIndex]};
+  const std::vector<records::Stage> &stages = compilation.stages();
+  const std::optional<Selection::Rewrite> &inside = workbench.selection.rewrite();
+  const int index = workbench.selection.stageIndex() + (inside ? 0 : distance);
+  const int rewrite = inside ? inside->number + distance : 0;
+  if (index < 0 || index >= std::ssize(stages) ||
+      (inside && (rewrite < 1 || rewrite > inside->count)))
+    return std::nullopt;
+  ListingCache::Pair pair{.right = inside ? stageAtRewrite(stages[index], rewrite, inside->count)
+                                          : stages[index]};
   if (!split->isChecked())
     return pair;
   if (baseline == Baseline::Fixed)
     pair.left = fixedBaseline;
   else if (baseline == Baseline::Pinned)
-    pair.left = counterpart(compilation.stages(), stageIndex, compilation.pinned()->stages);
-  else if (stageIndex > 0)
-    pair.left = compilation.stages()[stageIndex - 1];
+    pair.left = counterpart(stages, index, compilation.pinned()->stages);
+  else if (rewrite > 1)
+    pair.left = stageAtRewrite(stages[index], rewrite - 1, inside->count);
+  else if (index > 0)
+    pair.left = stages[index - 1];
   return pair;
 }
 
 void IrView::refresh() {
-  const Compilation &compilation = workbench.compilation;
-  int index = workbench.selection.stageIndex();
-  if (index >= 0) {
+  if (workbench.selection.stage()) {
     std::vector<ListingCache::Pair> pairs;
-    for (int near : {index, index + 1, index - 1})
-      if (near >= 0 && near < std::ssize(compilation.stages()))
-        pairs.push_back(pairAt(near));
+    for (int distance : {0, 1, -1})
+      if (std::optional<ListingCache::Pair> pair = pairAt(distance))
+        pairs.push_back(*pair);
     cache.want(std::move(pairs));
     if (pane(Right).stage != workbench.selection.stage()->key() && !patience.isActive())
       patience.start();
@@ -183,7 +195,7 @@ void IrView::showWhatHasArrived() {
                                         : tr("There is no IR to show"));
   }
 
-  ListingCache::Pair pair = pairAt(workbench.selection.stageIndex());
+  ListingCache::Pair pair = *pairAt(0);
   bool hasText = cache.listing(pair.right) != nullptr;
   if (!cache.isDone(pair) && patience.isActive() && (pane(Right).listing() || !hasText))
     return;
@@ -232,6 +244,11 @@ void IrView::showPair(const ListingCache::Pair &pair) {
     pane(Left).setRows(isAligned ? rows : std::make_shared<Rows>(left, nullptr, diff));
     pane(Right).setRows(rows);
     shownDiff = diff;
+    // A scroll bar would cut through the bands.
+    pane(Left).setVerticalScrollBarPolicy(rows->isByLineage() ? Qt::ScrollBarAlwaysOff
+                                                              : Qt::ScrollBarAlwaysOn);
+    bands->setVisible(rows->isByLineage());
+    leftSide->parentWidget()->layout()->activate();
     areApart = false;
     applyOptions();
     for (CodePane *pane : panes)
@@ -239,6 +256,8 @@ void IrView::showPair(const ListingCache::Pair &pair) {
     for (CodePane *pane : panes)
       if (pane->listing() == lastText)
         pane->scrollToLine(lastTop);
+    if (int row = isAligned ? rows->firstChangeThatMatters() : -1; row >= 0)
+      pane(Right).scrollToRow(row);
     aids->startOver();
   }
   showTitles(pair);
@@ -254,9 +273,12 @@ void IrView::showTitles(const ListingCache::Pair &pair) {
                             ? tr("Pinned: %1").arg(stageTitle(*pair.left))
                         : isStep ? tr("Before")
                                  : stageTitle(*pair.left));
-  titles[Right]->setText(pair.left && isStep
-                             ? tr("After %1").arg(QString::fromStdString(pair.right.pass()))
-                             : stageTitle(pair.right));
+  const std::optional<Selection::Rewrite> &inside = workbench.selection.rewrite();
+  titles[Right]->setText(
+      inside
+          ? tr("Rewrite %L1 of %L2: %3").arg(inside->number).arg(inside->count).arg(inside->pattern)
+      : pair.left && isStep ? tr("After %1").arg(QString::fromStdString(pair.right.pass()))
+                            : stageTitle(pair.right));
   int removed = pane(Left).rows().changedLines(Left),
       added = pane(Right).rows().changedLines(Right);
   if (shownDiff)
@@ -323,6 +345,9 @@ void IrView::followSelection(const QObject *by) {
 
 // Aligned panes scroll as one, unless a pass moved the pick so far that only two places show it.
 void IrView::showSelection(const QObject *by) {
+  // Inside a pass, it is the rewrite that should be in sight.
+  if (workbench.selection.rewrite() && !by)
+    return;
   bool isLeftLeading = by == &pane(Left) || pane(Right).selectedLines().empty();
   CodePane &leader = pane(isLeftLeading ? Left : Right),
            &other = pane(isLeftLeading ? Right : Left);

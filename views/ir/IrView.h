@@ -10,6 +10,7 @@ class QToolBar;
 
 namespace stairwell {
 
+class BandGutter;
 class EditPage;
 class FindBar;
 class ReadingAids;
@@ -47,7 +48,8 @@ private:
   void addFontCommands();
   void applyFont();
   void chooseBaseline();
-  ListingCache::Pair pairAt(int stageIndex) const;
+  /// The current one, or that so many stages or rewrites further on, if there is one.
+  std::optional<ListingCache::Pair> pairAt(int distance) const;
   void showWhatHasArrived();
   void showPair(const ListingCache::Pair &pair);
   void showTitles(const ListingCache::Pair &pair);
@@ -73,6 +75,7 @@ private:
   std::array<QToolBar *, 2> headers{};
   std::array<QLabel *, 2> titles{}, tallies{};
   QWidget *leftSide;
+  BandGutter *bands;
   FindBar *findBar;
   ReadingAids *aids;
   EditPage *editor;

@@ -5,7 +5,9 @@
 
 namespace stairwell {
 
-bool ListingCache::Pair::isComparable() const { return left && left->kind() == right.kind(); }
+bool ListingCache::Pair::isComparable() const {
+  return left && (left->kind() == right.kind() || left->key() == right.previous());
+}
 
 ListingCache::ListingCache(Workers &workers) : channel(workers, Lane::Query) {
   pause.setSingleShot(true);
@@ -102,6 +104,7 @@ bool ListingCache::fetchFor(const Pair &pair) {
     records::DiffRequest request;
     request.set_left(fetching.first);
     request.set_right(fetching.second);
+    request.set_alignment(records::DiffRequest::BY_LINEAGE_IF_REWRITTEN);
     channel.ask(request, [this](records::Diff &diff) {
       items[fetching].diff = std::make_shared<records::Diff>(std::move(diff));
     });

@@ -20,7 +20,7 @@ public:
     std::optional<records::Stage> left;
     records::Stage right;
 
-    /// Texts in different languages are shown side by side, but not aligned.
+    /// Texts in different languages are aligned only if the one was made from the other.
     bool isComparable() const;
   };
 

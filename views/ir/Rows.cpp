@@ -30,13 +30,15 @@ int breakAt(std::string_view line, int begin, int columns) {
 Rows::Rows(std::shared_ptr<const CodeListing> left, std::shared_ptr<const CodeListing> right,
            std::shared_ptr<const records::Diff> alignment)
     : listings{std::move(left), std::move(right)}, diff(std::move(alignment)) {
-  if (diff)
+  if (isByLineage())
+    alignByBands();
+  else if (diff)
     align();
   else if (const CodeListing *only = listing(Right) ? listing(Right) : listing(Left))
     rowCount = only->lineCount();
   kept.resize(rowCount);
   for (int row = 0; row < std::ssize(differs); ++row)
-    if (differs[row])
+    if (differs[row] && !isMinor(row))
       keepAround(row);
 }
 
@@ -66,6 +68,54 @@ void Rows::align() {
     }
   }
   padToEqual();
+}
+
+bool Rows::isMinorLine(int line, Side side) const {
+  return std::ranges::binary_search(side == Left ? diff->left_minor() : diff->right_minor(), line);
+}
+
+// Minor lines get rows of their own, so that they can go without moving the others apart.
+void Rows::alignByBands() {
+  std::array<int, 2> next{};
+  for (const records::Diff::Band &record : diff->bands()) {
+    const std::array ends{record.left_end(), record.right_end()};
+    const bool isSame = record.kind() == records::Diff::Band::SAME;
+    const bool isLinked = record.kind() == records::Diff::Band::BECAME;
+    Band own{rowCount, {rowCount, rowCount}};
+    auto isNextMinor = [&](Side side) {
+      return next[side] < ends[side] && isMinorLine(next[side], side);
+    };
+    for (; next != ends; ++rowCount) {
+      const std::array areMinor{isNextMinor(Left), isNextMinor(Right)};
+      minor.push_back(areMinor[Left] || areMinor[Right]);
+      differs.push_back(!isSame);
+      bandsByRow.push_back(isLinked ? static_cast<int>(bands.size()) : -1);
+      for (Side side : {Left, Right}) {
+        bool hasLine = next[side] < ends[side] && areMinor[side] == bool(minor.back());
+        linesByRow[side].push_back(hasLine ? next[side]++ : -1);
+        if (!hasLine)
+          continue;
+        rowsByLine[side].push_back(rowCount);
+        changed[side] += !isSame;
+        own.endRows[side] = rowCount + 1;
+      }
+    }
+    if (isLinked)
+      bands.push_back(own);
+  }
+}
+
+int Rows::firstChangeThatMatters() const {
+  auto matters = [&](int row, Side side) {
+    return lineAt(row, side) >= 0 && !isMinorLine(lineAt(row, side), side) &&
+           // A function's line changes with any of its types.
+           std::ranges::count(listing(side)->record().functions(), lineAt(row, side),
+                              &records::StageText::Function::first_line) == 0;
+  };
+  for (int row = 0; row < std::ssize(differs); ++row)
+    if (differs[row] && (matters(row, Left) || matters(row, Right)))
+      return row;
+  return findChange(-1, 1);
 }
 
 int Rows::lineAt(int row, Side side) const {
@@ -103,7 +153,8 @@ int Rows::stripOf(TextPosition position, Side side) const {
 
 int Rows::findChange(int row, int direction) const {
   for (row += direction; row >= 0 && row < rowCount; row += direction)
-    if (isChanged(row) && (row == 0 || !isChanged(row - 1)))
+    if (isByLineage() ? bandOf(row) >= 0 && band(bandOf(row)).firstRow == row
+                      : isChanged(row) && (row == 0 || !isChanged(row - 1)))
       return row;
   return -1;
 }
@@ -140,10 +191,15 @@ void Rows::reveal(const std::vector<int> &lines, Side side) {
   bool wasHidden = std::erase_if(foldedRegions, [first](const auto &region) {
                      return region.first < first && first <= region.second;
                    }) > 0;
+  // An op's constants stay folded away when it is selected.
+  bool areAllMinor =
+      std::ranges::all_of(lines, [&](int line) { return isMinor(rowOf(line, side)); });
   for (int line : lines) {
-    wasHidden |= hidesUnchanged && !kept[rowOf(line, side)];
-    if (!kept[rowOf(line, side)])
-      keepAround(rowOf(line, side));
+    int row = rowOf(line, side);
+    if (kept[row] || (isMinor(row) && !areAllMinor))
+      continue;
+    wasHidden |= hidesUnchanged;
+    keepAround(row);
   }
   if (wasHidden)
     layOut();
@@ -162,8 +218,10 @@ void Rows::unfoldAll() {
 }
 
 void Rows::keepAround(int row) {
-  std::fill(kept.begin() + std::max(0, row - contextRows),
-            kept.begin() + std::min(rowCount, row + contextRows + 1), true);
+  for (int near = std::max(0, row - contextRows); near < std::min(rowCount, row + contextRows + 1);
+       ++near)
+    if (near == row || !isMinor(near))
+      kept[near] = true;
 }
 
 void Rows::layOut() {
@@ -176,6 +234,10 @@ void Rows::layOut() {
       if (hidden >= shortestGap) {
         laidOut.push_back({.row = row, .hiddenRows = hidden});
         row += hidden;
+        continue;
+      }
+      if (isMinor(row)) {
+        ++row;
         continue;
       }
     }

@@ -18,7 +18,8 @@ enum Side { Left, Right };
 /// What goes where on screen, for one listing or for two that a diff aligns.
 ///
 /// A *row* is a line of either side, or a pair. A *strip* is one screen line: part of a row (a long
-/// one wraps into several), or a *gap* that stands for unchanged rows. Rows inside a folded region
+/// one wraps into several), or a *gap* that stands for unchanged or *minor* rows, which hold only
+/// constants and allocations. Rows inside a folded region
 /// have no strip. Any change lays all strips out again: one pass over the rows, a few milliseconds
 /// for 200,000, which is simpler than patching and makes every look-up a binary search.
 class Rows : public QObject {
@@ -33,6 +34,13 @@ public:
     std::array<int, 2> begin{}, end{};
     /// Whether the rest of a very long line, such as a constant, is left out after it.
     bool isCut = false;
+  };
+
+  /// An op, and what it became.
+  struct Band {
+    int firstRow;
+    /// Past the last row in which each side has a line of it.
+    std::array<int, 2> endRows;
   };
 
   /// Either listing may be null; with both there must be a diff. With one, a diff only marks it.
@@ -52,6 +60,14 @@ public:
   int stripOf(TextPosition position, Side side) const;
   /// The first row of the next or previous run of changes from `row`; -1 if there is none.
   int findChange(int row, int direction) const;
+  /// The first change that is not minor; -1 if there is none.
+  int firstChangeThatMatters() const;
+  bool isByLineage() const { return diff && !diff->bands().empty(); }
+  /// -1 for a row that is in none.
+  int bandOf(int row) const { return bandsByRow.empty() ? -1 : bandsByRow[row]; }
+  const Band &band(int number) const { return bands[number]; }
+  /// Whether it is folded away as such.
+  bool isMinor(int row) const { return !minor.empty() && minor[row]; }
   int changedLines(Side side) const { return changed[side]; }
 
   /// Whether it `hides` unchanged rows, and at how many `columns` it wraps (0 for never). There are
@@ -75,6 +91,8 @@ Q_SIGNALS:
 
 private:
   void align();
+  void alignByBands();
+  bool isMinorLine(int line, Side side) const;
   void keepAround(int row);
   void layOut();
   void appendStrips(int row);
@@ -83,7 +101,9 @@ private:
   std::shared_ptr<const records::Diff> diff;
   int rowCount = 0;
   std::array<std::vector<int>, 2> rowsByLine, linesByRow;
-  std::vector<char> differs;
+  std::vector<char> differs, minor;
+  std::vector<Band> bands;
+  std::vector<int> bandsByRow;
   std::array<int, 2> changed{};
   /// The rows that no gap may hide.
   std::vector<char> kept;

@@ -111,7 +111,7 @@ bool MemoryView::isCsvOpen() const { return isBufferFile(workbench.compilation.r
 
 /// Tensors have no place in memory yet, so their stages show the pool that they end up in.
 const records::Stage *MemoryView::stageToShow() const {
-  const records::Stage *current = workbench.selection.stage(), *lastPool = nullptr;
+  const records::Stage *current = workbench.selection.wholeStage(), *lastPool = nullptr;
   bool hasTensors = false;
   for (const records::Stage &stage : workbench.compilation.stages()) {
     if (!current || stage.index() <= current->index())

@@ -5,6 +5,7 @@
 #include "views/pipeline/Steps.h"
 
 #include <QMimeData>
+#include <QScopedValueRollback>
 
 namespace stairwell {
 namespace {
@@ -18,12 +19,14 @@ void fill(Row &row, const records::Stage &stage, const Compilation &compilation)
   row.name = QString::fromStdString(stage.pass());
   row.state = stage.changed() || stage.index() == 0 ? State::Changed : State::Unchanged;
   row.stage = stage.index();
+  row.canOpen = OpenPass::canOpen(stage);
   row.ops = stage.ops();
   row.seconds = stage.seconds();
   row.toolTip = (row.toolTip.isEmpty() ? row.name : row.toolTip) + '\n' +
                 QString::fromStdString(stage.summary());
-  if (auto remark = compilation.remarks().find(stage.key()); remark != compilation.remarks().end())
-    row.remark = remark->second;
+  if (auto verdict = compilation.verdicts().find(stage.key());
+      verdict != compilation.verdicts().end())
+    row.verdict = verdict->second;
 }
 
 std::vector<Row> rowsOf(const Compilation &compilation) {
@@ -59,8 +62,8 @@ std::vector<Row> rowsOf(const Compilation &compilation) {
 }
 
 QString timeText(const Row &row) {
-  if (!row.remark.text.isEmpty())
-    return row.remark.text;
+  if (!row.verdict.text.isEmpty())
+    return row.verdict.text;
   if (row.state == State::Failed)
     return PipelineModel::tr("failed");
   if (row.state == State::Running)
@@ -70,7 +73,7 @@ QString timeText(const Row &row) {
 
 QColor colorOf(const Row &row, int column) {
   const Colors &colors = Theme::colors();
-  if (row.state == State::Failed || row.remark.isFault)
+  if (row.state == State::Failed || row.verdict.isFault)
     return colors.error;
   if (row.state == State::Running)
     return colors.accent;
@@ -80,6 +83,32 @@ QColor colorOf(const Row &row, int column) {
 }
 
 } // namespace
+
+PipelineModel::PipelineModel(const OpenPass &pass) : pass(pass) {
+  connect(&pass, &OpenPass::aboutToChange, this, &PipelineModel::removeRewrites);
+  connect(&pass, &OpenPass::changed, this, &PipelineModel::addRewrites);
+}
+
+void PipelineModel::removeRewrites() {
+  if (rewriteRows == 0)
+    return;
+  QScopedValueRollback removing(isRemoving, true);
+  beginRemoveRows(openIndex(), 0, rewriteRows - 1);
+  rewriteRows = 0;
+  endRemoveRows();
+}
+
+void PipelineModel::addRewrites() {
+  if (rewriteRows > 0)
+    return;
+  auto row = std::ranges::find(list, pass.stageIndex(), &Row::stage);
+  openRow = pass.stageIndex() < 0 || row == list.end() ? -1 : static_cast<int>(row - list.begin());
+  if (openRow < 0 || pass.listed().empty())
+    return;
+  beginInsertRows(openIndex(), 0, pass.listed().size() - 1);
+  rewriteRows = pass.listed().size();
+  endInsertRows();
+}
 
 void PipelineModel::update(const Compilation &compilation) {
   std::vector<Row> rows = rowsOf(compilation);
@@ -95,17 +124,45 @@ void PipelineModel::update(const Compilation &compilation) {
     endRemoveRows();
   if (after > 0)
     Q_EMIT dataChanged(index(0, 0), index(after - 1, ColumnCount - 1));
+  addRewrites();
+}
+
+// A rewrite's index has the id 1.
+QModelIndex PipelineModel::index(int row, int column, const QModelIndex &parent) const {
+  return hasIndex(row, column, parent) ? createIndex(row, column, quintptr{parent.isValid()})
+                                       : QModelIndex();
+}
+
+QModelIndex PipelineModel::parent(const QModelIndex &child) const {
+  return child.internalId() == 1 ? openIndex() : QModelIndex();
+}
+
+bool PipelineModel::hasChildren(const QModelIndex &parent) const {
+  return !parent.isValid() ||
+         (parent.internalId() == 0 && parent.column() == Pass && list[parent.row()].canOpen);
 }
 
 int PipelineModel::rowCount(const QModelIndex &parent) const {
-  return parent.isValid() ? 0 : list.size();
+  return !parent.isValid() ? list.size() : parent == openIndex() ? rewriteRows : 0;
 }
 
-int PipelineModel::columnCount(const QModelIndex &parent) const {
-  return parent.isValid() ? 0 : ColumnCount;
+int PipelineModel::columnCount(const QModelIndex &) const { return ColumnCount; }
+
+QVariant PipelineModel::rewriteData(const QModelIndex &index, int role) const {
+  constexpr qsizetype mostNodes = 12;
+  int rewrite = pass.listed()[index.row()];
+  if (role == Qt::DisplayRole && index.column() == Pass)
+    return pass.patternOf(rewrite);
+  if (role != Qt::ToolTipRole)
+    return {};
+  return plainToolTip((QStringList{pass.patternOf(rewrite), pass.rootOf(rewrite)} +
+                       pass.nodesOf(rewrite).mid(0, mostNodes))
+                          .join('\n'));
 }
 
 QVariant PipelineModel::data(const QModelIndex &index, int role) const {
+  if (index.parent().isValid())
+    return rewriteData(index, role);
   const Row &row = list[index.row()];
   switch (role) {
   case Qt::DisplayRole:
@@ -145,13 +202,14 @@ QVariant PipelineModel::headerData(int section, Qt::Orientation, int role) const
 Qt::ItemFlags PipelineModel::flags(const QModelIndex &index) const {
   if (!index.isValid())
     return Qt::ItemIsDropEnabled;
-  Qt::ItemFlags flags = QAbstractTableModel::flags(index);
-  return list[index.row()].step < 0 ? flags
-                                    : flags | Qt::ItemIsDragEnabled | Qt::ItemIsUserCheckable;
+  Qt::ItemFlags flags = QAbstractItemModel::flags(index);
+  return index.parent().isValid() || list[index.row()].step < 0
+             ? flags
+             : flags | Qt::ItemIsDragEnabled | Qt::ItemIsUserCheckable;
 }
 
 bool PipelineModel::setData(const QModelIndex &index, const QVariant &, int role) {
-  if (role != Qt::CheckStateRole || !index.isValid() || list[index.row()].step < 0)
+  if (role != Qt::CheckStateRole || !flags(index).testFlag(Qt::ItemIsUserCheckable))
     return false;
   Q_EMIT stepToggled(list[index.row()].step);
   return true;

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "views/frame/Compilation.h"
+#include "views/pipeline/OpenPass.h"
 
-#include <QAbstractTableModel>
+#include <QAbstractItemModel>
 
 namespace stairwell {
 
 /// A row for the input, for each step (also one that is off or has not run), and for each stage
-/// past MLIR.
-class PipelineModel : public QAbstractTableModel {
+/// past MLIR. The open pass has a row in it for each rewrite that is listed.
+class PipelineModel : public QAbstractItemModel {
   Q_OBJECT
 
 public:
@@ -24,12 +24,24 @@ public:
     int64_t ops = 0;
     double seconds = 0;
     QString toolTip;
-    Compilation::Remark remark;
+    Compilation::Verdict verdict;
+    bool canOpen = false;
   };
+
+  explicit PipelineModel(const OpenPass &pass);
 
   void update(const Compilation &compilation);
   const std::vector<Row> &rows() const { return list; }
 
+  /// Of the open pass; not valid if there is none.
+  QModelIndex openIndex() const { return index(openRow, 0); }
+
+  /// A view moves its current row meanwhile, which is no choice of the user's.
+  bool isRemovingRewrites() const { return isRemoving; }
+
+  QModelIndex index(int row, int column, const QModelIndex &parent = {}) const override;
+  QModelIndex parent(const QModelIndex &child) const override;
+  bool hasChildren(const QModelIndex &parent = {}) const override;
   int rowCount(const QModelIndex &parent = {}) const override;
   int columnCount(const QModelIndex &parent = {}) const override;
   QVariant data(const QModelIndex &index, int role) const override;
@@ -49,7 +61,14 @@ Q_SIGNALS:
   void stepDragged(int from, int to);
 
 private:
+  void removeRewrites();
+  void addRewrites();
+  QVariant rewriteData(const QModelIndex &index, int role) const;
+
+  const OpenPass &pass;
   std::vector<Row> list;
+  int openRow = -1, rewriteRows = 0;
+  bool isRemoving = false;
 };
 
 } // namespace stairwell

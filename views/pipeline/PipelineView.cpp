@@ -3,57 +3,23 @@
 #include "views/frame/Chooser.h"
 #include "views/frame/Controls.h"
 #include "views/frame/Theme.h"
+#include "views/pipeline/PipelineList.h"
 #include "views/pipeline/PipelineTextDialog.h"
+#include "views/pipeline/RewriteBar.h"
 #include "views/pipeline/Steps.h"
 
-#include <QHeaderView>
 #include <QScopedValueRollback>
-#include <QStyledItemDelegate>
 
 namespace stairwell {
-namespace {
-
-/// Gives rows some air, keeps their colours when selected, and lines up names that have no box.
-class RowDelegate : public QStyledItemDelegate {
-public:
-  using QStyledItemDelegate::QStyledItemDelegate;
-
-  QSize sizeHint(const QStyleOptionViewItem &option, const QModelIndex &index) const override {
-    return {QStyledItemDelegate::sizeHint(option, index).width() + 6,
-            option.fontMetrics.height() + 7};
-  }
-
-protected:
-  void initStyleOption(QStyleOptionViewItem *option, const QModelIndex &index) const override {
-    QStyledItemDelegate::initStyleOption(option, index);
-    option->state &= ~QStyle::State_HasFocus;
-    option->palette.setBrush(QPalette::HighlightedText, option->palette.text());
-    if (index.column() == PipelineModel::Pass &&
-        !option->features.testFlag(QStyleOptionViewItem::HasCheckIndicator)) {
-      option->features |= QStyleOptionViewItem::HasDecoration;
-      option->decorationSize = {option->widget->style()->pixelMetric(QStyle::PM_IndicatorWidth), 1};
-    }
-  }
-};
-
-} // namespace
 
 PipelineView::PipelineView(Workbench &workbench)
-    : View(workbench), library(workbench.workers), list(new QTreeView) {
+    : View(workbench), pass(workbench.compilation, workbench.selection, workbench.workers),
+      library(workbench.workers), list(new PipelineList(model, pass)) {
   setWindowTitle(tr("Pipeline"));
-  makeFlat(list);
-  list->setModel(&model);
-  list->setItemDelegate(new RowDelegate(list));
-  list->setDragDropMode(QAbstractItemView::InternalMove);
-  list->setDragDropOverwriteMode(false);
-  list->setTextElideMode(Qt::ElideMiddle);
-  list->setContextMenuPolicy(Qt::ActionsContextMenu);
-  list->header()->setStretchLastSection(false);
-  list->header()->setResizeContentsPrecision(100);
-  list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-  list->header()->setSectionResizeMode(PipelineModel::Pass, QHeaderView::Stretch);
   addSteppingCommands();
+  auto *rewriteBar = new RewriteBar(pass, workbench.selection, workbench.commands);
   addChangingCommands();
+  watchOpenPass();
 
   QToolBar *bar = makeToolBar();
   for (const char *name : {"add", "remove", "moveUp", "moveDown", "options"})
@@ -62,13 +28,15 @@ PipelineView::PipelineView(Workbench &workbench)
   list->addActions(bar->actions());
   bar->addWidget(makeStretch());
   bar->addAction(workbench.commands.find("pipeline.pin"));
-  stack(this, {list, bar});
+  stack(this, {list, rewriteBar, bar});
   setFocusProxy(list);
 
   connect(list->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
-          [this](const QModelIndex &current) { chooseRow(current.row()); });
-  connect(list, &QTreeView::doubleClicked, workbench.commands.find("pipeline.options"),
-          &QAction::trigger);
+          &PipelineView::chooseRow);
+  connect(list, &QTreeView::doubleClicked, this, [&workbench](const QModelIndex &index) {
+    if (!index.parent().isValid())
+      workbench.commands.find("pipeline.options")->trigger();
+  });
   connect(&model, &PipelineModel::stepToggled, this, &PipelineView::toggleStep);
   connect(&model, &PipelineModel::stepDragged, this, &PipelineView::moveStep);
   auto follow = [this] {
@@ -76,11 +44,23 @@ PipelineView::PipelineView(Workbench &workbench)
     invalidate();
   };
   for (auto changed : {&Compilation::openedChanged, &Compilation::stagesChanged,
-                       &Compilation::stateChanged, &Compilation::remarksChanged})
+                       &Compilation::stateChanged, &Compilation::verdictsChanged})
     connect(&workbench.compilation, changed, this, follow);
   connect(&workbench.selection, &Selection::stageChanged, this, follow);
   connect(&workbench.compilation, &Compilation::fileChanged, this, [this] { held = {}; });
   updateCommands();
+}
+
+void PipelineView::watchOpenPass() {
+  connect(list, &QTreeView::expanded, this, [this](const QModelIndex &index) {
+    if (!isUpdating && !index.parent().isValid())
+      pass.open(model.rows()[index.row()].stage);
+  });
+  connect(list, &QTreeView::collapsed, this, [this](const QModelIndex &index) {
+    if (!isUpdating && index == model.openIndex())
+      pass.close();
+  });
+  connect(&pass, &OpenPass::changed, this, &View::invalidate);
 }
 
 void PipelineView::addSteppingCommands() {
@@ -166,8 +146,15 @@ void PipelineView::refresh() {
   auto row = position >= 0 ? std::ranges::find(model.rows(), position, &PipelineModel::Row::step)
                            : std::ranges::find(model.rows(), workbench.selection.stageIndex(),
                                                &PipelineModel::Row::stage);
-  if (int wanted = row - model.rows().begin(); wanted != list->currentIndex().row())
-    list->setCurrentIndex(model.index(wanted, 0));
+  for (int each = 0; each < model.rowCount(); ++each)
+    list->setExpanded(model.index(each, 0), each == model.openIndex().row());
+  QModelIndex wanted = model.index(row - model.rows().begin(), 0);
+  if (const auto &rewrite = workbench.selection.rewrite(); rewrite && wanted == model.openIndex())
+    if (auto listed = std::ranges::find(pass.listed(), rewrite->number);
+        listed != pass.listed().end())
+      wanted = model.index(listed - pass.listed().begin(), 0, wanted);
+  if (wanted != list->currentIndex().siblingAtColumn(0))
+    list->setCurrentIndex(wanted);
 }
 
 void PipelineView::step(int direction, bool skipsUnchanged) {
@@ -188,9 +175,14 @@ void PipelineView::chooseStage() {
               [this](int index) { workbench.selection.setStage(index); });
 }
 
-void PipelineView::chooseRow(int row) {
-  if (isUpdating || row < 0)
+void PipelineView::chooseRow(const QModelIndex &chosen) {
+  if (isUpdating || model.isRemovingRewrites() || !chosen.isValid())
     return;
+  const int row = chosen.row();
+  if (chosen.parent().isValid()) {
+    held = {};
+    return pass.goTo(pass.listed()[row]);
+  }
   int index = 0;
   for (int before = 0; before <= row; ++before)
     index = std::max(index, model.rows()[before].stage);

@@ -15,6 +15,8 @@ class PipelineView : public View {
 public:
   explicit PipelineView(Workbench &workbench);
 
+  OpenPass &openPass() { return pass; }
+
 protected:
   void refresh() override;
 
@@ -24,7 +26,8 @@ private:
   /// To the nearest stage in that direction, or the nearest that changed something.
   void step(int direction, bool skipsUnchanged);
   void chooseStage();
-  void chooseRow(int row);
+  void chooseRow(const QModelIndex &index);
+  void watchOpenPass();
 
   /// The step that the commands act on; -1 if none.
   int currentStep() const;
@@ -38,7 +41,8 @@ private:
   void editAsText();
   void updateCommands();
 
-  PipelineModel model;
+  OpenPass pass;
+  PipelineModel model{pass};
   PassLibrary library;
   QTreeView *list;
   /// A step with no stage of its own that the user chose, and the stage on show for it.

@@ -106,6 +106,8 @@ void RecipeControls::copyCommandLine() {
   for (const QString &argument : arguments)
     words << quotedForShell(argument);
   words << "--after" << QString::number(std::max(0, workbench.selection.stageIndex()));
+  if (const auto &rewrite = workbench.selection.rewrite())
+    words << "--rewrite" << QString::number(rewrite->number);
   QApplication::clipboard()->setText(words.join(' '));
   QStatusTipEvent message(tr("Copied the command line."));
   QApplication::sendEvent(parent(), &message);

@@ -10,12 +10,12 @@ Investigations::Investigations(RunController &runs, Compilation &compilation, Se
     : runs(runs), compilation(compilation), selection(selection) {
   connect(&compilation, &Compilation::fileChanged, this, [] { protectInputs("reference", {}); });
   runs.on<records::StageError>([&compilation](records::StageError &error) {
-    std::map<std::string, Compilation::Remark> remarks = compilation.remarks();
-    remarks[error.stage()] = {error.failure().empty()
-                                  ? tr("error %L1").arg(error.largest_absolute_error(), 0, 'g', 2)
-                                  : tr("fails"),
-                              !error.agrees()};
-    compilation.setRemarks(std::move(remarks));
+    std::map<std::string, Compilation::Verdict> verdicts = compilation.verdicts();
+    verdicts[error.stage()] = {error.failure().empty()
+                                   ? tr("error %L1").arg(error.largest_absolute_error(), 0, 'g', 2)
+                                   : tr("fails"),
+                               !error.agrees()};
+    compilation.setVerdicts(std::move(verdicts));
   });
 }
 
@@ -75,23 +75,34 @@ void Investigations::findBadNode(const QString &referenceValues) {
 }
 
 void Investigations::blame() {
-  compilation.setRemarks({});
-  ask(newRequest<records::BlameRequest>(), tr("Bisecting the pipeline…"),
-      [this](records::Blame &blame) {
-        if (blame.pass().empty())
-          return Q_EMIT found(tr("No pass is to blame: the outputs agree with those of -O0."));
-        QString text =
-            tr("%1 (stage %2) is to blame: %3")
-                .arg(QString::fromStdString(blame.pass()), QString::number(blame.index()),
-                     QString::fromStdString(blame.symptom()));
-        if (!blame.nodes().empty()) {
-          text += "\n" +
-                  tr("The first node that differs: %1").arg(toStringList(blame.nodes()).join(", "));
-          selection.pickNode(QString::fromStdString(blame.nodes(0)), this);
-        }
-        selection.setStage(blame.index());
-        Q_EMIT blamed(text);
-      });
+  compilation.setVerdicts({});
+  auto request = newRequest<records::BlameRequest>();
+  for (const QString &file : runs.expectedOutputs())
+    request.add_expected_files(file.toStdString());
+  ask(request, tr("Bisecting the pipeline…"), [this](records::Blame &blame) {
+    if (blame.pass().empty())
+      return Q_EMIT found(blame.symptom().empty()
+                              ? tr("No pass is to blame: the outputs agree with those of -O0.")
+                              : tr("No pass is found to blame, but no way of compiling gives the "
+                                   "expected outputs: %1")
+                                    .arg(QString::fromStdString(blame.symptom())));
+    std::optional<Selection::Rewrite> rewrite;
+    if (blame.rewrite() > 0)
+      rewrite = {blame.rewrite(), blame.rewrites(), QString::fromStdString(blame.pattern())};
+    QString text = tr("%1 (stage %2) is to blame: %3")
+                       .arg(QString::fromStdString(blame.pass()), QString::number(blame.index()),
+                            QString::fromStdString(blame.symptom()));
+    if (rewrite)
+      text +=
+          "\n" + tr("The first wrong rewrite: %L1, %2").arg(rewrite->number).arg(rewrite->pattern);
+    if (!blame.nodes().empty()) {
+      text +=
+          "\n" + tr("The first node that differs: %1").arg(toStringList(blame.nodes()).join(", "));
+      selection.pickNode(QString::fromStdString(blame.nodes(0)), this);
+    }
+    selection.setStage(blame.index(), rewrite);
+    Q_EMIT blamed(text);
+  });
 }
 
 void Investigations::reduceInto(const QString &folder) {

@@ -28,6 +28,7 @@ public:
   /// Past MLIR, or given none, it runs the model.
   void runStage(const records::Stage *stage);
   void compareWith(const QStringList &expectedOutputs);
+  const QStringList &expectedOutputs() const { return expectedFiles; }
   /// At the user's wish, which is answered with where the run was.
   void stop();
 

@@ -56,7 +56,7 @@ void RunToolBar::addRuns() {
   static_cast<QToolButton *>(bar->widgetForAction(startActions.back()))
       ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   startActions << addCommand("runStage", tr("Run This Stage"), Qt::CTRL | Qt::Key_F5,
-                             [this] { runs.runStage(workbench.selection.stage()); });
+                             [this] { runs.runStage(workbench.selection.wholeStage()); });
   cancelAction = show(
       addCommand("cancel", tr("Stop the Run"), Qt::SHIFT | Qt::Key_F5, [this] { runs.stop(); }),
       "cancel");

@@ -3,6 +3,7 @@
 #include "app/cli/Command.h"
 #include "app/cli/Invocation.h"
 #include "compiler_core/session/blame/Trial.h"
+#include "compiler_core/support/ProtectedInputs.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -10,20 +11,32 @@ namespace stairwell {
 namespace {
 
 llvm::json::Object toJson(const records::Blame &found) {
-  if (found.pass().empty())
-    return llvm::json::Object{{"pass", nullptr}, {"nodes", llvm::json::Array()}};
-  return llvm::json::Object{{"pass", found.pass()},
-                            {"index", found.index()},
+  llvm::json::Object result{{"pass", textOrNull(found.pass())},
                             {"nodes", jsonArray(found.nodes())},
-                            {"symptom", found.symptom()}};
+                            {"rewrite", nullptr},
+                            {"pattern", textOrNull(found.pattern())}};
+  if (found.rewrite() > 0)
+    result["rewrite"] = found.rewrite();
+  if (!found.pass().empty())
+    result["index"] = found.index();
+  if (!found.symptom().empty())
+    result["symptom"] = found.symptom();
+  return result;
 }
 
 void print(llvm::raw_ostream &stream, const records::Blame &found) {
   if (found.pass().empty()) {
-    stream << "No pass is at fault: the outputs agree with those of -O0.\n";
+    if (found.symptom().empty())
+      stream << "No pass is at fault: the outputs agree with those of -O0.\n";
+    else
+      stream << "No pass is found at fault, but no way of compiling gives the expected outputs: "
+             << found.symptom() << '\n';
     return;
   }
   stream << llvm::formatv("pass     {0} (stage {1})\n", found.pass(), found.index());
+  if (found.rewrite() > 0)
+    stream << llvm::formatv("rewrite  {0} of {1}, {2}\n", found.rewrite(), found.rewrites(),
+                            found.pattern());
   if (!found.nodes().empty())
     stream << "node     " << llvm::join(found.nodes(), ", ") << '\n';
   stream << "symptom  " << found.symptom() << '\n';
@@ -33,10 +46,12 @@ class Blame : public Command {
 public:
   void addOptions(Options &options) override {
     addTolerance(options);
+    options.add("--expect", expected, "A file with the right values of the next output");
     options.add("--exit-code", setsExitCode, "Exit with status 1 if a pass is at fault");
   }
 
   llvm::Error run(Invocation &invocation) override {
+    protectInputs("expected", expected);
     auto found = blame(invocation.session, requestOf(invocation), [](const auto &) {});
     if (!found)
       return found.takeError();
@@ -59,11 +74,13 @@ protected:
     *request.mutable_recipe() = invocation.recipe;
     *request.mutable_inputs() = invocation.recipe.inputs();
     request.set_tolerance(invocation.relativeTolerance(tolerance, defaultBlameTolerance));
+    request.mutable_expected_files()->Add(expected.begin(), expected.end());
     return request;
   }
 
 private:
   double tolerance = -1;
+  std::vector<std::string> expected;
   bool setsExitCode = false;
 };
 

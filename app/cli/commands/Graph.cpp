@@ -11,6 +11,7 @@ class Graph : public Command {
 public:
   void addOptions(Options &options) override {
     options.addAfter(after);
+    options.addRewrite(rewrite);
     options.add("-o,--output", *request.mutable_output(),
                 "An .svg, .png or .dot file, in place of DOT on standard output");
     options.add("--groups", groups, "Whether modules are open (default: as many as stay readable)");
@@ -21,7 +22,8 @@ public:
 
   llvm::Error run(Invocation &invocation) override {
     // Without --after, people expect the model as they know it.
-    llvm::Expected<records::Stage> stage = invocation.stageAfter(after.empty() ? "0" : after);
+    llvm::Expected<records::Stage> stage =
+        invocation.stageAfter(after.empty() ? "0" : after, rewrite);
     if (!stage)
       return stage.takeError();
     request.set_stage(stage->key());
@@ -71,6 +73,7 @@ private:
 
   records::GraphRequest request;
   std::string after;
+  int rewrite = -1;
   std::string groups;
   std::string around;
   int steps = 2;

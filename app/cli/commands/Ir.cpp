@@ -9,11 +9,12 @@ class Ir : public Command {
 public:
   void addOptions(Options &options) override {
     options.addAfter(after);
+    options.addRewrite(rewrite);
     options.add("-o,--output", output, "The file to write, in place of standard output");
   }
 
   llvm::Error run(Invocation &invocation) override {
-    llvm::Expected<records::Stage> stage = invocation.stageAfter(after);
+    llvm::Expected<records::Stage> stage = invocation.stageAfter(after, rewrite);
     if (!stage)
       return stage.takeError();
     llvm::Expected<records::StageText> text = invocation.session.text(stage->key());
@@ -37,6 +38,7 @@ public:
 
 private:
   std::string after;
+  int rewrite = -1;
   std::string output;
 };
 

@@ -52,6 +52,34 @@ bool isDebugLabel(StringRef line) {
   return (line.starts_with(".Ltmp") || line.starts_with(".Lfunc_begin")) && line.contains(':');
 }
 
+/// The register allocator's remark is a row of counts and costs, of which this keeps the counts.
+void addRemark(const DiagnosticInfoOptimizationBase &remark, records::Remarks &all) {
+  std::string message = remark.getMsg();
+  if (remark.getPassName() == "regalloc") {
+    SmallVector<std::string> counts;
+    for (auto [count, words] : zip(remark.getArgs(), drop_begin(remark.getArgs())))
+      if (StringRef(count.Key).starts_with("Num") && count.Key != "NumVRCopies")
+        counts.push_back(StringRef(words.Val).trim().str() + ": " + count.Val);
+    if (counts.empty())
+      return;
+    message = formatv("{0} runs out of registers {1} ({2}).",
+                      remark.getFunction().getName().split("..").first,
+                      remark.getRemarkName().starts_with("Loop") ? "in a loop" : "as a whole",
+                      join(counts, ", "));
+  }
+  records::Remark &record = *all.add_remarks();
+  record.set_kind(remark.isPassed()   ? records::Remark::DONE
+                  : remark.isMissed() ? records::Remark::MISSED
+                                      : records::Remark::ANALYSIS);
+  record.set_topic(remark.getPassName() == "regalloc" ? "registers" : "vectors");
+  record.set_message(message);
+  const DISubprogram *function = remark.getFunction().getSubprogram();
+  for (unsigned op : {remark.isLocationAvailable() ? remark.getLocation().getLine() : 0,
+                      function ? function->getLine() : 0})
+    if (op != 0 && record.ops().empty())
+      record.add_ops(op);
+}
+
 } // namespace
 
 Listing LlvmProgram::ir() const {
@@ -66,12 +94,13 @@ Listing LlvmProgram::ir() const {
 }
 
 Expected<Listing> LlvmProgram::assembly() const {
+  Listing listing;
   auto code = emitMachineCode(*CloneModule(*llvmModule), *createTargetMachine(machine),
-                              CodeGenFileType::AssemblyFile);
+                              CodeGenFileType::AssemblyFile,
+                              [&](const auto &remark) { addRemark(remark, listing.remarks); });
   if (!code)
     return code.takeError();
   bool tracked = !llvmModule->debug_compile_units().empty();
-  Listing listing;
   uint32_t origin = 0;
   bool inDebugSection = false;
   for (StringRef line : split((*code)->getBuffer().rtrim(), '\n')) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler_core/loops/ir/Target.h"
+#include "compiler_core/records/Rewrites.pb.h"
 #include "compiler_core/records/Tensor.pb.h"
 #include "compiler_core/support/ir/Weights.h"
 
@@ -24,6 +25,8 @@ struct Listing {
   /// For each line of the text, the op of the translated MLIR module that it came from, by its
   /// pre-order position; 0, the module, for a line that came from no op.
   std::vector<uint32_t> origins;
+  /// What LLVM said as it made the text, about such ops.
+  records::Remarks remarks;
 };
 
 /// A large constant. LLVM sees only its symbol.

@@ -31,6 +31,33 @@ constexpr StringLiteral passPipeline =
 /// A part with fewer instructions than this does not repay its own context and target machine.
 constexpr size_t leastInstructionsInPart = 1500;
 
+/// By default LLVM prints an error and ends the process.
+struct CodeGenListener : DiagnosticHandler {
+  CodeGenListener(std::string &errors, OnRemark onRemark) : errors(errors), onRemark(onRemark) {}
+
+  bool handleDiagnostics(const DiagnosticInfo &diagnostic) override {
+    raw_string_ostream stream(errors);
+    DiagnosticPrinterRawOStream printer(stream);
+    if (diagnostic.getSeverity() == DS_Error)
+      diagnostic.print(printer);
+    else if (auto *remark = dyn_cast<DiagnosticInfoOptimizationBase>(&diagnostic);
+             remark && wants(remark->getPassName()))
+      onRemark(*remark);
+    return true;
+  }
+
+  bool wants(StringRef pass) const {
+    return onRemark && (pass == "regalloc" || pass.contains("vectoriz"));
+  }
+  bool isAnalysisRemarkEnabled(StringRef pass) const override { return wants(pass); }
+  bool isMissedOptRemarkEnabled(StringRef pass) const override { return wants(pass); }
+  bool isPassedOptRemarkEnabled(StringRef pass) const override { return wants(pass); }
+  bool isAnyRemarkEnabled() const override { return bool(onRemark); }
+
+  std::string &errors;
+  OnRemark onRemark;
+};
+
 /// LLVM's schedulers take time that grows with the square of a block's length.
 void cutLongBlocks(Module &module) {
   constexpr size_t longestUncut = 2500, piece = 500;
@@ -144,18 +171,10 @@ void optimizeModule(Module &module, TargetMachine &machine) {
 }
 
 Expected<std::unique_ptr<MemoryBuffer>> emitMachineCode(Module &module, TargetMachine &machine,
-                                                        CodeGenFileType type) {
+                                                        CodeGenFileType type, OnRemark onRemark) {
   cutLongBlocks(module);
-  // By default LLVM prints an error and ends the process.
   std::string errors;
-  module.getContext().setDiagnosticHandlerCallBack(
-      [](const DiagnosticInfo *diagnostic, void *text) {
-        raw_string_ostream stream(*static_cast<std::string *>(text));
-        DiagnosticPrinterRawOStream printer(stream);
-        if (diagnostic->getSeverity() == DS_Error)
-          diagnostic->print(printer);
-      },
-      &errors);
+  module.getContext().setDiagnosticHandler(std::make_unique<CodeGenListener>(errors, onRemark));
   SmallVector<char, 0> bytes;
   {
     raw_svector_ostream stream(bytes);
@@ -164,7 +183,7 @@ Expected<std::unique_ptr<MemoryBuffer>> emitMachineCode(Module &module, TargetMa
     machine.addPassesToEmitFile(passes, stream, nullptr, type);
     passes.run(module);
   }
-  module.getContext().setDiagnosticHandlerCallBack(nullptr);
+  module.getContext().setDiagnosticHandler(std::make_unique<DiagnosticHandler>());
   if (!errors.empty())
     return createStringError("LLVM could not generate code: " + errors);
   return std::make_unique<SmallVectorMemoryBuffer>(std::move(bytes),

@@ -2,6 +2,7 @@
 
 #include "compiler_core/loops/ir/Target.h"
 
+#include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CodeGen.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -19,8 +20,13 @@ std::unique_ptr<llvm::TargetMachine> createTargetMachine(const krnl::Target &tar
 /// Cleans up each function by itself. Nothing is inlined, unrolled, vectorised or reassociated.
 void optimizeModule(llvm::Module &module, llvm::TargetMachine &machine);
 
-llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
-emitMachineCode(llvm::Module &module, llvm::TargetMachine &machine, llvm::CodeGenFileType type);
+using OnRemark = llvm::function_ref<void(const llvm::DiagnosticInfoOptimizationBase &)>;
+
+/// `onRemark` hears of spills and of vectorisation.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> emitMachineCode(llvm::Module &module,
+                                                                    llvm::TargetMachine &machine,
+                                                                    llvm::CodeGenFileType type,
+                                                                    OnRemark onRemark = {});
 
 /// Optimises and compiles a module in parts, on all cores, and spoils it. What the parts share gets
 /// hidden visibility, and `internalPrefix` before its name.

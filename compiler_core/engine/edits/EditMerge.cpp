@@ -162,11 +162,15 @@ private:
                                    : success();
   }
 
-  /// As in an edit that needs no merge, a new op comes from the op around it.
+  /// As in an edit that needs no merge, a new op comes from the op around it, unless it names a
+  /// node.
   static Operation *copy(Operation *typed, OpBuilder &builder, IRMapping mapping) {
     Operation *made = builder.clone(*typed, mapping);
     Location location = made->getParentOp()->getLoc();
-    made->walk([&](Operation *op) { op->setLoc(location); });
+    made->walk([&](Operation *op) {
+      auto named = dyn_cast<NameLoc>(op->getLoc());
+      op->setLoc(named ? NameLoc::get(named.getName(), location) : location);
+    });
     return made;
   }
 

@@ -27,7 +27,8 @@ def Kernel_FormulaOp : Op<Kernel_Dialect, "formula", [Pure,
     Each dimension runs from 0 to its extent. Each value in the body is a function of the dimensions
     that it uses, less those that it was folded over, so the body has no loops and no order: a value
     is computed where something needs it. Each result has the yielded value at the indices that
-    follow its type, which must reach each of its elements once. The label names the kernel.
+    follow its type, which must reach each of its elements once. The label names the kernel, and
+    a second string may name the first node that it comes from.
   }];
   let arguments = (ins Variadic<Index>:$dynamic_extents, DenseI64ArrayAttr:$static_extents,
                        AffineMapArrayAttr:$result_maps, StrAttr:$label,

@@ -1,5 +1,6 @@
 #include "compiler_core/kernel/ir/Formula.h"
 #include "compiler_core/support/ir/ElementTypes.h"
+#include "compiler_core/support/ir/NodeNames.h"
 
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
@@ -112,8 +113,10 @@ ParseResult FormulaOp::parse(OpAsmParser &parser, OperationState &state) {
   Dimensions dimensions;
   SmallVector<int64_t> extents;
   SmallVector<AffineMap> maps;
-  if (parser.parseString(&label) ||
-      parser.parseCommaSeparatedList(
+  if (parser.parseString(&label))
+    return failure();
+  parseNodeName(parser, state);
+  if (parser.parseCommaSeparatedList(
           AsmParser::Delimiter::Paren,
           [&] { return parseDimension(parser, dimensions, extents, state); }) ||
       parser.parseArrow() ||
@@ -129,7 +132,9 @@ ParseResult FormulaOp::parse(OpAsmParser &parser, OperationState &state) {
 }
 
 void FormulaOp::print(OpAsmPrinter &printer) {
-  printer << ' ' << getLabelAttr() << " (";
+  printer << ' ' << getLabelAttr();
+  printNodeName(printer, *this);
+  printer << " (";
   llvm::interleaveComma(llvm::zip(getBody().getArguments(), getExtents()), printer, [&](auto pair) {
     auto [dimension, extent] = pair;
     printer << dimension << " < ";

@@ -56,6 +56,10 @@ int64_t piecesOf(int64_t size, int64_t piece) {
   return ShapedType::isStatic(size) ? llvm::divideCeilSigned(size, piece) : size;
 }
 
+std::string countInWords(int64_t size) {
+  return ShapedType::isStatic(size) ? llvm::formatv("{0:N}", size).str() : "any number of";
+}
+
 /// Narrow floats are computed in f32.
 int64_t lanesOf(int64_t elementBytes, const krnl::Target &target) {
   return std::max<int64_t>(target.vectorBytes / std::max<int64_t>(elementBytes, 4), 1);
@@ -63,13 +67,30 @@ int64_t lanesOf(int64_t elementBytes, const krnl::Target &target) {
 
 } // namespace
 
-RegisterTile chooseTile(const ProductSizes &sizes, const krnl::Target &target, int64_t panelWidth) {
+bool isWorthThreads(double work, const krnl::Target &target, const Reasons &why) {
+  constexpr auto least = static_cast<int64_t>(leastThreadedWork);
+  if (target.threads == 1)
+    why.declined("it gets no threads, since the target has 1");
+  else if (work < leastThreadedWork)
+    why.declined("it gets no threads, since it has {0:N} ops of the {1:N} that repay starting them",
+                 static_cast<int64_t>(work), least);
+  else if (std::isinf(work))
+    why.chose("{0} threads may share it, since its sizes are not known and may be large",
+              target.threads);
+  else
+    why.chose("{0} threads may share it, since it has {1:N} ops, and {2:N} repay starting them",
+              target.threads, static_cast<int64_t>(std::min(work, 1e18)), least);
+  return target.threads > 1 && work >= leastThreadedWork;
+}
+
+RegisterTile chooseTile(const ProductSizes &sizes, const krnl::Target &target, int64_t panelWidth,
+                        const Reasons &why) {
   int64_t lanes = lanesOf(sizes.sumBytes, target);
   int64_t depth = knownOr(sizes.depth, assumedOuterTrips);
   // One register holds the broadcast element, and one the product if there is no multiply-add.
   // LLVM loads ahead, and spills unless it has some to spare.
   int64_t registers = target.vectorRegisters * 7 / 8 + (target.hasFma ? 0 : -1);
-  std::optional<RegisterTile> best;
+  std::optional<RegisterTile> best, second;
   for (int64_t vectors = 1; vectors <= mostVectors; ++vectors)
     for (int64_t rows = 1; rows <= mostRows && (rows + 1) * vectors <= registers; ++rows) {
       int64_t columns = vectors * lanes;
@@ -80,9 +101,20 @@ RegisterTile chooseTile(const ProductSizes &sizes, const krnl::Target &target, i
           filled(sizes.rows, rows) / rows * filled(sizes.columns, columns) / columns * depth * step;
       if (depth * columns * sizes.weightBytes > target.l2Bytes / 2)
         cost *= panelBeyondCachePenalty;
-      if ((!panelWidth || columns == panelWidth) && (!best || cost < best->cost))
-        best = {rows, columns, cost};
+      if (panelWidth && columns != panelWidth)
+        continue;
+      if (!best || cost < best->cost)
+        second = std::exchange(best, RegisterTile{rows, columns, cost});
+      else if (!second || cost < second->cost)
+        second = {rows, columns, cost};
     }
+  if (why && second)
+    why.chose(
+        "its tile of {0} x {1} keeps its sums in {2} of the {3} vector registers; for {4} rows "
+        "and {5} columns, the next best, {6} x {7}, is expected to take {8:F1}% longer",
+        best->rows, best->columns, best->rows * best->columns / lanes, target.vectorRegisters,
+        countInWords(sizes.rows), countInWords(sizes.columns), second->rows, second->columns,
+        best->cost > 0 ? 100 * (second->cost / best->cost - 1) : 0);
   return best.value_or(RegisterTile{.columns = panelWidth});
 }
 
@@ -90,17 +122,34 @@ RegisterTile chooseTile(const ProductSizes &sizes, const krnl::Target &target, i
 // cache. If all fit together, each tile of rows visits them all, and the left operand and the
 // result pass through once. Otherwise each panel visits a block of rows, which may come from the
 // last-level cache, while the next panel is fetched.
-Schedule orderTiles(const ProductSizes &sizes, RegisterTile tile, const krnl::Target &target) {
+Schedule orderTiles(const ProductSizes &sizes, RegisterTile tile, const krnl::Target &target,
+                    const Reasons &why) {
   Schedule schedule{.algorithm = Algorithm::ProductByRows, .tile = {tile.rows, tile.columns}};
-  schedule.parallel =
-      target.threads > 1 && productOf({sizes.batch, sizes.rows, sizes.columns, sizes.depth}) >=
-                                productsPerOp * leastThreadedWork;
+  schedule.parallel = isWorthThreads(
+      productOf({sizes.batch, sizes.rows, sizes.columns, sizes.depth}) / productsPerOp, target,
+      why);
   double panelBytes = productOf({sizes.batch, piecesOf(sizes.columns, tile.columns), sizes.depth,
                                  tile.columns, sizes.weightBytes});
   bool panelsFit = std::isinf(panelBytes) || 2 * panelBytes <= target.l2Bytes;
   bool hasFewTiles =
       schedule.parallel &&
       productOf({sizes.batch, piecesOf(sizes.rows, tile.rows)}) < 8.0 * target.threads;
+  Bytes cache{static_cast<double>(target.l2Bytes)};
+  if (!panelsFit)
+    why.chose("each panel of weights visits a block of rows while the next is fetched, since all "
+              "together take {0}, which is more than half of the L2 cache's {1}",
+              Bytes{panelBytes}, cache);
+  else if (hasFewTiles)
+    why.chose("each panel of weights visits the rows, since {0:N} tiles of rows are too few to "
+              "share evenly",
+              sizes.batch * piecesOf(sizes.rows, tile.rows));
+  else if (std::isinf(panelBytes))
+    why.chose("each tile of rows visits all panels, which are of a dynamic size and taken to fit "
+              "the cache");
+  else
+    why.chose("each tile of rows visits all panels of weights, since their {0} fit in half of the "
+              "L2 cache's {1}",
+              Bytes{panelBytes}, cache);
   if (panelsFit && !hasFewTiles)
     return schedule;
   int64_t tileBytes = knownOr(sizes.denseDepth, 1) * sizes.sumBytes * tile.rows;
@@ -111,7 +160,7 @@ Schedule orderTiles(const ProductSizes &sizes, RegisterTile tile, const krnl::Ta
 }
 
 int64_t chooseWinogradTile(llvm::ArrayRef<int64_t> result, int64_t channels,
-                           const krnl::Target &target) {
+                           const krnl::Target &target, const Reasons &why) {
   int64_t batch = knownOr(result[0], 1);
   int64_t height = knownOr(result[1], assumedImageSide);
   int64_t width = knownOr(result[2], assumedImageSide);
@@ -124,15 +173,28 @@ int64_t chooseWinogradTile(llvm::ArrayRef<int64_t> result, int64_t channels,
   };
 
   int64_t best = 0;
-  double bestCost = productCost(batch * height * width, 9 * channels);
+  const double direct = productCost(batch * height * width, 9 * channels);
+  double bestCost = direct;
+  llvm::SmallVector<double, 2> shares;
   for (int64_t tile : {2, 4}) {
     int64_t tiles = batch * llvm::divideCeil(height, tile) * llvm::divideCeil(width, tile);
     double vectors = llvm::divideCeil(channels, lanes) + llvm::divideCeil(filters, lanes);
     double cost =
         (tile + 2) * (tile + 2) * (productCost(tiles, channels) + tiles * vectors * transformCost);
+    shares.push_back(cost / direct);
     if (cost < bestCost)
       std::tie(best, bestCost) = std::pair(tile, cost);
   }
+  if (best == 0)
+    why.declined(
+        "it is summed directly, since Winograd's algorithm is expected to take {0:F2} times as "
+        "long with tiles of 2, and {1:F2} times with tiles of 4",
+        shares[0], shares[1]);
+  else
+    why.chose(
+        "Winograd's algorithm is expected to take {0:F2} of the direct sum's time with tiles of 2, "
+        "and {1:F2} with tiles of 4",
+        shares[0], shares[1]);
   return best;
 }
 

@@ -2,6 +2,7 @@
 
 #include "compiler_core/kernel/ir/Schedule.h"
 #include "compiler_core/loops/ir/Target.h"
+#include "compiler_core/support/ir/Reasons.h"
 
 // Every choice of tiles, vectors and threads is made here, from sizes and the target alone. A size
 // may be `ShapedType::kDynamic`.
@@ -25,18 +26,22 @@ struct RegisterTile {
 
 /// `panelWidth` is 0 unless the right operand is packed already.
 RegisterTile chooseTile(const ProductSizes &sizes, const krnl::Target &target,
-                        int64_t panelWidth = 0);
+                        int64_t panelWidth = 0, const Reasons &why = {});
 
 /// All of a product's schedule but its microkernel.
-Schedule orderTiles(const ProductSizes &sizes, RegisterTile tile, const krnl::Target &target);
+Schedule orderTiles(const ProductSizes &sizes, RegisterTile tile, const krnl::Target &target,
+                    const Reasons &why = {});
 
 /// The outputs on each side of a Winograd tile, for a 3x3 convolution of f32 whose result has the
 /// shape [batch, height, width, filters]. 0 if the direct sum is expected to be faster.
 int64_t chooseWinogradTile(llvm::ArrayRef<int64_t> result, int64_t channels,
-                           const krnl::Target &target);
+                           const krnl::Target &target, const Reasons &why);
 
 /// How many plain scalar ops it takes, once they are vectorised, to repay starting threads.
 inline constexpr double leastThreadedWork = 100'000;
+
+/// `work` is in such ops, and infinite if it is not known.
+bool isWorthThreads(double work, const krnl::Target &target, const Reasons &why);
 
 /// What is taken for a number of iterations that is not known, in an outer and an inner loop.
 inline constexpr int64_t assumedOuterTrips = 128, assumedInnerTrips = 8;

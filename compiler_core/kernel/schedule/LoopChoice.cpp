@@ -21,10 +21,10 @@ double tripsOf(ArrayRef<unsigned> dims, const Formula &formula, int64_t assumed)
 }
 
 /// A size that is not known is taken to be large.
-bool isWorthThreads(const Formula &formula, double workOfPoint, const krnl::Target &target) {
+bool isFormulaWorthThreads(const Formula &formula, double workOfPoint, const krnl::Target &target) {
   int64_t points = formula.pointsOf(formula.outer);
-  return target.threads > 1 &&
-         (ShapedType::isDynamic(points) || points * workOfPoint >= leastThreadedWork);
+  return isWorthThreads(ShapedType::isDynamic(points) ? INFINITY : points * workOfPoint, target,
+                        reasonsOf(formula.op));
 }
 
 /// A gather moves about one element a cycle, and a square tile in registers several.
@@ -40,13 +40,17 @@ std::optional<Schedule> chooseTransposition(const Formula &formula, ArrayRef<Dim
       std::min(formula.pointsOf(*from), formula.pointsOf(*to)) < side)
     return std::nullopt;
 
+  reasonsOf(formula.op)
+      .chose("it is transposed in registers, {0} x {0} at a time, since it reads along one axis "
+             "and writes along another",
+             side);
   Schedule schedule{.algorithm = Algorithm::Transpose, .tile = {side}};
   for (const Dims &loop : loops)
     if (&loop != from && &loop != to)
       schedule.loops.push_back(loop);
   const Dims *longer = formula.pointsOf(*from) > formula.pointsOf(*to) ? from : to;
   // Tiles that copy the same elements stay in one thread.
-  if (isWorthThreads(formula, 2, target))
+  if (isFormulaWorthThreads(formula, 2, target))
     schedule.parallel = schedule.loops.size() + (formula.pointsOf(*longer) % side == 0);
   schedule.loops.append({*longer, longer == from ? *to : *from});
   return schedule;
@@ -70,11 +74,12 @@ public:
 
   Schedule choose() {
     chooseVectorLoop();
+    explainVectors();
     double work = formula.op.getNumResults();
     for (Operation &op : formula.op.getBody().without_terminator())
       work += costOf(&op) *
               (Range::of(&op) || formula.varies(op.getResult(0), formula.inner) ? innerTrips : 1);
-    if (isWorthThreads(formula, work, target))
+    if (isFormulaWorthThreads(formula, work, target))
       shareLoops(schedule,
                  llvm::map_to_vector(ArrayRef(schedule.loops).take_front(outerCount),
                                      [&](const Dims &loop) { return formula.pointsOf(loop); }),
@@ -131,6 +136,30 @@ private:
     schedule.lanes = {loop.chooseLanes(target)};
   }
 
+  void explainVectors() const {
+    Reasons why = reasonsOf(formula.op);
+    if (!why)
+      return;
+    if (schedule.vector) {
+      const Dims &loop = schedule.loops[*schedule.vector];
+      why.chose(
+          "its loop {0} of {1}, over dimension {2:$[, ]}, runs in {3} lanes, since most of its "
+          "accesses are adjacent along that loop",
+          *schedule.vector + 1, schedule.loops.size(), llvm::make_range(loop.begin(), loop.end()),
+          schedule.lanes.front());
+    } else if (schedule.loops.empty()) {
+      why.declined("it gets no vectors, since it computes 1 element");
+    } else {
+      why.declined(
+          "it gets no vectors, since none of its {0} loops both reaches adjacent elements and "
+          "leaves the bounds of the others alone",
+          schedule.loops.size());
+    }
+    if (parking)
+      why.chose("its {0} waits in the result's buffer, since both a fold and the result need it",
+                parking->value.getDefiningOp()->getName());
+  }
+
   void chooseLanesOfSweeps(VectorLoop loop) {
     loop.reduces = true;
     for (Operation *fold : formula.folds) {
@@ -166,7 +195,7 @@ Schedule chooseLoops(const Formula &formula, const krnl::Target &target) {
 
 Schedule chooseTransformLoops(const Formula &formula, const krnl::Target &target) {
   return {.algorithm = Algorithm::Winograd,
-          .parallel = isWorthThreads(formula, transformWork, target),
+          .parallel = isFormulaWorthThreads(formula, transformWork, target),
           .lanes = {target.vectorBytes / int64_t{sizeof(float)}}};
 }
 

@@ -3,6 +3,7 @@
 #include "compiler_core/kernel/schedule/GuardTable.h"
 #include "compiler_core/kernel/schedule/LoopChoice.h"
 #include "compiler_core/support/ir/Reasons.h"
+#include "compiler_core/support/ir/RewriteWatch.h"
 
 #include "llvm/Support/xxhash.h"
 
@@ -10,8 +11,6 @@ using namespace mlir;
 
 namespace stairwell::kernel {
 namespace {
-
-constexpr StringLiteral topic = "schedule";
 
 /// 0 for the direct sum.
 int64_t winogradTileFor(const Product &product, const Formula &formula,
@@ -25,12 +24,13 @@ int64_t winogradTileFor(const Product &product, const Formula &formula,
   for (std::optional<unsigned> dim : convolution->pixel)
     result.push_back(dim ? formula.pointsOf(*dim) : 1);
   result.push_back(weights->shape[3]);
-  int64_t tile = chooseWinogradTile(result, weights->shape[2], target);
-  if (tile > 0 && GuardTable::wouldServe(*weights, tile))
+  int64_t tile = chooseWinogradTile(result, weights->shape[2], target, reasonsOf(formula.op));
+  if (tile == 0 || GuardTable::wouldServe(*weights, tile))
     return tile;
-  (void)decline(formula.op, topic,
-                tile > 0 ? "with these weights, Winograd's algorithm would often round too much"
-                         : "Winograd's algorithm would cost more than the direct sum");
+  reasonsOf(formula.op)
+      .declined("it is summed directly all the same, since with these weights "
+                "Winograd's tiles of {0} would often round too much",
+                tile);
   return 0;
 }
 
@@ -73,8 +73,9 @@ std::optional<Schedule> scheduleProduct(const Product &product, const Formula &f
                      .denseDepth = formula.pointsOf(product.depth.back()),
                      .sumBytes = elementBytes(microkernel.left(context)),
                      .weightBytes = elementBytes(microkernel.right(context))};
-  Schedule schedule =
-      orderTiles(sizes, tile ? *tile : chooseTile(sizes, target, product.panelWidth), target);
+  Reasons why = reasonsOf(formula.op);
+  Schedule schedule = orderTiles(
+      sizes, tile ? *tile : chooseTile(sizes, target, product.panelWidth, why), target, why);
   schedule.microkernel = microkernel.name;
   return schedule;
 }
@@ -89,20 +90,22 @@ Schedule Scheduler::choose(const Formula &formula) const {
   if (!formula.op.getBody().getOps<DotOp>().empty()) {
     llvm::Expected<Product> product = Product::of(formula);
     if (!product) {
-      (void)decline(formula.op, topic, "it gets no register tiles: {0}",
-                    toString(product.takeError()));
+      reasonsOf(formula.op)
+          .declined("it gets no register tiles: {0}", toString(product.takeError()));
       return chooseLoops(formula, target);
     }
     if (int64_t tile = allowsWinograd ? winogradTileFor(*product, formula, target) : 0)
       return {.algorithm = Algorithm::Winograd, .tile = {tile}};
     if (std::optional<Schedule> tiled = scheduleProduct(*product, formula, target))
       return *tiled;
-    (void)decline(formula.op, topic, "no microkernel takes {0}", product->dot.getType());
+    reasonsOf(formula.op)
+        .declined("it gets no register tiles: no microkernel takes {0}", product->dot.getType());
   }
   return chooseLoops(formula, target);
 }
 
 LogicalResult Scheduler::schedule(FormulaOp op) const {
+  RewriteStep step("ChooseSchedule", op);
   Formula formula(op);
   Attribute given = overrides ? overrides.get(keyOf(op)) : nullptr;
   if (!given) {
@@ -115,7 +118,7 @@ LogicalResult Scheduler::schedule(FormulaOp op) const {
   if (llvm::Error error = Schedule::of(cast<ScheduleAttr>(given)).checkFor(formula))
     return complain() << " cannot be followed: " << toString(std::move(error));
   op.setScheduleAttr(cast<ScheduleAttr>(given));
-  explain(op, topic, "its schedule is the one given for {0}", keyOf(op));
+  reasonsOf(op).chose("its schedule is the one given for {0}", keyOf(op));
   return success();
 }
 

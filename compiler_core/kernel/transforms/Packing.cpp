@@ -1,8 +1,8 @@
 #include "compiler_core/kernel/transforms/Packing.h"
 
 #include "compiler_core/kernel/ir/FormulaBuilder.h"
-#include "compiler_core/kernel/transforms/Fusion.h"
 #include "compiler_core/kernel/transforms/Panels.h"
+#include "compiler_core/kernel/transforms/fusion/Fusion.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/IR/TypeUtilities.h"

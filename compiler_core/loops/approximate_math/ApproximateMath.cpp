@@ -1,3 +1,5 @@
+#include "compiler_core/support/ir/RewriteWatch.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Math/Transforms/Passes.h"
@@ -165,6 +167,9 @@ struct ApproximateMathPass : impl::ApproximateMathBase<ApproximateMathPass> {
       auto type = dyn_cast<VectorType>(op->getResult(0).getType());
       if (!type || type.getRank() != 1 || !type.getElementType().isF32())
         return;
+      RewriteStep step(isa<math::LogOp>(op) ? "ScaleSubnormals" : "ExpandFunction", op);
+      if (!isa<math::LogOp, math::SinOp, math::CosOp, math::ErfOp, math::SinhOp, math::CoshOp>(op))
+        step.cancel();
       if (auto logarithm = dyn_cast<math::LogOp>(op))
         scaleSubnormals(logarithm);
       if (isa<math::SinOp, math::CosOp>(op))

@@ -9,6 +9,7 @@
 #include "compiler_core/loops/convert_krnl_to_affine/AffineOperands.h"
 #include "compiler_core/loops/convert_krnl_to_affine/Dependences.h"
 #include "compiler_core/loops/ir/ScheduledLoops.h"
+#include "compiler_core/support/ir/RewriteWatch.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -294,6 +295,7 @@ class ConvertKrnlToAffine : public impl::ConvertKrnlToAffineBase<ConvertKrnlToAf
     if (resolved.wasInterrupted())
       return signalPassFailure();
     for (auto &[nest, loops] : nests) {
+      RewriteStep step("ApplySchedule", nest);
       nest.replaceAllUsesWith(NestEmitter(nest, loops).emit());
       nest.erase();
     }

@@ -41,6 +41,7 @@ def Krnl_GlobalOp : Krnl_Op<"global", [Pure]> {
   }];
   let arguments = (ins StrAttr:$name, ElementsAttr:$value);
   let results = (outs Krnl_Buffer:$result);
+  let assemblyFormat = "$name `=` $value attr-dict `as` type($result)";
   let hasVerifier = 1;
 }
 

@@ -1,11 +1,68 @@
 #include "compiler_core/loops/ir/ContractionOps.h"
 
+#include "compiler_core/support/ir/NodeNames.h"
+
 using namespace mlir;
 
 #define GET_OP_CLASSES
 #include "compiler_core/loops/ir/ContractionOps.cpp.inc"
 
 namespace stairwell::krnl {
+
+/// The groups of sizes among its operands, after the two buffers. The first may be left out.
+static constexpr std::array<StringLiteral, 4> sizeGroups{"batch", "rows", "columns", "depth"};
+
+ParseResult ContractOp::parse(OpAsmParser &parser, OperationState &state) {
+  using Operands = SmallVector<OpAsmParser::UnresolvedOperand>;
+  Operands buffers, indices;
+  SmallVector<Type> types;
+  SmallVector<int32_t> counts{1, 1};
+  auto parseIndices = [&](AsmParser::Delimiter delimiter) {
+    Operands group;
+    ParseResult result = parser.parseOperandList(group, delimiter);
+    indices.append(group);
+    counts.push_back(group.size());
+    return result;
+  };
+  parseNodeName(parser, state);
+  if (parser.parseOperandList(buffers, 2))
+    return failure();
+  for (StringRef group : sizeGroups) {
+    if (group == sizeGroups.front() && failed(parser.parseOptionalKeyword(group)))
+      counts.push_back(0);
+    else if ((group != sizeGroups.front() && parser.parseKeyword(group)) ||
+             parseIndices(AsmParser::Delimiter::Paren))
+      return failure();
+  }
+  if (parseIndices(AsmParser::Delimiter::OptionalSquare) ||
+      parser.parseOptionalAttrDict(state.attributes) ||
+      state.name
+          .verifyInherentAttrs(state.attributes,
+                               [&] { return parser.emitError(parser.getNameLoc()); })
+          .failed() ||
+      parser.parseColonTypeList(types) ||
+      parser.resolveOperands(buffers, types, parser.getNameLoc(), state.operands) ||
+      parser.resolveOperands(indices, parser.getBuilder().getIndexType(), state.operands) ||
+      parser.parseRegion(*state.addRegion()))
+    return failure();
+  if (state.regions.front()->empty())
+    state.regions.front()->emplaceBlock();
+  llvm::copy(counts, state.getOrAddProperties<Properties>().operandSegmentSizes.begin());
+  return success();
+}
+
+void ContractOp::print(OpAsmPrinter &printer) {
+  printNodeName(printer, *this);
+  printer << ' ' << getLhs() << ", " << getRhs();
+  for (auto [position, group] : llvm::enumerate(sizeGroups))
+    if (OperandRange sizes = getODSOperands(2 + position); position > 0 || !sizes.empty())
+      printer << ' ' << group << '(' << sizes << ')';
+  if (!getSymbols().empty())
+    printer << '[' << getSymbols() << ']';
+  printer.printOptionalAttrDict((*this)->getAttrs(), {getOperandSegmentSizeAttr()});
+  printer << " : " << getLhs().getType() << ", " << getRhs().getType() << ' ';
+  printer.printRegion(getEpilogue());
+}
 
 LogicalResult ContractOp::verify() {
   MemRefType lhs = getLhs().getType();

@@ -25,10 +25,7 @@ def Krnl_ContractOp : Krnl_Op<"contract", [AttrSizedOperandSegments, RecursiveMe
                        ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<64>]>:$tileRows,
                        OptionalAttr<AnyAttr>:$config);
   let regions = (region SizedRegion<1>:$epilogue);
-  let assemblyFormat = [{
-    $lhs `,` $rhs (`batch` `(` $batch^ `)`)? `rows` `(` $rows `)` `columns` `(` $columns `)`
-    `depth` `(` $depth `)` (`[` $symbols^ `]`)? attr-dict `:` type($lhs) `,` type($rhs) $epilogue
-  }];
+  let hasCustomAssemblyFormat = 1;
   let extraClassDeclaration = [{
     int64_t getPanelWidth() { return getRhs().getType().getShape().back(); }
   }];

@@ -1,5 +1,6 @@
 #include "compiler_core/loops/ir/KrnlOps.h"
 #include "compiler_core/loops/ir/ScheduledLoops.h"
+#include "compiler_core/support/ir/NodeNames.h"
 
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/PatternMatch.h"
@@ -100,6 +101,7 @@ ParseResult IterateOp::parse(OpAsmParser &parser, OperationState &state) {
       parser.parseKeyword("with") ||
       parser.parseCommaSeparatedList(OpAsmParser::Delimiter::Paren, parseRange))
     return failure();
+  parseNodeName(parser, state);
   if (succeeded(parser.parseOptionalKeyword("iter_args")) &&
       (parser.parseAssignmentList(carried, inits) || parser.parseArrowTypeList(state.types)))
     return failure();
@@ -133,7 +135,10 @@ void IterateOp::print(OpAsmPrinter &printer) {
     printer << " to ";
     printBound(printer, bounds[2 * index + 1]);
   });
-  printer << ") ";
+  printer << ')';
+  if (!(*this)->getParentOfType<IterateOp>())
+    printNodeName(printer, *this);
+  printer << ' ';
   if (!getInits().empty()) {
     printer << "iter_args(";
     llvm::interleaveComma(llvm::seq(getInits().size()), printer, [&](size_t index) {

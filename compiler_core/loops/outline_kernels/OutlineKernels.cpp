@@ -1,5 +1,7 @@
 #include "compiler_core/loops/ir/ContractionOps.h"
 #include "compiler_core/loops/outline_kernels/KernelArguments.h"
+#include "compiler_core/support/ir/Reasons.h"
+#include "compiler_core/support/ir/RewriteWatch.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -91,12 +93,14 @@ public:
 
   void outline(Operation *nest) {
     Closure closure(nest);
+    Reasons why(nest->getLoc(), "kernels");
     if (!closure.ownsSchedule())
-      return;
+      return why.declined("its loops stay in their function, since another nest runs them too");
     std::optional<SmallVector<DictionaryAttr>> descriptions =
         describeArguments(nest, closure.arguments.getArrayRef());
     if (!descriptions)
-      return;
+      return why.declined("its loops stay in their function, since their buffers may overlap");
+    RewriteStep step("OutlineKernel", nest);
     SmallVector<Operation *> schedule = closure.schedule.takeVector();
     llvm::sort(schedule, [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
 
@@ -111,9 +115,13 @@ public:
 
   /// A shared kernel's ops belong to every node that calls it.
   void finish() {
-    for (Kernel &kernel : kernels)
+    for (Kernel &kernel : kernels) {
       for (auto [op, locations] : llvm::zip(opsIn(kernel.function), kernel.locations))
         op->setLoc(FusedLoc::get(op->getContext(), locations));
+      if (size_t uses = kernel.locations.front().size(); uses > 1)
+        Reasons(kernel.function.getLoc(), "kernels", kernel.function.getName())
+            .chose("{0} loop nests are the same, and share this one function", uses);
+    }
     for (Operation *constant : usedConstants)
       if (constant->use_empty())
         constant->erase();

@@ -1,6 +1,8 @@
 #include "compiler_core/loops/ir/KrnlOps.h"
 #include "compiler_core/loops/ir/Target.h"
 #include "compiler_core/loops/thread_loops/WorkEstimate.h"
+#include "compiler_core/support/ir/Reasons.h"
+#include "compiler_core/support/ir/RewriteWatch.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -23,6 +25,7 @@ namespace stairwell {
 
 namespace {
 
+constexpr StringLiteral topic = "threads";
 /// With this many iterations for each thread, an uneven share costs a few per cent at most.
 constexpr int64_t evenIterationsPerThread = 32;
 /// In multiples of the option `least-work`.
@@ -61,8 +64,13 @@ SmallVector<scf::ParallelOp> outermostLoops(func::FuncOp function, SymbolTableCo
     if (isa<omp::ParallelOp>(op))
       return WalkResult::skip();
     auto loop = dyn_cast<scf::ParallelOp>(op);
-    if (!loop || loop.getNumReductions() > 0 || mayEndTheRun(loop, symbols))
+    if (!loop)
       return WalkResult::advance();
+    if (loop.getNumReductions() > 0 || mayEndTheRun(loop, symbols)) {
+      (void)decline(loop, topic, "its loop gets no threads, since it {0}",
+                    loop.getNumReductions() > 0 ? "reduces" : "allocates or can end the run");
+      return WalkResult::advance();
+    }
     outermost.push_back(loop);
     return WalkResult::skip();
   });
@@ -84,6 +92,7 @@ unsigned dimensionsToShare(scf::ParallelOp loop, int threads) {
 
 /// `isWorthwhile` may be null.
 void share(scf::ParallelOp loop, int threads, Value isWorthwhile) {
+  RewriteStep step("ShareLoop", loop);
   OpBuilder builder(loop);
   Location loc = loop.getLoc();
   unsigned shared = dimensionsToShare(loop, threads);
@@ -130,15 +139,25 @@ public:
   void runOnOperation() override {
     Operation *scope = getOperation();
     SymbolTableCollection symbols;
-    if (isRunShort(symbols))
-      return;
+    if (double work = workOfRun(symbols); work < leastWorkOfRun * double(leastWork))
+      return scope->walk([&](scf::ParallelOp loop) {
+        (void)decline(loop, topic,
+                      "its loop gets no threads, since the whole run has {0:N} ops, and it takes "
+                      "{1:N} to repay waking them",
+                      int64_t(work), int64_t(leastWorkOfRun * double(leastWork)));
+      });
     // All are measured first, since the work of an OpenMP loop is not.
     SmallVector<std::tuple<scf::ParallelOp, int, Value>> shared;
     scope->walk<WalkOrder::PreOrder>([&](func::FuncOp function) {
       if (int threads = krnl::Target::of(function).threads; threads > 1) {
         for (scf::ParallelOp loop : outermostLoops(function, symbols)) {
           WorkEstimate work(loop, scope, symbols);
-          if (work.constant().value_or(INFINITY) >= double(leastWork))
+          if (work.constant().value_or(INFINITY) < double(leastWork))
+            (void)decline(
+                loop, topic,
+                "its loop gets no threads, since it has {0:N} ops of the {1:N} that repay them",
+                int64_t(*work.constant()), int64_t(leastWork));
+          else
             shared.emplace_back(loop, threads,
                                 leastWork > 0
                                     ? work.buildIsAtLeast(leastDynamicWork * double(leastWork))
@@ -152,17 +171,17 @@ public:
   }
 
 private:
-  /// Run on one function, the pass cannot tell.
-  bool isRunShort(SymbolTableCollection &symbols) {
+  /// Infinite if it is not known, as when the pass runs on one function.
+  double workOfRun(SymbolTableCollection &symbols) {
     auto module = dyn_cast<ModuleOp>(getOperation());
     if (!module)
-      return false;
+      return INFINITY;
     std::optional<double> longest;
     for (auto function : module.getOps<func::FuncOp>())
       if (function.isPublic())
         longest = std::max(longest.value_or(0),
                            WorkEstimate(function, module, symbols).constant().value_or(INFINITY));
-    return longest && *longest < leastWorkOfRun * double(leastWork);
+    return longest.value_or(INFINITY);
   }
 };
 

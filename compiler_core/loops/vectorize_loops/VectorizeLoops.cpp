@@ -1,5 +1,6 @@
 #include "compiler_core/loops/ir/KrnlOps.h"
 #include "compiler_core/loops/vectorize_loops/WideIteration.h"
+#include "compiler_core/support/ir/RewriteWatch.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -143,6 +144,7 @@ struct VectorizeLoopsPass : impl::VectorizeLoopsBase<VectorizeLoopsPass> {
       return WalkResult::skip();
     });
     for (Operation *op : marked) {
+      RewriteStep step("VectorizeLoop", op);
       int64_t width = cast<IntegerAttr>(op->removeAttr(krnl::vectorizeAttrName)).getInt();
       scf::ForOp loop = withoutAffineOps(op, affineToScf);
       if (!loop)

@@ -1,4 +1,6 @@
 #include "compiler_core/memory/pooling/PoolLayout.h"
+#include "compiler_core/support/ir/Reasons.h"
+#include "compiler_core/support/ir/RewriteWatch.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Pass/Pass.h"
@@ -30,6 +32,7 @@ Value allocatePoolFor(memref::AllocOp alloc, OpBuilder &builder) {
 
 void moveIntoPool(const pooling::Lifetime &buffer, Value zero) {
   auto alloc = cast<memref::AllocOp>(buffer.definition);
+  RewriteStep step("MoveIntoPool", alloc);
   OpBuilder builder(alloc);
   Value pool = allocatePoolFor(alloc, builder);
   if (alloc.getAlignment())
@@ -43,6 +46,17 @@ void moveIntoPool(const pooling::Lifetime &buffer, Value zero) {
   alloc.erase();
 }
 
+void explain(pooling::Obstacle obstacle, const pooling::Lifetime &buffer) {
+  using enum pooling::Obstacle;
+  if (Reasons why{buffer.definition->getLoc(), "memory"})
+    why.declined("its buffer of {0} is neither in the pool nor in place, since {1}",
+                 sizeInWords(buffer.aliases.front().getType()),
+                 obstacle == Escapes        ? "it is a result"
+                 : obstacle == SizeFromData ? "its size depends on data"
+                 : obstacle == InLoopNest   ? "a loop nest allocates it"
+                                            : "the pool cannot hold its type or its alignment");
+}
+
 struct EnableMemoryPoolPass : impl::EnableMemoryPoolBase<EnableMemoryPoolPass> {
   void runOnOperation() override {
     for (auto function : getOperation().getOps<func::FuncOp>()) {
@@ -51,9 +65,12 @@ struct EnableMemoryPoolPass : impl::EnableMemoryPoolBase<EnableMemoryPoolPass> {
       const pooling::Lifetimes lifetimes(function);
       pooling::EntrySizes entry(function);
       SmallVector<const pooling::Lifetime *> intermediates;
-      for (const pooling::Lifetime &buffer : lifetimes.buffers())
-        if (!pooling::obstacleTo(buffer, entry))
+      for (const pooling::Lifetime &buffer : lifetimes.buffers()) {
+        if (std::optional<pooling::Obstacle> obstacle = pooling::obstacleTo(buffer, entry))
+          explain(*obstacle, buffer);
+        else
           intermediates.push_back(&buffer);
+      }
       if (intermediates.empty())
         continue;
       auto builder = OpBuilder::atBlockBegin(&function.front());

@@ -3,6 +3,8 @@
 #include "compiler_core/loops/ir/BufferAccess.h"
 #include "compiler_core/loops/ir/KrnlOps.h"
 #include "compiler_core/memory/pooling/PoolLayout.h"
+#include "compiler_core/support/ir/Reasons.h"
+#include "compiler_core/support/ir/RewriteWatch.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 
@@ -117,6 +119,35 @@ bool areInterchangeable(const Lifetime &a, const Lifetime &b, ByteCounts &counts
   return counts.alignedSizeOf(a.aliases[0]) == counts.alignedSizeOf(b.aliases[0]);
 }
 
+Reasons reasonsOf(const Lifetime &result) {
+  auto call = dyn_cast<func::CallOp>(result.first);
+  return {result.definition->getLoc(), "memory", call ? call.getCallee() : ""};
+}
+
+/// `inputs` are those whose last use is the step, and that no other result has taken.
+void explainOwnBuffer(const Lifetime &result, ArrayRef<const Lifetime *> inputs,
+                      ByteCounts &counts) {
+  Reasons why = reasonsOf(result);
+  if (!why)
+    return;
+  auto sizeOf = [](const Lifetime *buffer) { return sizeInWords(buffer->aliases[0].getType()); };
+  if (inputs.empty())
+    why.declined("its result of {0} is not computed in place, since each input of its kernel is "
+                 "needed later or is not in the pool",
+                 sizeOf(&result));
+  else if (llvm::none_of(inputs,
+                         [&](auto *each) { return areInterchangeable(result, *each, counts); }))
+    why.declined(
+        "its result of {0} is not computed in place, since the inputs that end there differ in "
+        "size or type: {1}",
+        sizeOf(&result), llvm::join(llvm::map_range(inputs, sizeOf), ", "));
+  else
+    why.declined(
+        "its result of {0} is not computed in place, since its kernel may read an element of "
+        "the input after it has written that place",
+        sizeOf(&result));
+}
+
 } // namespace
 
 bool reuseInputsInPlace(ArrayRef<const Lifetime *> buffers, const Lifetimes &lifetimes,
@@ -137,8 +168,13 @@ bool reuseInputsInPlace(ArrayRef<const Lifetime *> buffers, const Lifetimes &lif
         return areInterchangeable(*result, *each, counts) &&
                canTakeOver(*result, *each, step, symbols);
       });
-      if (input == inputs.end())
+      if (input == inputs.end()) {
+        explainOwnBuffer(*result, inputs, counts);
         continue;
+      }
+      if (Reasons why = reasonsOf(*result))
+        why.chose("its result of {0} is computed in place, over an input that is not needed again",
+                  sizeInWords(result->aliases[0].getType()));
       const Lifetime *chain = chains.try_emplace(*input, *input).first->second;
       chains[result] = chain;
       inputs.erase(input);
@@ -154,6 +190,7 @@ bool reuseInputsInPlace(ArrayRef<const Lifetime *> buffers, const Lifetimes &lif
     const auto [owner, isFirst] = owners.try_emplace(chains.at(buffer), getRef);
     if (isFirst)
       continue;
+    RewriteStep step("ComputeInPlace", getRef);
     OpBuilder builder(getRef);
     auto view = krnl::ViewOp::create(builder, getRef.getLoc(), getRef.getType(), owner->second,
                                      getRef.getDynamicSizes());

@@ -166,7 +166,9 @@ private:
   bool isBookkeeping(mlir::Operation *op, const Accesses &accesses, bool showsScalars) const {
     if (!op->isRegistered() || mlir::isa<mlir::CallOpInterface>(op))
       return false;
-    if (mlir::isa<mlir::ShapedDimOpInterface>(op) || op->getName().getStringRef() == "tensor.empty")
+    if (mlir::isa<mlir::ShapedDimOpInterface>(op) ||
+        llvm::is_contained({"tensor.empty", "onnx.Index", "onnx.Check"},
+                           op->getName().getStringRef()))
       return true;
     return llvm::none_of(
                llvm::make_first_range(accesses),

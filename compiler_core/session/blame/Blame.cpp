@@ -36,6 +36,10 @@ public:
     if (any_of(fault.pipeline.steps(),
                [](auto &step) { return !step.has_pass() && !step.disabled(); }))
       return badInput("an edit fits only the whole model, so the model cannot be cut down");
+    if (fault.isAgainstExpected)
+      return badInput("{0} is at fault, but only the whole model's outputs are known to be right, "
+                      "so it cannot be cut down",
+                      fault.blame.pass());
     Expected<ModelGraph> graph = ModelGraph::open(request.recipe(), session.observer());
     if (!graph)
       return graph.takeError();
@@ -158,6 +162,8 @@ Expected<records::Blame> blame(Session &session, const records::BlameRequest &re
   if (auto search = expectedToOptional(FaultSearch::open(session, request, *fault)))
     if (Part prefix = search->shortestPrefix(); !prefix.ops.empty())
       found.add_nodes(ModelGraph::nodeOf(prefix.ops.back()));
+  if (found.nodes().empty())
+    found.mutable_nodes()->Add(fault->nodesOfRewrite.begin(), fault->nodesOfRewrite.end());
   if (found.nodes().empty() && !fault->stage.empty())
     if (Error error = addAlteredNodes(session, fault->stage, found))
       return error;

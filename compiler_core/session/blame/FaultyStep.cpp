@@ -1,9 +1,18 @@
+// A stage is judged by finishing it with the necessary passes alone, and running it. The right
+// outputs are those that the input gives so, unless expected ones show that those are wrong too.
+// Then a necessary pass is at fault, and is sought by doing without each in turn.
+
 #include "compiler_core/session/blame/FaultyStep.h"
 
+#include "compiler_core/engine/DefaultPipelines.h"
 #include "compiler_core/engine/Steps.h"
+#include "compiler_core/records/Rewrites.pb.h"
 #include "compiler_core/session/blame/Trial.h"
 #include "compiler_core/support/errors/Files.h"
 #include "compiler_core/support/errors/Stopwatch.h"
+#include "compiler_core/tensors/TensorFiles.h"
+
+#include "mlir/IR/Verifier.h"
 
 using namespace llvm;
 
@@ -13,6 +22,21 @@ namespace {
 constexpr unsigned leastTimeLimit = 60;
 /// How many times as long as the plain model a trial may take.
 constexpr double slowestTrial = 20;
+/// At -O3, kernels take the place of most of what this pass writes.
+constexpr StringLiteral plainLowering = "convert-onnx-to-krnl";
+
+/// The first of (good, bad] that `isBad`, which gives nothing where it cannot tell.
+std::optional<size_t> firstBad(size_t good, size_t bad,
+                               function_ref<std::optional<bool>(size_t)> isBad) {
+  while (bad - good > 1) {
+    size_t middle = (good + bad) / 2;
+    std::optional<bool> verdict = isBad(middle);
+    if (!verdict)
+      return std::nullopt;
+    (*verdict ? bad : good) = middle;
+  }
+  return bad;
+}
 
 class Bisection {
 public:
@@ -24,18 +48,28 @@ public:
   Expected<FaultyStep> run() {
     if (Error error = open())
       return error;
+    // A folder's outputs say nothing about inputs that are not the folder's.
+    const records::Inputs &inputs = request.inputs();
+    if (!request.expected_files().empty() || inputs.files_size() + inputs.values_size() == 0)
+      if (Error error = readExpectedOutputs(request.expected_files(), inputs, opened.signature())
+                            .moveInto(right))
+        return error;
     session.observer().begin("running the model with the necessary passes alone");
     Stopwatch watch;
     Expected<Tensors> plain = outputsOf(stages.front());
     fault.timeLimit = leastTimeLimit + slowestTrial * watch.seconds();
     std::string failure = compileInChild();
-    if (!plain && failure.empty())
-      return plain.takeError();
 
     // A pass may fail over what an earlier one got wrong, so wrong numbers are sought first.
-    if (std::optional<Tensors> expected = expectedToOptional(std::move(plain)))
-      bisect(*expected);
-    if (fault.stage.empty() && !failure.empty())
+    if (plain) {
+      searchFromInput(std::move(*plain));
+    } else {
+      Error unrunnable = plain.takeError();
+      if ((right.empty() || !searchFromFirstThatRuns()) && failure.empty())
+        return unrunnable;
+      consumeError(std::move(unrunnable));
+    }
+    if (fault.blame.pass().empty() && !failure.empty())
       blameFailure(failure);
     return fault;
   }
@@ -64,26 +98,49 @@ private:
     };
     std::string failure = toString(isolate(compile, fault.timeLimit).takeError());
     append_range(stages, session.finishedStages(stages.front().key(), opened.pipeline()));
+    changed = filter_to_vector<0>(stages, [](auto &stage) { return stage.changed(); });
     return failure;
   }
 
-  Expected<Tensors> outputsOf(const records::Stage &stage) {
+  /// `rewrite` is 0 for the whole stage.
+  Expected<Tensors> outputsOf(const records::Stage &stage, int rewrite = 0, bool isTuned = false) {
     auto run = [&](Observer &observer) -> Expected<Tensors> {
-      Expected<OwnedModule> module = session.copy(stage.key());
+      Expected<OwnedModule> module =
+          rewrite == 0 ? session.copy(stage.key())
+                       : session.sharedWith(observer)->copyAfterRewrite(stage.key(), rewrite);
       if (!module)
         return module.takeError();
-      return compileAndRun(std::move(*module), {}, request.inputs(), observer);
+      if (mlir::ScopedDiagnosticHandler quiet(&module->context(), [](mlir::Diagnostic &) {});
+          rewrite > 0 && failed(mlir::verify(module->get())))
+        return badInput("the IR is half converted");
+      std::vector<std::string> work = workLeftIn(module->get());
+      records::Pipeline passes = isTuned ? pipelineOf({}, work) : finishingPipeline(work);
+      for (records::Step &step : *passes.mutable_steps())
+        step.set_disabled(stepName(step) == avoided);
+      return compileAndRun(std::move(*module), passes, request.inputs(), observer);
     };
     return isolate(run, fault.timeLimit);
   }
 
-  /// Empty if the stage gives the expected outputs.
-  std::string symptomOf(const records::Stage &stage, const Tensors &expected) {
+  /// Outputs may be expected of only the first few.
+  Deviation deviationFrom(const Tensors &outputs) const {
+    return deviationOf(
+        ArrayRef(outputs).take_front(fault.isAgainstExpected ? right.size() : outputs.size()),
+        right, fault.tolerance);
+  }
+
+  bool agrees(Expected<Tensors> outputs) const {
+    std::optional<Tensors> values = expectedToOptional(std::move(outputs));
+    return values && deviationFrom(*values).symptom.empty();
+  }
+
+  /// Empty if the stage gives the right outputs.
+  std::string symptomOf(const records::Stage &stage) {
     session.observer().begin("trying the stage after " + stage.pass());
     records::StageError verdict;
     Deviation deviation;
     if (Expected<Tensors> outputs = outputsOf(stage))
-      deviation = deviationOf(*outputs, expected, fault.tolerance);
+      deviation = deviationFrom(*outputs);
     else
       verdict.set_failure(deviation.symptom = toString(outputs.takeError()));
     verdict.set_stage(stage.key());
@@ -93,23 +150,109 @@ private:
     return deviation.symptom;
   }
 
-  void bisect(const Tensors &expected) {
-    auto changed =
-        to_vector(make_filter_range(stages, [](auto &stage) { return stage.changed(); }));
-    size_t good = 0;
-    size_t bad = changed.size() - 1;
-    std::string symptom = bad == good ? "" : symptomOf(changed[bad], expected);
+  void searchFromInput(Tensors plain) {
+    fault.isAgainstExpected = !right.empty();
+    std::string symptom = right.empty() ? "" : deviationFrom(plain).symptom;
+    if (!symptom.empty() && (findNecessaryPass(symptom) || agrees(outputsOf(changed.back()))))
+      return;
+    fault.isAgainstExpected = false;
+    right = std::move(plain);
+    bisect(0);
+    if (fault.blame.pass().empty() && !symptom.empty())
+      fault.blame.set_symptom(symptom);
+  }
+
+  bool findNecessaryPass(const std::string &symptom) {
+    std::optional<OwnedModule> input = expectedToOptional(session.copy(stages.front().key()));
+    const records::Pipeline necessary =
+        input ? finishingPipeline(workLeftIn(input->get())) : records::Pipeline();
+    for (const records::Step &step : necessary.steps()) {
+      avoided = stepName(step);
+      session.observer().begin("trying without " + avoided);
+      if (!agrees(outputsOf(stages.front())))
+        continue;
+      bisect(0);
+      if (fault.blame.pass().empty())
+        accuseByName(avoided, symptom);
+      return true;
+    }
+    avoided.clear();
+    session.observer().begin("trying the tuned pipeline");
+    if (none_of(necessary.steps(), [](auto &step) { return step.pass() == plainLowering; }) ||
+        !agrees(outputsOf(stages.front(), 0, /*isTuned=*/true)))
+      return false;
+    accuseByName(plainLowering, "in plain loops, though not at -O3, " + symptom);
+    return true;
+  }
+
+  /// For a model that needs passes of the user's to run at all. False if no stage runs.
+  bool searchFromFirstThatRuns() {
+    fault.isAgainstExpected = true;
+    auto runs = [&](size_t at) { return !errorToBool(outputsOf(changed[at]).takeError()); };
+    auto first = std::ranges::find_if(std::views::iota(size_t{1}, changed.size()), runs);
+    if (*first == changed.size())
+      return false;
+    if (std::string symptom = symptomOf(changed[*first]); symptom.empty())
+      bisect(*first);
+    else
+      accuseStage(changed[*first], symptom, /*ranBefore=*/false);
+    return true;
+  }
+
+  void bisect(size_t good) {
+    size_t last = changed.size() - 1;
+    std::string symptom = last == good ? "" : symptomOf(changed[last]);
     if (symptom.empty())
       return;
-    while (bad - good > 1) {
-      size_t middle = (good + bad) / 2;
-      if (std::string found = symptomOf(changed[middle], expected); found.empty())
-        good = middle;
-      else
-        bad = middle, symptom = found;
-    }
-    fault.stage = changed[bad].key();
-    accuse(changed[bad].step(), changed[bad].index(), symptom);
+    size_t bad = *firstBad(good, last, [&](size_t at) {
+      std::string found = symptomOf(changed[at]);
+      symptom = found.empty() ? symptom : found;
+      return !found.empty();
+    });
+    accuseStage(changed[bad], symptom, /*ranBefore=*/true);
+  }
+
+  void findRewrite(const records::Stage &stage, bool ranBefore) {
+    session.observer().begin("listing the rewrites of " + stage.pass());
+    std::optional<records::Rewrites> all = expectedToOptional(session.rewrites(stage.key()));
+    if (!all || all->rewrites().empty())
+      return;
+    // Until the last op that only this pass can lower is gone, nothing runs.
+    if (!ranBefore && count_if(all->rewrites(), [](auto &each) { return each.has_serial(); }) > 1)
+      return;
+    bool stageRuns = !errorToBool(outputsOf(stage).takeError());
+    auto isBad = [&](size_t at) -> std::optional<bool> {
+      session.observer().begin("trying rewrite " + Twine(at) + " of " + stage.pass());
+      std::optional<Tensors> outputs = expectedToOptional(outputsOf(stage, at));
+      if (!outputs)
+        return stageRuns ? std::nullopt : std::optional(true);
+      return !deviationFrom(*outputs).symptom.empty();
+    };
+    std::optional<size_t> bad = ranBefore ? firstBad(0, all->rewrites_size(), isBad) : 1;
+    if (!bad || !all->rewrites(*bad - 1).has_serial())
+      return;
+    const records::Rewrites::Rewrite &rewrite = all->rewrites(*bad - 1);
+    fault.blame.set_rewrite(*bad);
+    fault.blame.set_rewrites(all->rewrites_size());
+    fault.blame.set_pattern(all->names(rewrite.pattern()));
+    for (int32_t node : rewrite.nodes())
+      fault.nodesOfRewrite.push_back(all->names(node));
+  }
+
+  void accuseStage(const records::Stage &stage, const std::string &symptom, bool ranBefore) {
+    fault.stage = stage.key();
+    accuse(stage.step(), stage.index(), symptom);
+    findRewrite(stage, ranBefore);
+  }
+
+  /// The pipeline may leave the pass to those that finish it.
+  void accuseByName(StringRef pass, const std::string &symptom) {
+    auto stage = std::ranges::find(stages, pass, &records::Stage::pass);
+    if (stage != stages.end())
+      return accuse(stage->step(), stage->index(), symptom);
+    fault.blame.set_pass(pass.str());
+    fault.blame.set_index(stages.size());
+    fault.blame.set_symptom(symptom);
   }
 
   void blameFailure(const std::string &failure) {
@@ -118,6 +261,7 @@ private:
       ++step;
     if (step < opened.pipeline().steps_size())
       accuse(step, stages.size(), failure);
+    fault.isAgainstExpected = false;
   }
 
   void accuse(int step, int index, const std::string &symptom) {
@@ -134,6 +278,10 @@ private:
   OnStageError onTried;
   records::Opened opened;
   std::vector<records::Stage> stages;
+  SmallVector<records::Stage, 0> changed;
+  Tensors right;
+  /// A necessary pass that stages are finished without.
+  std::string avoided;
   FaultyStep fault;
 };
 

@@ -12,6 +12,9 @@ struct FaultyStep {
   records::Pipeline pipeline;
   /// The key of the stage that it makes; empty if it fails or crashes instead.
   std::string stage;
+  std::vector<std::string> nodesOfRewrite;
+  /// Only the expected outputs tell what is right, so no part of the model can be judged.
+  bool isAgainstExpected = false;
   double tolerance = 0;
   /// In seconds; a trial that takes longer is taken to have no end.
   unsigned timeLimit = 0;

@@ -31,4 +31,16 @@ std::optional<StringRef> sourceModuleOf(Location location) {
   return scope ? std::optional(scope.getMetadata().getValue()) : std::nullopt;
 }
 
+void printNodeName(OpAsmPrinter &printer, Operation *op) {
+  if (auto named = op->getLoc()->findInstanceOf<NameLoc>()) {
+    printer << ' ';
+    printer.printString(named.getName());
+  }
+}
+
+void parseNodeName(OpAsmParser &parser, OperationState &state) {
+  if (std::string name; succeeded(parser.parseOptionalString(&name)) && !name.empty())
+    state.location = NameLoc::get(parser.getBuilder().getStringAttr(name), state.location);
+}
+
 } // namespace stairwell

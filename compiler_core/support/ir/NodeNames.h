@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mlir/IR/Location.h"
+#include "mlir/IR/OpImplementation.h"
 
 namespace stairwell {
 
@@ -11,5 +11,9 @@ llvm::SmallVector<llvm::StringRef> nodeNames(mlir::Location location);
 /// in, such as "layers.0.linear1".
 mlir::NameLoc nodeLocation(mlir::StringAttr name, std::optional<llvm::StringRef> module);
 std::optional<llvm::StringRef> sourceModuleOf(mlir::Location location);
+
+/// In an op's syntax, ` "name"` is the first of its nodes. Read back, it is the op's location.
+void printNodeName(mlir::OpAsmPrinter &printer, mlir::Operation *op);
+void parseNodeName(mlir::OpAsmParser &parser, mlir::OperationState &state);
 
 } // namespace stairwell

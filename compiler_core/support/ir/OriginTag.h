@@ -24,6 +24,18 @@ struct OriginTag {
     return opaque && of(opaque) ? std::optional<int32_t>(opaque.getUnderlyingLocation())
                                 : std::nullopt;
   }
+
+  /// The ids of all such ops.
+  static llvm::SmallVector<int32_t, 4> allIn(mlir::Location location) {
+    llvm::SmallVector<int32_t, 4> ids;
+    location->walk([&](mlir::Location part) {
+      mlir::OpaqueLoc tag = of(part);
+      if (tag)
+        ids.push_back(tag.getUnderlyingLocation());
+      return tag ? mlir::WalkResult::skip() : mlir::WalkResult::advance();
+    });
+    return ids;
+  }
 };
 
 } // namespace stairwell

@@ -4,25 +4,61 @@
 #include "mlir/IR/Remarks.h"
 
 // Why a pass did or did not do something, as MLIR remarks. A sentence is put together only if
-// someone listens. `topic` is the remark's category, such as "fusion".
+// someone listens. It is in `llvm::formatv`'s syntax, and has the figures that decided.
 
 namespace stairwell {
+
+/// In a sentence: "784 KiB".
+struct Bytes {
+  double count;
+};
+
+/// What there is to say about one place. One that is made from nothing says nothing.
+class Reasons {
+public:
+  Reasons() = default;
+  /// `topic` is the remarks' category, such as "fusion". A `subject` starts each sentence.
+  Reasons(mlir::Location place, llvm::StringRef topic, llvm::StringRef subject = "")
+      : place(place->getContext()->getRemarkEngine() ? mlir::LocationAttr(place) : nullptr),
+        topic(topic), subject(subject) {}
+
+  /// Whether someone listens.
+  explicit operator bool() const { return bool(place); }
+
+  template <typename... Figures>
+  void chose(const char *reason, const Figures &...figures) const {
+    if (place)
+      say(mlir::remark::passed, llvm::formatv(reason, figures...));
+  }
+  template <typename... Figures>
+  void declined(const char *reason, const Figures &...figures) const {
+    if (place)
+      say(mlir::remark::missed, llvm::formatv(reason, figures...));
+  }
+
+private:
+  using Emit = mlir::remark::detail::InFlightRemark (*)(mlir::Location, mlir::remark::RemarkOpts);
+
+  void say(Emit emit, std::string sentence) const;
+
+  mlir::LocationAttr place;
+  llvm::StringRef topic, subject;
+};
 
 /// What a pattern returns when it declines for a reason that a user would want.
 template <typename... Figures>
 mlir::LogicalResult decline(mlir::Operation *op, llvm::StringRef topic, const char *reason,
-                            Figures... figures) {
-  if (auto remark = mlir::remark::missed(
-          op->getLoc(), mlir::remark::RemarkOpts::name("declined").category(topic)))
-    remark << mlir::remark::reason(reason, figures...);
+                            const Figures &...figures) {
+  Reasons(op->getLoc(), topic).declined(reason, figures...);
   return mlir::failure();
 }
 
-template <typename... Figures>
-void explain(mlir::Operation *op, llvm::StringRef topic, const char *reason, Figures... figures) {
-  if (auto remark = mlir::remark::passed(op->getLoc(),
-                                         mlir::remark::RemarkOpts::name("chosen").category(topic)))
-    remark << mlir::remark::reason(reason, figures...);
-}
+/// "784 KiB", or the shape if that is dynamic.
+std::string sizeInWords(mlir::Type shaped);
 
 } // namespace stairwell
+
+template <>
+struct llvm::format_provider<stairwell::Bytes> {
+  static void format(const stairwell::Bytes &bytes, raw_ostream &stream, StringRef style);
+};

@@ -198,7 +198,10 @@ TEST_F(SessionTest, AnEditKeepsWeightsAndLineageAndCanBeBlamed) {
   text.replace(text.find("arith.addf"), 10, "arith.subf");
   ASSERT_THAT(compileEdit(text), IsEmpty());
   EXPECT_FALSE(compareTensors(outputOf(stages.back()), original, {}).agrees());
-  records::Diff diff = cantFail(session->diff(edited.key(), after("edit").key()));
+  records::DiffRequest both;
+  both.set_left(edited.key());
+  both.set_right(after("edit").key());
+  records::Diff diff = cantFail(session->diff(both));
   EXPECT_EQ(diff.changes_size() - llvm::count(diff.changes(), records::Diff::SAME), 1);
 
   records::BlameRequest request;

@@ -5,7 +5,7 @@
 #include "compiler_core/frontends/onnx/ir/Functions.h"
 #include "compiler_core/frontends/onnx/to_kernel/KernelDraft.h"
 #include "compiler_core/kernel/schedule/Scheduler.h"
-#include "compiler_core/kernel/transforms/Fusion.h"
+#include "compiler_core/kernel/transforms/fusion/Fusion.h"
 #include "compiler_core/loops/ir/ContractionOps.h"
 #include "compiler_core/support/ir/Weights.h"
 

@@ -14,7 +14,12 @@ def Onnx_Dialect : Dialect {
   }];
   let hasCanonicalizer = 1;
   let useDefaultTypePrinterParser = 1;
-  let extraClassDeclaration = "void addOnnxTypes();";
+  let extraClassDeclaration = [{
+    void addOnnxTypes();
+    std::optional<ParseOpHook> getParseOperationHook(llvm::StringRef name) const override;
+    llvm::unique_function<void(mlir::Operation *, mlir::OpAsmPrinter &)>
+    getOperationPrinter(mlir::Operation *op) const override;
+  }];
 }
 
 #endif

@@ -5,6 +5,7 @@
 #include "compiler_core/frontends/onnx/to_loops/Lowering.h"
 #include "compiler_core/kernel/ir/KernelOps.h"
 #include "compiler_core/loops/ir/KrnlDialect.h"
+#include "compiler_core/support/ir/RewriteWatch.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -59,6 +60,7 @@ LogicalResult fillEntry(FunctionOpInterface function, onnx::Shapes &shapes, Bloc
       type = MemRefType::get(tensor.getShape(), storageType(tensor.getElementType()));
     entry.addArgument(type, argument.getLoc());
   }
+  DraftBody draft(graph, entry);
   Lowering lowering(function, shapes, entry);
   FailureOr<SmallVector<Value>> results = lowering.lowerBlock(graph);
   if (failed(results))

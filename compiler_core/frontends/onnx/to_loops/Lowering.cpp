@@ -4,6 +4,7 @@
 #include "compiler_core/frontends/onnx/ir/Scalars.h"
 #include "compiler_core/loops/ir/KrnlOps.h"
 #include "compiler_core/sizes/SizeValues.h"
+#include "compiler_core/support/ir/RewriteWatch.h"
 #include "compiler_core/support/ir/Weights.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -270,9 +271,20 @@ FailureOr<SmallVector<Value>> Lowering::lowerBlock(Block &block) {
   });
   if (!inner.parent)
     checkAtEntry(block);
-  for (Operation &op : block.without_terminator())
+  for (Operation &op : block.without_terminator()) {
+    std::string name =
+        "Lower" + llvm::convertToCamelFromSnakeCase(op.getName().stripDialect(), true);
+    RewriteStep step(name, &op);
     if (failed(lower(&op)))
       return failure();
+    auto made =
+        llvm::map_to_vector(op.getResults(), [&](Value own) { return buffers.lookup(own); });
+    // Sizes and absent values become nothing of their own.
+    if (!made.empty() && !made.front())
+      step.cancel();
+    else
+      step.deferReplacement(&op, made);
+  }
   SmallVector<Value> results;
   for (Value tensor : block.getTerminator()->getOperands()) {
     builder.setLoc(block.getTerminator()->getLoc());

@@ -12,6 +12,7 @@
 #include "compiler_core/kernel/microkernels/Microkernels.h"
 #include "compiler_core/loops/ir/ContractionOps.h"
 #include "compiler_core/support/ir/ElementTypes.h"
+#include "compiler_core/support/ir/RewriteWatch.h"
 #include "compiler_core/support/ir/Weights.h"
 
 #include "mlir/Dialect/Affine/Utils.h"
@@ -395,6 +396,7 @@ struct ExpandContractionsPass : impl::ExpandContractionsBase<ExpandContractionsP
       FailureOr<kernel::Schedule> schedule = scheduleOf(op);
       if (failed(schedule))
         return signalPassFailure();
+      RewriteStep step("ExpandContraction", op);
       TiledContraction(op, *schedule, target, symbols).build();
     }
   }

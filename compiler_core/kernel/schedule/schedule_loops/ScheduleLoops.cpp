@@ -1,6 +1,7 @@
 #include "compiler_core/kernel/schedule/CostModel.h"
 #include "compiler_core/loops/ir/BufferAccess.h"
 #include "compiler_core/loops/ir/LoopNest.h"
+#include "compiler_core/support/ir/RewriteWatch.h"
 #include "compiler_core/support/ir/ScalarCosts.h"
 #include "compiler_core/support/ir/Weights.h"
 
@@ -45,13 +46,14 @@ double frequencyOf(Operation *op, IterateOp nest) {
   return count;
 }
 
-bool isThreadingWorthwhile(IterateOp nest) {
+/// Infinite if a bound is not known.
+double workOf(IterateOp nest) {
   double work = 0;
   nest.getBody()->walk([&](Operation *op) {
     if (!op->hasTrait<OpTrait::IsTerminator>())
       work += frequencyOf(op, nest) * costOf(op);
   });
-  return work >= kernel::leastThreadedWork || !nest.getDynamicBounds().empty();
+  return nest.getDynamicBounds().empty() ? work : INFINITY;
 }
 
 bool holdsOnly(IterateOp nest, function_ref<bool(Operation *)> isAllowed) {
@@ -94,18 +96,28 @@ struct VectorChoice {
 class NestScheduler {
 public:
   NestScheduler(IterateOp outermost, const krnl::Target &target)
-      : outermost(outermost), target(target) {}
+      : outermost(outermost), target(target), why(outermost.getLoc(), "schedule") {}
 
   void run() {
     SmallVector<int64_t> shareable;
     for (unsigned loop : llvm::seq(threadableLoops()))
       shareable.push_back(iterationsOf(outermost, loop).value_or(ShapedType::kDynamic));
     kernel::Schedule own{.lanes = {0}};
-    for (const VectorChoice &choice : chooseVectorLoops(outermost))
+    RewriteStep step("ScheduleNest", outermost);
+    SmallVector<VectorChoice> choices = chooseVectorLoops(outermost);
+    for (const VectorChoice &choice : choices) {
+      why.chose("its loop {0} of {1} runs in {2} lanes, since most of its accesses are adjacent "
+                "along that loop",
+                choice.loop + 1, IterateOp(choice.nest).getLoops().size(), choice.lanes);
       if (choice.nest == outermost)
         std::tie(own.vector, own.lanes.front()) = std::pair(choice.loop, choice.lanes);
       else
         krnl::Schedule::give(choice.nest, 0, 0, choice.loop, choice.lanes);
+    }
+    if (choices.empty())
+      why.declined("it gets no vectors, since {0}", obstacleToVectors);
+    if (choices.empty() && shareable.empty())
+      step.cancel();
     kernel::shareLoops(own, shareable, target);
     krnl::Schedule::give(outermost, own.parallel, own.chunk, own.vector, own.lanes.front());
   }
@@ -113,9 +125,11 @@ public:
 private:
   /// How many of the outer loops threads may share.
   unsigned threadableLoops() {
-    if (target.threads == 1 || outermost.getNumResults() > 0 ||
-        !holdsOnly(outermost, isMemoryEffectFree) || !isThreadingWorthwhile(outermost))
+    if (outermost.getNumResults() > 0 || !holdsOnly(outermost, isMemoryEffectFree)) {
+      why.declined("it gets no threads, since its loops {0}",
+                   outermost.getNumResults() > 0 ? "carry values" : "do more than load and store");
       return 0;
+    }
     SmallVector<BufferAccess> accesses = krnl::accessesIn(outermost);
     unsigned count = 0;
     for (Value counter : outermost.getInductionVars()) {
@@ -123,7 +137,10 @@ private:
         break;
       ++count;
     }
-    return count;
+    if (count == 0)
+      why.declined(
+          "it gets no threads, since two iterations of its outer loop may use one element");
+    return count > 0 && kernel::isWorthThreads(workOf(outermost), target, why) ? count : 0;
   }
 
   /// The best loop of this nest, or the best ones of the nests inside it, whichever gain more.
@@ -142,6 +159,9 @@ private:
                                    op->hasTrait<OpTrait::ConstantLike>() ||
                                    isa<affine::AffineApplyOp, memref::DimOp>(op);
                           });
+    if (!isVectorizable)
+      obstacleToVectors =
+          "its loops hold an op that has no vector form, or carry more than a reduction";
     if (!isVectorizable || krnl::Schedule::exists(nest))
       return inner;
     SmallVector<BufferAccess> accesses = krnl::accessesIn(nest);
@@ -188,6 +208,9 @@ private:
 
   IterateOp outermost;
   const krnl::Target &target;
+  Reasons why;
+  const char *obstacleToVectors =
+      "none of its loops has independent iterations that reach adjacent elements";
 };
 
 struct ScheduleLoopsPass : impl::ScheduleLoopsBase<ScheduleLoopsPass> {

@@ -13,9 +13,9 @@ module attributes {llvm.target_triple = "x86_64-unknown-linux-gnu", "onnx-mlir.s
 
   // CHECK: module
   // CHECK-NEXT: func.func @main_graph
-  // CHECK: "onnx.MatMul"{{.*}} loc("/dense/MatMul"(
+  // CHECK: onnx.MatMul {{.*}} loc("/dense/MatMul"(
   // CHECK: %[[AXES:.*]] = onnx.Constant dense<1> : tensor<1xi64>
-  // CHECK: "onnx.ReduceMean"(%{{.*}}, %[[AXES]]) <{keepdims = 0 : si64{{.*}} loc("mean"(
+  // CHECK: onnx.ReduceMean {{.*}}%{{.*}}, %[[AXES]] {keepdims = 0{{.*}} loc("mean"(
   // CHECK: return
   // CHECK-NOT: EntryPoint
   func.func @main_graph(%x: tensor<2x8xf32> {onnx.name = "x"}) -> (tensor<?xf32> {onnx.name = "y"}) {

@@ -4,7 +4,7 @@
 // CHECK-LABEL: func.func @axes_as_attributes
 // CHECK-SAME: (%arg0: tensor<4x5x6xf32> {onnx.name = "x"}) -> tensor<4x5xf32>
 // CHECK: %[[AXES:.*]] = onnx.Constant dense<-1> : tensor<1xi64>
-// CHECK: "onnx.ReduceMin"(%arg0, %[[AXES]]) <{keepdims = 0 : si64
+// CHECK: onnx.ReduceMin {{.*}}%arg0, %[[AXES]] {keepdims = 0
 func @axes_as_attributes(%x: tensor<4x5x6xf32>) -> tensor<*xf32> attributes {input_names = ["x"]} {
   %y = "onnx.ReduceMin"(%x) {axes = [-1], keepdims = 0 : i64} : (tensor<4x5x6xf32>) -> tensor<*xf32>
   "std.return"(%y) : (tensor<*xf32>) -> ()
@@ -12,8 +12,8 @@ func @axes_as_attributes(%x: tensor<4x5x6xf32>) -> tensor<*xf32> attributes {inp
 
 // CHECK-LABEL: func.func @absent_operand
 // CHECK-SAME: -> tensor<1x3x6x6xf32>
-// CHECK: %[[NONE:.*]] = "onnx.NoValue"
-// CHECK: "onnx.Conv"(%arg0, %arg1, %[[NONE]])
+// CHECK: %[[NONE:.*]] = onnx.NoValue
+// CHECK: onnx.Conv {{.*}}%arg0, %arg1, %[[NONE]]
 func @absent_operand(%x: tensor<1x2x8x8xf32>, %w: tensor<3x2x3x3xf32>) -> tensor<*xf32> {
   %none = constant unit
   %y = "onnx.Conv"(%x, %w, %none) {group = 1 : i64}
@@ -23,8 +23,8 @@ func @absent_operand(%x: tensor<1x2x8x8xf32>, %w: tensor<3x2x3x3xf32>) -> tensor
 
 // CHECK-LABEL: func.func @names_of_the_time
 // CHECK-SAME: -> tensor<4x3xf32>
-// CHECK: "onnx.BatchNormalizationInferenceMode"
-// CHECK: "onnx.Pad"
+// CHECK: onnx.BatchNormalizationInferenceMode
+// CHECK: onnx.Pad
 func @names_of_the_time(%x: tensor<1x3xf32>, %s: tensor<3xf32>) -> tensor<*xf32> {
   %y = "onnx.BatchNormalizationTestMode"(%x, %s, %s, %s, %s)
     : (tensor<1x3xf32>, tensor<3xf32>, tensor<3xf32>, tensor<3xf32>, tensor<3xf32>) -> tensor<*xf32>

@@ -1,6 +1,7 @@
+#include "compiler_core/frontends/onnx/ir/GeneratorOps.h"
 #include "compiler_core/frontends/onnx/ir/Rewriting.h"
 #include "compiler_core/frontends/onnx/to_kernel/Kernels.h"
-#include "compiler_core/kernel/transforms/Fusion.h"
+#include "compiler_core/kernel/transforms/fusion/Fusion.h"
 
 #include "mlir/Pass/Pass.h"
 
@@ -13,12 +14,21 @@ namespace stairwell {
 
 namespace {
 
+kernel::Role roleOf(Operation *op) {
+  if (op->hasTrait<onnx::View>())
+    return kernel::Role::Views;
+  bool computes = isa<onnx::ShapeRule>(op) && op->getNumOperands() > 0 && !isa<onnx::SizesOp>(op) &&
+                  llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>);
+  return computes || isa<kernel::FormulaOp>(op) ? kernel::Role::Computes : kernel::Role::Neither;
+}
+
 struct OnnxFusePass : impl::OnnxFuseBase<OnnxFusePass> {
   void runOnOperation() override {
     auto fuse = [](FunctionOpInterface function, onnx::Shapes &shapes) {
       if (failed(makeKernels(function, shapes, [](Operation *, onnx::Shapes &) { return true; })))
         return failure();
       kernel::fuseKernels(function);
+      kernel::explainBoundaries(function, roleOf);
       return success();
     };
     if (failed(onnx::forEachGraph(getOperation(), fuse)))

@@ -62,6 +62,10 @@ public:
                                return axisOnceMoved(axis, rank);
                              }));
     sources[restored] = moved;
+    if (!isa<ConvOp>(op))
+      Reasons(op->getLoc(), "layout")
+          .chose(isCarried(op, rank) ? "its channels stay last, which spares two transposes"
+                                     : "its channels go last, so that vectors run along them");
     return restored;
   }
 
@@ -111,6 +115,9 @@ struct ConvolveChannelsLast : LayoutPattern<ConvOp> {
       return keepLayout(op, "its channels stay first, since its elements are {0}", type);
     if (!constantsOf(shapes.shapeOf(op.getW())))
       return keepLayout(op, "its channels stay first, since the shape of its weights is dynamic");
+    Reasons(op.getLoc(), "layout")
+        .chose("its channels go last, so that vectors run along its {0} filters",
+               shapes.shapeOf(op.getW()).front().extent());
     SmallVector<int64_t> order = llvm::to_vector(llvm::seq<int64_t>(2, rank));
     order.append({1, 0});
     // Narrow floats are rounded once, after the bias.
@@ -235,14 +242,26 @@ struct CarryThroughReduction : LayoutPattern<> {
   }
 };
 
+/// It is tried last, and only tells.
+struct ReportLayoutBoundary : LayoutPattern<> {
+  using LayoutPattern::LayoutPattern;
+
+  Value withChannelsLast(Operation *op, size_t rank, GraphBuilder &) const override {
+    if (isCarried(op, rank))
+      keepLayout(op, "its input is transposed back to channels first, which this {0} needs",
+                 op->getName().stripDialect());
+    return nullptr;
+  }
+};
+
 struct OnnxChannelsLastPass : impl::OnnxChannelsLastBase<OnnxChannelsLastPass> {
   void runOnOperation() override {
     auto rewrite = [](FunctionOpInterface function, Shapes &shapes) {
       Sources sources;
       return GraphRewrite(function, shapes)
           .add<ConvolveChannelsLast, PoolChannelsLast, CarryThroughElementwise, CarryThroughConcat,
-               CarryThroughGather, CarryThroughPad, CarryThroughSlice, CarryThroughReduction>(
-              sources)
+               CarryThroughGather, CarryThroughPad, CarryThroughSlice, CarryThroughReduction,
+               ReportLayoutBoundary>(sources)
           .applyInOrder();
     };
     if (failed(forEachGraph(getOperation(), rewrite)))

@@ -31,7 +31,7 @@ func.func @same_type_but_not_the_same(%x: tensor<3x3xf32>, %y: tensor<?x?xf32>, 
 }
 
 // CHECK-LABEL: @transposes_merge
-// CHECK-NEXT: "onnx.Transpose"(%arg0) <{perm = [1, 2, 0]}>
+// CHECK-NEXT: onnx.Transpose {{.*}}%arg0 {perm = [1, 2, 0]}
 // CHECK-NEXT: return
 func.func @transposes_merge(%x: tensor<2x3x4xf32>) -> tensor<3x4x2xf32> {
   %0 = "onnx.Transpose"(%x) {perm = [1, 0, 2]} : (tensor<2x3x4xf32>) -> tensor<3x2x4xf32>
@@ -40,9 +40,9 @@ func.func @transposes_merge(%x: tensor<2x3x4xf32>) -> tensor<3x4x2xf32> {
 }
 
 // CHECK-LABEL: @reshapes_merge_unless_a_size_is_kept
-// CHECK: %[[FLAT:.*]] = "onnx.Flatten"(%arg0)
-// CHECK: "onnx.Reshape"(%arg0,
-// CHECK: "onnx.Reshape"(%[[FLAT]],
+// CHECK: %[[FLAT:.*]] = onnx.Flatten {{.*}}%arg0
+// CHECK: onnx.Reshape {{.*}}%arg0,
+// CHECK: onnx.Reshape {{.*}}%[[FLAT]],
 func.func @reshapes_merge_unless_a_size_is_kept(%x: tensor<2x3x4xf32>) -> (tensor<8x3xf32>, tensor<6x2x2xf32>) {
   %plain = onnx.Constant dense<[-1, 3]> : tensor<2xi64>
   %keeping = onnx.Constant dense<[0, 2, -1]> : tensor<3xi64>

@@ -1,7 +1,7 @@
 // RUN: stairwell-opt --convert-onnx-to-krnl --convert-onnx-to-krnl %s | FileCheck %s
 
 // CHECK-LABEL: @every_result_is_the_callers_own
-// CHECK: %[[CONSTANT:.*]] = "krnl.global"
+// CHECK: %[[CONSTANT:.*]] = krnl.global
 // CHECK: %[[COMPUTED:.*]] = memref.alloc
 // CHECK: "krnl.memcpy"(%[[INPUT_COPY:[^,]*]], %arg0,
 // CHECK: "krnl.memcpy"(%[[CONSTANT_COPY:[^,]*]], %[[CONSTANT]],

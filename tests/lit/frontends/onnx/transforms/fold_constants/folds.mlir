@@ -28,7 +28,7 @@ func.func @division_does_not_trap() -> (tensor<3xi64>, tensor<3xi8>) {
 
 // CHECK-LABEL: @shape_chain
 // CHECK-NEXT: onnx.Constant dense<7> : tensor<i64>
-// CHECK-NEXT: "onnx.Sizes"(%arg0) <{values = ["7 * dim(0, 0)", "7 * dim(0, 1)", "49"]}>
+// CHECK-NEXT: onnx.Sizes {{.*}}%arg0 {values = ["7 * dim(0, 0)", "7 * dim(0, 1)", "49"]}
 // CHECK-NEXT: return
 func.func @shape_chain(%x: tensor<?x?x7xf32>) -> (tensor<*xi64>, tensor<*xi64>) {
   %last = onnx.Constant dense<-1> : tensor<i32>
@@ -55,7 +55,7 @@ func.func @expand_to_its_own_shape(%x: tensor<?x?xf32>) -> tensor<*xf32> {
 
 // CHECK-LABEL: @growth_is_limited
 // CHECK: onnx.Constant dense<0.000000e+00> : tensor<4x4xf32>
-// CHECK: "onnx.ConstantOfShape"{{.*}} -> tensor<5x5xf32>
+// CHECK: onnx.ConstantOfShape {{.*}} -> tensor<5x5xf32>
 func.func @growth_is_limited() -> (tensor<*xf32>, tensor<*xf32>) {
   %small = onnx.Constant dense<4> : tensor<2xi64>
   %large = onnx.Constant dense<5> : tensor<2xi64>
@@ -73,7 +73,7 @@ func.func @elided_weights_stay() -> tensor<100xf32> {
 }
 
 // CHECK-LABEL: @condition_that_folds
-// CHECK-NEXT: %[[Y:.*]] = "onnx.Neg"(%arg0)
+// CHECK-NEXT: %[[Y:.*]] = onnx.Neg {{.*}}%arg0
 // CHECK-NEXT: return %[[Y]]
 func.func @condition_that_folds(%x: tensor<2xf32>) -> tensor<*xf32> {
   %high = onnx.Constant dense<2.0> : tensor<f32>

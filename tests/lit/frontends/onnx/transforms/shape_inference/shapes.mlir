@@ -29,8 +29,8 @@ func.func @windows(%x: tensor<?x4x11x9xf32>, %w: tensor<8x2x3x3xf32>) -> (tensor
 }
 
 // CHECK-LABEL: @regions
-// CHECK: "onnx.MatMul"{{.*}} -> tensor<5x2xf32>
-// CHECK: }) : (tensor<i1>) -> tensor<5x2xf32>
+// CHECK: onnx.If %arg3 : (tensor<i1>) -> tensor<5x2xf32>
+// CHECK: onnx.MatMul {{.*}} -> tensor<5x2xf32>
 func.func @regions(%a: tensor<5x2x3xf32>, %b: tensor<3xf32>, %c: tensor<5x2xf32>, %which: tensor<i1>) -> tensor<*xf32> {
   %0 = "onnx.If"(%which) ({
     %1 = "onnx.MatMul"(%a, %b) : (tensor<5x2x3xf32>, tensor<3xf32>) -> tensor<*xf32>

@@ -18,4 +18,9 @@ void fuseKernels(mlir::Operation *scope);
 /// The last step of that alone: each of `producers` moves into its one reader, where that pays.
 void fuseProducers(llvm::ArrayRef<FormulaOp> producers);
 
+enum class Role { Computes, Views, Neither };
+
+/// Gives a remark for each two ops of which one reads what the other computes, also through views.
+void explainBoundaries(mlir::Operation *scope, llvm::function_ref<Role(mlir::Operation *)> roleOf);
+
 } // namespace stairwell::kernel

@@ -1,0 +1,134 @@
+#include "compiler_core/kernel/ir/FormulaBuilder.h"
+#include "compiler_core/kernel/ir/Product.h"
+#include "compiler_core/kernel/ir/Schedule.h"
+#include "compiler_core/kernel/transforms/fusion/Fusion.h"
+#include "compiler_core/kernel/transforms/fusion/Rules.h"
+#include "compiler_core/support/ir/Reasons.h"
+
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+
+using namespace mlir;
+
+namespace stairwell::kernel {
+namespace {
+
+/// A product reads along its left operand's last axis many times, so that axis must be dense or
+/// short; and its padding must stay at the edges of a tensor.
+Obstacle obstacleToProduct(const Formula &producer, ReadOp read, const Formula &reader) {
+  constexpr int64_t shortAxis = 16;
+  auto product = llvm::expectedToOptional(Product::of(reader));
+  if (!product || read != product->left || read == product->right)
+    return "a product packs it first";
+  ReadOp source = onlyReadOf(producer.op);
+  if (!source)
+    return "a product would compute it again for each tile of columns";
+  const Place &from = producer.placeOf(source), &to = producer.resultPlace();
+  std::optional<unsigned> last = to.indices.empty() ? std::nullopt : plainDim(to.indices.back());
+  if (last && from.uses(*last) && !from.indices.back().isFunctionOfDim(*last) &&
+      getConstantIntValue(to.sizes.back()).value_or(shortAxis) >= shortAxis)
+    return "a product would read it across its rows";
+  for (unsigned axis : product->paddedAxes) {
+    const AffineExpr *same = llvm::find(from.indices, to.indices[axis]);
+    if (!plainDim(to.indices[axis]) || same == from.indices.end() ||
+        !isEqualConstantIntOrValue(from.sizes[same - from.indices.begin()],
+                                   reader.placeOf(read).sizes[axis]))
+      return "a convolution pads it first";
+  }
+  return nullptr;
+}
+
+Obstacle obstacleToInlining(const Formula &producer, ArrayRef<ReadOp> reads,
+                            const Formula &reader) {
+  const Place &place = reader.placeOf(reads.front());
+  if (llvm::any_of(reads,
+                   [&](ReadOp read) { return reader.placeOf(read).indices != place.indices; }))
+    return "its reader takes several of its elements at once";
+  auto isFolded = [&](unsigned dim) { return place.uses(dim); };
+  Anchor anchor = anchorOf(reader);
+  if (anchor == Anchor::Product && llvm::any_of(reader.inner, isFolded))
+    return obstacleToProduct(producer, reads.front(), reader);
+  if (anchor == Anchor::Window && llvm::any_of(reader.inner, isFolded))
+    return "each window that holds an element would compute it again";
+  auto movesOn = [&](unsigned dim) {
+    return isOneInteger(reader.extents[dim]) ||
+           (place.uses(dim) && llvm::all_of(place.indices, [&](AffineExpr index) {
+              return strideOf(index, dim).has_value();
+            }));
+  };
+  bool isReadOnce = llvm::all_of(reader.outer, movesOn) &&
+                    (llvm::none_of(reader.inner, isFolded) || llvm::all_of(reader.inner, movesOn));
+  return isReadOnce ? nullptr : "it is broadcast, so each element would be computed again";
+}
+
+/// `reads` gets those of its result, in order.
+Obstacle findReads(const Formula &producer, SmallVectorImpl<ReadOp> &reads) {
+  FormulaOp op = producer.op;
+  if (llvm::any_of(producer.resultPlace().indices,
+                   [](AffineExpr index) { return !plainDim(index) && index != 0; }))
+    return "it writes several dimensions as one axis";
+  for (Operation *user : op->getUsers()) {
+    if (!isa<ReadOp>(user) || user->getParentOp()->getBlock() != op->getBlock())
+      return "its result is needed in memory";
+    if (reads.emplace_back(cast<ReadOp>(user))->getBlock() != reads.front()->getBlock())
+      return "several kernels read its result, and each would compute it again";
+  }
+  auto into = cast<FormulaOp>(reads.front()->getParentOp());
+  if (scalarOpsIn(op) + scalarOpsIn(into) > mostScalarOps)
+    return tooManyOps;
+  llvm::sort(reads, [](ReadOp a, ReadOp b) { return a->isBeforeInBlock(b); });
+  return obstacleToInlining(producer, reads, Formula(into));
+}
+
+struct FuseProducer : OpRewritePattern<FormulaOp> {
+  using Base::Base;
+
+  LogicalResult matchAndRewrite(FormulaOp op, PatternRewriter &rewriter) const override {
+    if (op.getNumResults() != 1 || op->use_empty())
+      return failure();
+    Formula producer(op);
+    SmallVector<ReadOp> reads;
+    if (anchorOf(producer) != Anchor::None || findReads(producer, reads))
+      return failure();
+    auto into = cast<FormulaOp>(reads.front()->getParentOp());
+    Formula reader(into);
+    if (Reasons why{op.getLoc(), fusionTopic, op.getLabel()})
+      why.chose("it is computed where {0} reads it, so its result of {1} is never stored",
+                into.getLabel(), sizeInWords(op.getResult(0).getType()));
+
+    Indices dims(op.getNumDims(), rewriter.getAffineConstantExpr(0));
+    for (auto [own, given] :
+         llvm::zip(producer.resultPlace().indices, reader.placeOf(reads.front()).indices))
+      if (std::optional<unsigned> dim = plainDim(own))
+        dims[*dim] = given;
+    rewriter.modifyOpInPlace(into, [&] {
+      BodyBuilder builder(reads.front());
+      builder.symbols = reader.symbols;
+      Value scalar = builder.copy(op.getYielded(), producer, dims).front();
+      for (ReadOp read : reads)
+        rewriter.replaceOp(read, scalar);
+      into->setLoc(fusedLocation({op, into}));
+      into.setLabel(joinLabels({op.getLabel(), into.getLabel()}));
+      keepAnchorsSchedule(into, into.getScheduleAttr());
+    });
+    rewriter.eraseOp(op);
+    return success();
+  }
+};
+
+} // namespace
+
+Obstacle obstacleToMoving(FormulaOp producer) {
+  SmallVector<ReadOp> reads;
+  Obstacle obstacle = findReads(Formula(producer), reads);
+  return obstacle ? obstacle : "several formulas read its result when its turn came";
+}
+
+void fuseProducers(ArrayRef<FormulaOp> producers) {
+  if (producers.empty())
+    return;
+  RewritePatternSet patterns(producers.front()->getContext());
+  patterns.add<FuseProducer>(patterns.getContext());
+  applyInOrder(llvm::to_vector(llvm::reverse(producers)), std::move(patterns));
+}
+
+} // namespace stairwell::kernel

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "compiler_core/kernel/ir/Formula.h"
+
+#include "mlir/IR/PatternMatch.h"
+
+// What the two ways of fusing share. Fusion.cpp tells how they work together.
+
+namespace stairwell::kernel {
+
+inline constexpr llvm::StringLiteral fusionTopic = "fusion";
+/// Larger kernels run out of registers, and are shared less.
+inline constexpr unsigned mostScalarOps = 128;
+
+/// Says why two formulas stay apart. Null if nothing speaks against joining them.
+using Obstacle = const char *;
+inline constexpr Obstacle tooManyOps = "together they would have more than 128 scalar ops";
+
+enum class Anchor { None, Product, Window, Reduction, Transform };
+
+Anchor anchorOf(const Formula &formula);
+/// It counts no further than the limit.
+unsigned scalarOpsIn(FormulaOp formula);
+mlir::Location fusedLocation(llvm::ArrayRef<FormulaOp> formulas);
+/// A choice of loops was made for another body, but tiles and packed weights still hold.
+void keepAnchorsSchedule(FormulaOp formula, ScheduleAttr before);
+
+/// Lets anchors take in their followers: products and windows first, and then reductions.
+void fuseFollowers(mlir::Operation *scope);
+/// Why `reader` does not follow in the kernel of `anchor`.
+Obstacle obstacleToFollowing(FormulaOp anchor, FormulaOp reader);
+/// Why a formula without an anchor does not move into a reader.
+Obstacle obstacleToMoving(FormulaOp producer);
+
+} // namespace stairwell::kernel

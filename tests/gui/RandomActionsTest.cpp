@@ -101,7 +101,8 @@ class RandomActionsTest : public QObject {
     QCOMPARE(listed, compiled);
     // A step that made no stage stands for the last stage before it.
     int current = -1;
-    for (int row = 0; row <= user.pipelineList().currentIndex().row(); ++row)
+    QModelIndex chosen = user.pipelineList().currentIndex();
+    for (int row = 0; row <= (chosen.parent().isValid() ? chosen.parent() : chosen).row(); ++row)
       current = std::max(current, rows[row].stage);
     QCOMPARE(current, user.selection().stageIndex());
   }
@@ -144,7 +145,7 @@ class RandomActionsTest : public QObject {
     checkPipeline();
     checkIr(key);
     checkGraph(key);
-    checkMemory(key);
+    checkMemory(key.empty() ? key : user.selection().wholeStage()->key());
   }
 
 private Q_SLOTS:
@@ -153,7 +154,8 @@ private Q_SLOTS:
              "resources/samples/attention/attention.onnx", user.write("bad.mlir", "func.func @f(")};
     const QRegularExpression leftOut("^$|quit|dark|save|open|[eE]xport|reduce");
     for (const auto &[menu, command] : user.workbench().commands.entries())
-      if (!command->objectName().contains(leftOut) || command->objectName() == "graph.openGroups")
+      if (!command->objectName().contains(leftOut) || command->objectName() == "graph.openGroups" ||
+          command->objectName() == "rewrite.open")
         actions.push_back(command);
     connect(&user.compilation(), &Compilation::stagesChanged, this, [this] {
       edits += !user.compilation().stages().empty() && isEdit(user.compilation().stages().back());

@@ -45,7 +45,7 @@ def cli(*arguments: object, timeout: float = 120) -> str:
 
 
 def opt(text: str, *arguments: str) -> str:
-    command = [BIN / "stairwell-opt", *arguments]
+    command = [str(BIN / "stairwell-opt"), *arguments]
     return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
 
 

@@ -8,7 +8,8 @@ import pytest
 from stairwell import assert_close, check, cli, normal, opt, parse, passes_of, refusal, run, save
 
 SOFTMAX = """func.func @main(%x: tensor<5x7x19xf32>) -> tensor<5x7x19xf32> {
-  %y = kernel.formula "Softmax" (%i < 5, %j < 7, %k < 19) -> tensor<5x7x19xf32>[%i, %j, %k] SCHEDULE {
+  %y = kernel.formula "Softmax" (%i < 5, %j < 7, %k < 19) -> tensor<5x7x19xf32>[%i, %j, %k]
+      SCHEDULE {
     %element = kernel.read %x[%i, %j, %k] : tensor<5x7x19xf32>
     %power = math.exp %element : f32
     %sum = kernel.fold addf %power over(%k) : f32

@@ -74,7 +74,7 @@ def test_constant_that_doubles_with_each_node(tmp_path):
     body = " ".join(f"v{n + 1} = Concat<axis = 0>(v{n}, v{n})" for n in range(36))
     path = save(parse(f"() => (v36) {{ {body} }}", v0=normal(1024)), tmp_path)
     # 4 KiB can double 13 times within the 16 MiB that one fold may add.
-    assert cli("ir", path, "--after", "onnx-fold-constants").count('"onnx.Concat"') == 36 - 13
+    assert cli("ir", path, "--after", "onnx-fold-constants").count("onnx.Concat ") == 36 - 13
 
 
 def test_copies_of_one_weight(tmp_path):
@@ -82,7 +82,7 @@ def test_copies_of_one_weight(tmp_path):
     outputs = ", ".join(f"v{n}" for n in range(10))
     path = save(parse(f"() => ({outputs}) {{ {body} }}", w=normal(1024)), tmp_path)
     text = cli("ir", path, "--pipeline", "onnx-fold-constants{max-growth=0}", "--after", 1)
-    assert text.count('"onnx.Neg"') == 10 - 4
+    assert text.count("onnx.Neg ") == 10 - 4
 
 
 def test_nested_loops_that_all_grow_a_value():

@@ -290,7 +290,7 @@ def test_resizing_keeps_the_channels_last(tmp_path):
         w=normal(20, 20, 1, 1) / 4,
         scales=floats(1, 1, 2, 1.5),
     )
-    assert stage(model, "cse#2", tmp_path).count("onnx.Transpose") == 2
+    assert stage(model, "cse#2", tmp_path).count("{perm = [0, ") == 2
 
 
 def test_an_image_smaller_than_the_window_is_refused():

@@ -68,7 +68,7 @@ def without(passes, *names):
 
 def second_relu(replacement):
     def change(text):
-        found = list(re.finditer(r'(%\d+) = "onnx.Relu"\((%\d+)\) : \((.*)\) -> .*', text))[1]
+        found = list(re.finditer(r'(%\d+) = onnx.Relu "\w+" (%\d+) : (.*)', text))[1]
         return text[: found.start()] + found.expand(replacement) + text[found.end() :]
 
     return change
@@ -77,7 +77,7 @@ def second_relu(replacement):
 EDITS = {
     "renamed": (second_relu(r'\1 = "onnx.Tanh"(\2) : (\3) -> \3'), network("Tanh(b)")),
     "attribute": (
-        lambda text: text.replace("2.500000e-01", "0.5"),
+        lambda text: text.replace("alpha = 0.25", "alpha = 0.5"),
         network(last="LeakyRelu<alpha=0.5>(c)"),
     ),
     "inserted": (

@@ -121,7 +121,9 @@ bool areInterchangeable(const Lifetime &a, const Lifetime &b, ByteCounts &counts
 
 Reasons reasonsOf(const Lifetime &result) {
   auto call = dyn_cast<func::CallOp>(result.first);
-  return {result.definition->getLoc(), "memory", call ? call.getCallee() : ""};
+  return {FusedLoc::get(result.first->getContext(),
+                        {result.definition->getLoc(), result.first->getLoc()}),
+          "memory", call ? call.getCallee() : ""};
 }
 
 /// `inputs` are those whose last use is the step, and that no other result has taken.

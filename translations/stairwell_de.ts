@@ -272,6 +272,29 @@
     </message>
 </context>
 <context>
+    <name>stairwell::AttributeDialog</name>
+    <message>
+        <source>Set Attribute</source>
+        <translation>Attribut setzen</translation>
+    </message>
+    <message>
+        <source>Empty removes it</source>
+        <translation>Leer entfernt es</translation>
+    </message>
+    <message>
+        <source>Attribute</source>
+        <translation>Attribut</translation>
+    </message>
+    <message>
+        <source>Value</source>
+        <translation>Wert</translation>
+    </message>
+    <message>
+        <source>Selected ops: %L1</source>
+        <translation>Ausgewählte Ops: %L1</translation>
+    </message>
+</context>
+<context>
     <name>stairwell::Banner</name>
     <message>
         <source>Dismiss</source>
@@ -287,6 +310,10 @@
     <message>
         <source>Constants and allocations</source>
         <translation>Konstanten und Allokationen</translation>
+    </message>
+    <message>
+        <source>%L1 constants</source>
+        <translation>%L1 Konstanten</translation>
     </message>
 </context>
 <context>
@@ -326,28 +353,12 @@
 <context>
     <name>stairwell::ComparisonView</name>
     <message>
-        <source>the same</source>
-        <translation>gleich</translation>
-    </message>
-    <message>
-        <source>in another order</source>
-        <translation>in anderer Reihenfolge</translation>
-    </message>
-    <message>
         <source>Compare</source>
         <translation>Vergleich</translation>
     </message>
     <message>
-        <source>Compare IR with Pinned</source>
-        <translation>IR mit der angehefteten vergleichen</translation>
-    </message>
-    <message>
         <source>Ctrl+Shift+I</source>
         <translation>Ctrl+Shift+I</translation>
-    </message>
-    <message>
-        <source>Run Pinned and Current</source>
-        <translation>Angeheftete und aktuelle ausführen</translation>
     </message>
     <message>
         <source>Ctrl+Shift+B</source>
@@ -358,76 +369,124 @@
         <translation>Anhalten</translation>
     </message>
     <message>
-        <source>Pinned</source>
-        <translation>Angeheftet</translation>
-    </message>
-    <message>
         <source>Current</source>
         <translation>Aktuell</translation>
     </message>
     <message>
-        <source>Difference</source>
-        <translation>Differenz</translation>
+        <source>A (ms)</source>
+        <translation>A (ms)</translation>
     </message>
     <message>
-        <source>No pipeline is pinned</source>
-        <translation>Keine Pipeline ist angeheftet</translation>
+        <source>B (ms)</source>
+        <translation>B (ms)</translation>
     </message>
     <message>
-        <source>Pin the pipeline (%1), then change it, to compare their IR, pool, speed and outputs.</source>
-        <translation>Heften Sie die Pipeline an (%1) und ändern Sie sie dann, um IR, Pool, Tempo und Ausgaben zu vergleichen.</translation>
+        <source>Change</source>
+        <translation>Änderung</translation>
     </message>
     <message>
-        <source>Compiling…</source>
-        <translation>Kompiliert …</translation>
+        <source>Calls</source>
+        <translation>Aufrufe</translation>
     </message>
     <message>
-        <source>The current pipeline did not finish</source>
-        <translation>Die aktuelle Pipeline wurde nicht beendet</translation>
+        <source>No variant is kept</source>
+        <translation>Keine Variante ist gespeichert</translation>
     </message>
     <message>
-        <source>Passes</source>
-        <translation>Passes</translation>
+        <source>Keep the pipeline (%1), then change it, to compare their speed, kernels, pool and outputs.</source>
+        <translation>Behalten Sie die Pipeline (%1) und ändern Sie sie dann, um Tempo, Kernel, Pool und Ausgaben zu vergleichen.</translation>
     </message>
     <message>
-        <source>Compile time</source>
-        <translation>Kompilierzeit</translation>
+        <source>Rows: %L1  ·  A: %L2 ms  ·  B: %L3 ms</source>
+        <translation>Zeilen: %L1  ·  A: %L2 ms  ·  B: %L3 ms</translation>
     </message>
     <message>
-        <source>Instructions</source>
-        <translation>Befehle</translation>
+        <source>Timing…</source>
+        <translation>Zeitmessung…</translation>
     </message>
     <message>
-        <source>Memory pool</source>
-        <translation>Speicherpool</translation>
+        <source>Not timed yet</source>
+        <translation>Noch nicht gemessen</translation>
     </message>
     <message>
-        <source>Run time (median of %1)</source>
-        <translation>Laufzeit (Median aus %1)</translation>
+        <source>Time by Turns (%1) sets their kernels side by side.</source>
+        <translation>„Abwechselnd messen“ (%1) stellt ihre Kernel nebeneinander.</translation>
     </message>
     <message>
-        <source>running…</source>
-        <translation>läuft …</translation>
+        <source>&amp;Keep as a Variant</source>
+        <translation>Als &amp;Variante behalten</translation>
     </message>
     <message>
-        <source>failed</source>
-        <translation>fehlgeschlagen</translation>
+        <source>Ctrl+K</source>
+        <translation>Ctrl+K</translation>
     </message>
     <message>
-        <source>%L1 times</source>
-        <translation>%L1-fach</translation>
+        <source>Time by Turns</source>
+        <translation>Abwechselnd messen</translation>
     </message>
     <message>
-        <source>Outputs</source>
-        <translation>Ausgaben</translation>
+        <source>Compare IR with Variant A</source>
+        <translation>IR mit Variante A vergleichen</translation>
     </message>
     <message>
-        <source>agrees; the largest difference is %L1</source>
-        <translation>stimmt überein; die größte Differenz ist %L1</translation>
+        <source>Go Back to a Variant…</source>
+        <translation>Zu einer Variante zurück…</translation>
     </message>
     <message>
-        <source>Output %1</source>
-        <translation>Ausgabe %1</translation>
+        <source>Ctrl+Alt+K</source>
+        <translation>Ctrl+Alt+K</translation>
+    </message>
+    <message>
+        <source>Use the pipeline, edits and target of</source>
+        <translation>Pipeline, Bearbeitungen und Ziel übernehmen von</translation>
+    </message>
+    <message>
+        <source>Use Variant</source>
+        <translation>Variante verwenden</translation>
+    </message>
+    <message>
+        <source>Rename Variant A…</source>
+        <translation>Variante A umbenennen…</translation>
+    </message>
+    <message>
+        <source>Shift+F2</source>
+        <translation>Shift+F2</translation>
+    </message>
+    <message>
+        <source>Delete Variant A…</source>
+        <translation>Variante A löschen…</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+F2</source>
+        <translation>Ctrl+Shift+F2</translation>
+    </message>
+    <message>
+        <source>Variants</source>
+        <translation>Varianten</translation>
+    </message>
+    <message>
+        <source>%L1 ms</source>
+        <translation>%L1 ms</translation>
+    </message>
+    <message>
+        <source>pool %1</source>
+        <translation>Pool %1</translation>
+    </message>
+    <message>
+        <source>Rename Variant</source>
+        <translation>Variante umbenennen</translation>
+    </message>
+    <message>
+        <source>Name:</source>
+        <translation>Name:</translation>
+    </message>
+    <message>
+        <source>Delete Variant</source>
+        <translation>Variante löschen</translation>
+    </message>
+    <message>
+        <source>Delete %1, with its edits and measures?</source>
+        <translation>%1 samt Bearbeitungen und Messungen löschen?</translation>
     </message>
 </context>
 <context>
@@ -598,6 +657,46 @@
         <source>Ctrl+Shift+R</source>
         <translation>Ctrl+Shift+R</translation>
     </message>
+    <message>
+        <source>Layout for Lowering</source>
+        <translation>Anordnung für Lowering</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+1</source>
+        <translation>Ctrl+Shift+1</translation>
+    </message>
+    <message>
+        <source>Layout for Memory</source>
+        <translation>Anordnung für Speicher</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+2</source>
+        <translation>Ctrl+Shift+2</translation>
+    </message>
+    <message>
+        <source>Layout for Speed</source>
+        <translation>Anordnung für Tempo</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+3</source>
+        <translation>Ctrl+Shift+3</translation>
+    </message>
+    <message>
+        <source>Layout for Debugging</source>
+        <translation>Anordnung für Fehlersuche</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+4</source>
+        <translation>Ctrl+Shift+4</translation>
+    </message>
+    <message>
+        <source>Maximise the Panel</source>
+        <translation>Bereich maximieren</translation>
+    </message>
+    <message>
+        <source>F11</source>
+        <translation>F11</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::Document</name>
@@ -686,10 +785,6 @@
         <translation>Ungespeicherte Arbeit</translation>
     </message>
     <message>
-        <source>Save your changes to the pipeline and the IR as a workspace?</source>
-        <translation>Änderungen an Pipeline und IR als Arbeitsbereich speichern?</translation>
-    </message>
-    <message>
         <source>Save Workspace</source>
         <translation>Arbeitsbereich speichern</translation>
     </message>
@@ -716,6 +811,10 @@
     <message>
         <source>it cannot be written as JSON</source>
         <translation>es lässt sich nicht als JSON schreiben</translation>
+    </message>
+    <message>
+        <source>Save your pipeline, edits and variants as a workspace?</source>
+        <translation>Pipeline, Bearbeitungen und Varianten als Arbeitsbereich speichern?</translation>
     </message>
 </context>
 <context>
@@ -767,6 +866,14 @@
     <message>
         <source>Discard what you have typed?</source>
         <translation>Ihre Eingabe verwerfen?</translation>
+    </message>
+    <message>
+        <source>Complete the Name</source>
+        <translation>Namen vervollständigen</translation>
+    </message>
+    <message>
+        <source>Ctrl+Space</source>
+        <translation>Ctrl+Space</translation>
     </message>
 </context>
 <context>
@@ -917,6 +1024,56 @@
     <message>
         <source>%L1 of %L2</source>
         <translation>%L1 von %L2</translation>
+    </message>
+    <message>
+        <source>Select their ops</source>
+        <translation>Ihre Ops auswählen</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::Focus</name>
+    <message>
+        <source>select a node, an op, a buffer or a row of the profile first</source>
+        <translation>wählen Sie zuerst einen Knoten, eine Op, einen Puffer oder eine Zeile des Profils</translation>
+    </message>
+    <message>
+        <source>one kernel</source>
+        <translation>ein Kernel</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::FocusControls</name>
+    <message>
+        <source>Focus on This &amp;Kernel</source>
+        <translation>Auf diesen &amp;Kernel fokussieren</translation>
+    </message>
+    <message>
+        <source>F4</source>
+        <translation>F4</translation>
+    </message>
+    <message>
+        <source>&amp;Widen to the Whole Program</source>
+        <translation>Auf das ganze Programm &amp;weiten</translation>
+    </message>
+    <message>
+        <source>Shift+F4</source>
+        <translation>Shift+F4</translation>
+    </message>
+    <message>
+        <source>Go to Its &amp;Inner Loop</source>
+        <translation>Zu seiner &amp;inneren Schleife</translation>
+    </message>
+    <message>
+        <source>Ctrl+F4</source>
+        <translation>Ctrl+F4</translation>
+    </message>
+    <message>
+        <source>There is nothing to focus on: %1.</source>
+        <translation>Es gibt nichts zu fokussieren: %1.</translation>
+    </message>
+    <message>
+        <source>In focus: %1</source>
+        <translation>Im Fokus: %1</translation>
     </message>
 </context>
 <context>
@@ -1207,10 +1364,6 @@
 <context>
     <name>stairwell::Investigations</name>
     <message>
-        <source>error %L1</source>
-        <translation>Fehler %L1</translation>
-    </message>
-    <message>
         <source>fails</source>
         <translation>schlägt fehl</translation>
     </message>
@@ -1280,6 +1433,18 @@
     <message>
         <source>The first wrong rewrite: %L1, %2</source>
         <translation>Die erste falsche Umformung: %L1, %2</translation>
+    </message>
+    <message>
+        <source>right</source>
+        <translation>richtig</translation>
+    </message>
+    <message>
+        <source>off by %L1</source>
+        <translation>um %L1 daneben</translation>
+    </message>
+    <message>
+        <source>wrong</source>
+        <translation>falsch</translation>
     </message>
 </context>
 <context>
@@ -1357,10 +1522,6 @@
         <translation>folgt beim Weiterschalten</translation>
     </message>
     <message>
-        <source>pinned</source>
-        <translation>angeheftet</translation>
-    </message>
-    <message>
         <source>Compare with</source>
         <translation>Vergleichen mit</translation>
     </message>
@@ -1383,14 +1544,6 @@
     <message>
         <source>Printing %1…</source>
         <translation>%1 wird ausgegeben …</translation>
-    </message>
-    <message>
-        <source>Pinned: %1</source>
-        <translation>Angeheftet: %1</translation>
-    </message>
-    <message>
-        <source>Before</source>
-        <translation>Vorher</translation>
     </message>
     <message>
         <source>After %1</source>
@@ -1420,6 +1573,101 @@
         <source>Rewrite %L1 of %L2: %3</source>
         <translation>Umformung %L1 von %L2: %3</translation>
     </message>
+    <message>
+        <source>Select All Ops of This Kind</source>
+        <translation>Alle Ops dieser Art auswählen</translation>
+    </message>
+    <message>
+        <source>Ctrl+F2</source>
+        <translation>Ctrl+F2</translation>
+    </message>
+    <message>
+        <source>Set Attribute of Selected Ops…</source>
+        <translation>Attribut der ausgewählten Ops setzen…</translation>
+    </message>
+    <message>
+        <source>F2</source>
+        <translation>F2</translation>
+    </message>
+    <message>
+        <source>One Column When Narrow</source>
+        <translation>Eine Spalte bei wenig Platz</translation>
+    </message>
+    <message>
+        <source>Ctrl+Alt+\</source>
+        <translation>Ctrl+Alt+\</translation>
+    </message>
+    <message>
+        <source>Beside the File&apos;s Own Text</source>
+        <translation>Neben dem Text der Datei</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+U</source>
+        <translation>Ctrl+Shift+U</translation>
+    </message>
+    <message>
+        <source>variant A</source>
+        <translation>Variante A</translation>
+    </message>
+    <message>
+        <source>What is in focus is not in this stage</source>
+        <translation>Was im Fokus ist, kommt in dieser Stufe nicht vor</translation>
+    </message>
+    <message>
+        <source>The file</source>
+        <translation>Die Datei</translation>
+    </message>
+    <message>
+        <source>Variant A: %1</source>
+        <translation>Variante A: %1</translation>
+    </message>
+    <message>
+        <source>Before this rewrite</source>
+        <translation>Vor dieser Umformung</translation>
+    </message>
+    <message>
+        <source>Before: %1</source>
+        <translation>Vorher: %1</translation>
+    </message>
+    <message>
+        <source>%1 against %2</source>
+        <translation>%1 gegen %2</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::KernelChoice</name>
+    <message>
+        <source>Each call</source>
+        <translation>Jeder Aufruf</translation>
+    </message>
+    <message>
+        <source>By kernel</source>
+        <translation>Nach Kernel</translation>
+    </message>
+    <message>
+        <source>By op</source>
+        <translation>Nach Op</translation>
+    </message>
+    <message>
+        <source>By layer</source>
+        <translation>Nach Schicht</translation>
+    </message>
+    <message>
+        <source>Filter</source>
+        <translation>Filter</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translation>Name</translation>
+    </message>
+    <message>
+        <source>Nodes</source>
+        <translation>Knoten</translation>
+    </message>
+    <message>
+        <source>Shapes</source>
+        <translation>Formen</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::Languages</name>
@@ -1434,6 +1682,10 @@
     <message>
         <source>The system&apos;s</source>
         <translation>Die des Systems</translation>
+    </message>
+    <message>
+        <source>Stairwell will be in this language when you next start it.</source>
+        <translation>Stairwell erscheint ab dem nächsten Start in dieser Sprache.</translation>
     </message>
 </context>
 <context>
@@ -1473,10 +1725,6 @@
     <message>
         <source>Give at most one file.</source>
         <translation>Geben Sie höchstens eine Datei an.</translation>
-    </message>
-    <message>
-        <source>--stage and --node need a file.</source>
-        <translation>--stage und --node brauchen eine Datei.</translation>
     </message>
     <message>
         <source>&amp;Undo</source>
@@ -1678,6 +1926,14 @@ Die deutsche Fassung ist maschinell übersetzt.</translation>
         <source>--rewrite needs --stage, and a number from 1.</source>
         <translation>--rewrite braucht --stage und eine Zahl ab 1.</translation>
     </message>
+    <message>
+        <source>Narrow every view to the kernel of this ONNX node.</source>
+        <translation>Jede Ansicht auf den Kernel dieses ONNX-Knotens einengen.</translation>
+    </message>
+    <message>
+        <source>--stage, --node and --focus need a file.</source>
+        <translation>--stage, --node und --focus brauchen eine Datei.</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::MemoryView</name>
@@ -1818,6 +2074,14 @@ Die deutsche Fassung ist maschinell übersetzt.</translation>
         <source>Time</source>
         <translation>Zeit</translation>
     </message>
+    <message>
+        <source>On</source>
+        <translation>Auf</translation>
+    </message>
+    <message>
+        <source>Outputs</source>
+        <translation>Ausgaben</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::PipelineTextDialog</name>
@@ -1957,14 +2221,6 @@ Die deutsche Fassung ist maschinell übersetzt.</translation>
         <translation>Ctrl+Shift+T</translation>
     </message>
     <message>
-        <source>&amp;Pin Pipeline</source>
-        <translation>&amp;Pipeline anheften</translation>
-    </message>
-    <message>
-        <source>Ctrl+K</source>
-        <translation>Ctrl+K</translation>
-    </message>
-    <message>
         <source>Go to stage</source>
         <translation>Gehe zu Stufe</translation>
     </message>
@@ -1995,6 +2251,14 @@ Die deutsche Fassung ist maschinell übersetzt.</translation>
     <message>
         <source>Edit Pipeline</source>
         <translation>Pipeline bearbeiten</translation>
+    </message>
+    <message>
+        <source>&amp;Hide Idle Passes</source>
+        <translation>&amp;Untätige Passes ausblenden</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+H</source>
+        <translation>Ctrl+Shift+H</translation>
     </message>
 </context>
 <context>
@@ -2050,6 +2314,10 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
         <source>Alive at step %1 (%L2)</source>
         <translation>Belegt in Schritt %1 (%L2)</translation>
     </message>
+    <message>
+        <source>Shape</source>
+        <translation>Form</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::ProfileView</name>
@@ -2102,14 +2370,6 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
         <translation>Folge</translation>
     </message>
     <message>
-        <source>Kernel</source>
-        <translation>Kernel</translation>
-    </message>
-    <message>
-        <source>Nodes</source>
-        <translation>Knoten</translation>
-    </message>
-    <message>
         <source>Time (ms)</source>
         <translation>Zeit (ms)</translation>
     </message>
@@ -2148,6 +2408,14 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     <message>
         <source>%L1 ms a run, the mean of %L2  ·  %L3 kernels  ·  %L4 GFLOP/s  ·  inputs %5</source>
         <translation>%L1 ms je Lauf, Mittel aus %L2  ·  %L3 Kernel  ·  %L4 GFLOP/s  ·  Eingaben %5</translation>
+    </message>
+    <message>
+        <source>Rows: %L1  ·  calls: %L2  ·  %L3 ms  ·  %L4% of a run</source>
+        <translation>Zeilen: %L1  ·  Aufrufe: %L2  ·  %L3 ms  ·  %L4 % eines Laufs</translation>
+    </message>
+    <message>
+        <source>Before your change:</source>
+        <translation>Vor Ihrer Änderung:</translation>
     </message>
 </context>
 <context>
@@ -2268,6 +2536,14 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
         <source>Line:</source>
         <translation>Zeile:</translation>
     </message>
+    <message>
+        <source>&amp;Replace…</source>
+        <translation>&amp;Ersetzen…</translation>
+    </message>
+    <message>
+        <source>Ctrl+H</source>
+        <translation>Ctrl+H</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::RecipeControls</name>
@@ -2358,6 +2634,53 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     <message>
         <source>@%1 in part %2</source>
         <translation>@%1 in Teil %2</translation>
+    </message>
+    <message>
+        <source>The whole file</source>
+        <translation>Die ganze Datei</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::ReplaceBar</name>
+    <message>
+        <source>Find</source>
+        <translation>Suchen</translation>
+    </message>
+    <message>
+        <source>Previous match</source>
+        <translation>Voriger Treffer</translation>
+    </message>
+    <message>
+        <source>Next match</source>
+        <translation>Nächster Treffer</translation>
+    </message>
+    <message>
+        <source>Replace with</source>
+        <translation>Ersetzen durch</translation>
+    </message>
+    <message>
+        <source>After a regular expression, \1 stands for its first group</source>
+        <translation>Nach einem regulären Ausdruck steht \1 für dessen erste Gruppe</translation>
+    </message>
+    <message>
+        <source>Replace</source>
+        <translation>Ersetzen</translation>
+    </message>
+    <message>
+        <source>Replace All</source>
+        <translation>Alle ersetzen</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>Schließen</translation>
+    </message>
+    <message>
+        <source>No matches</source>
+        <translation>Keine Treffer</translation>
+    </message>
+    <message>
+        <source>Replaced: %L1</source>
+        <translation>Ersetzt: %L1</translation>
     </message>
 </context>
 <context>
@@ -2795,6 +3118,10 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
         <source>First in %1, last in %2</source>
         <translation>Zuerst in %1, zuletzt in %2</translation>
     </message>
+    <message>
+        <source>Change</source>
+        <translation>Änderung</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::SliceControls</name>
@@ -2864,6 +3191,97 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     <message>
         <source>You can also drop an ONNX model, an MLIR file, a log of pass dumps or a workspace here.</source>
         <translation>Sie können auch ein ONNX-Modell, eine MLIR-Datei, ein Protokoll mit Pass-Dumps oder einen Arbeitsbereich hierher ziehen.</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::Summary</name>
+    <message>
+        <source>the same</source>
+        <translation>gleich</translation>
+    </message>
+    <message>
+        <source>in another order</source>
+        <translation>in anderer Reihenfolge</translation>
+    </message>
+    <message>
+        <source>%L1 ms</source>
+        <translation>%L1 ms</translation>
+    </message>
+    <message>
+        <source>within noise (± %L1%)</source>
+        <translation>im Rauschen (± %L1 %)</translation>
+    </message>
+    <message>
+        <source>%L1 times slower ± %L2</source>
+        <translation>%L1-mal langsamer ± %L2</translation>
+    </message>
+    <message>
+        <source>%L1% faster ± %L2</source>
+        <translation>%L1 % schneller ± %L2</translation>
+    </message>
+    <message>
+        <source>%L1% slower ± %L2</source>
+        <translation>%L1 % langsamer ± %L2</translation>
+    </message>
+    <message>
+        <source>Own pipeline</source>
+        <translation>Eigene Pipeline</translation>
+    </message>
+    <message>
+        <source>B against A</source>
+        <translation>B gegen A</translation>
+    </message>
+    <message>
+        <source>Run time</source>
+        <translation>Laufzeit</translation>
+    </message>
+    <message>
+        <source>not timed by turns</source>
+        <translation>nicht abwechselnd gemessen</translation>
+    </message>
+    <message>
+        <source>Memory pool</source>
+        <translation>Speicherpool</translation>
+    </message>
+    <message>
+        <source>Passes</source>
+        <translation>Passes</translation>
+    </message>
+    <message>
+        <source>Instructions</source>
+        <translation>Befehle</translation>
+    </message>
+    <message>
+        <source>Compile time</source>
+        <translation>Kompilierzeit</translation>
+    </message>
+    <message>
+        <source>%L1 times as large</source>
+        <translation>%L1-mal so groß</translation>
+    </message>
+    <message>
+        <source>%L1% smaller</source>
+        <translation>%L1 % kleiner</translation>
+    </message>
+    <message>
+        <source>%L1% larger</source>
+        <translation>%L1 % größer</translation>
+    </message>
+    <message>
+        <source>Outputs</source>
+        <translation>Ausgaben</translation>
+    </message>
+    <message>
+        <source>from different inputs</source>
+        <translation>aus verschiedenen Eingaben</translation>
+    </message>
+    <message>
+        <source>agrees to %L1</source>
+        <translation>stimmt bis auf %L1</translation>
+    </message>
+    <message>
+        <source>Output “%1”</source>
+        <translation>Ausgabe „%1“</translation>
     </message>
 </context>
 <context>
@@ -2944,16 +3362,16 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
         <translation>✗ weicht ab</translation>
     </message>
     <message>
-        <source>in</source>
-        <translation>ein</translation>
-    </message>
-    <message>
-        <source>out</source>
-        <translation>aus</translation>
-    </message>
-    <message>
         <source>probe</source>
         <translation>Abgriff</translation>
+    </message>
+    <message>
+        <source>input</source>
+        <translation>Eingabe</translation>
+    </message>
+    <message>
+        <source>output</source>
+        <translation>Ausgabe</translation>
     </message>
 </context>
 <context>

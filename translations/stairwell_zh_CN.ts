@@ -272,6 +272,29 @@
     </message>
 </context>
 <context>
+    <name>stairwell::AttributeDialog</name>
+    <message>
+        <source>Set Attribute</source>
+        <translation>设置属性</translation>
+    </message>
+    <message>
+        <source>Empty removes it</source>
+        <translation>留空则删除</translation>
+    </message>
+    <message>
+        <source>Attribute</source>
+        <translation>属性</translation>
+    </message>
+    <message>
+        <source>Value</source>
+        <translation>值</translation>
+    </message>
+    <message>
+        <source>Selected ops: %L1</source>
+        <translation>已选操作：%L1</translation>
+    </message>
+</context>
+<context>
     <name>stairwell::Banner</name>
     <message>
         <source>Dismiss</source>
@@ -287,6 +310,10 @@
     <message>
         <source>Constants and allocations</source>
         <translation>常量与内存分配</translation>
+    </message>
+    <message>
+        <source>%L1 constants</source>
+        <translation>%L1 个常量</translation>
     </message>
 </context>
 <context>
@@ -326,28 +353,12 @@
 <context>
     <name>stairwell::ComparisonView</name>
     <message>
-        <source>the same</source>
-        <translation>相同</translation>
-    </message>
-    <message>
-        <source>in another order</source>
-        <translation>顺序不同</translation>
-    </message>
-    <message>
         <source>Compare</source>
         <translation>比较</translation>
     </message>
     <message>
-        <source>Compare IR with Pinned</source>
-        <translation>与固定的流水线比较 IR</translation>
-    </message>
-    <message>
         <source>Ctrl+Shift+I</source>
         <translation>Ctrl+Shift+I</translation>
-    </message>
-    <message>
-        <source>Run Pinned and Current</source>
-        <translation>运行固定的和当前的流水线</translation>
     </message>
     <message>
         <source>Ctrl+Shift+B</source>
@@ -358,76 +369,124 @@
         <translation>停止</translation>
     </message>
     <message>
-        <source>Pinned</source>
-        <translation>已固定</translation>
-    </message>
-    <message>
         <source>Current</source>
         <translation>当前</translation>
     </message>
     <message>
-        <source>Difference</source>
-        <translation>差值</translation>
+        <source>A (ms)</source>
+        <translation>A（毫秒）</translation>
     </message>
     <message>
-        <source>No pipeline is pinned</source>
-        <translation>没有固定的流水线</translation>
+        <source>B (ms)</source>
+        <translation>B（毫秒）</translation>
     </message>
     <message>
-        <source>Pin the pipeline (%1), then change it, to compare their IR, pool, speed and outputs.</source>
-        <translation>先固定流水线（%1）再修改它，即可比较两者的 IR、内存池、速度和输出。</translation>
+        <source>Change</source>
+        <translation>变化</translation>
     </message>
     <message>
-        <source>Compiling…</source>
-        <translation>正在编译…</translation>
+        <source>Calls</source>
+        <translation>调用次数</translation>
     </message>
     <message>
-        <source>The current pipeline did not finish</source>
-        <translation>当前流水线未完成</translation>
+        <source>No variant is kept</source>
+        <translation>尚未保留变体</translation>
     </message>
     <message>
-        <source>Passes</source>
-        <translation>Pass</translation>
+        <source>Keep the pipeline (%1), then change it, to compare their speed, kernels, pool and outputs.</source>
+        <translation>保留流水线（%1）后再修改它，即可比较两者的速度、内核、内存池和输出。</translation>
     </message>
     <message>
-        <source>Compile time</source>
-        <translation>编译时间</translation>
+        <source>Rows: %L1  ·  A: %L2 ms  ·  B: %L3 ms</source>
+        <translation>行数：%L1  ·  A：%L2 毫秒  ·  B：%L3 毫秒</translation>
     </message>
     <message>
-        <source>Instructions</source>
-        <translation>指令数</translation>
+        <source>Timing…</source>
+        <translation>正在计时…</translation>
     </message>
     <message>
-        <source>Memory pool</source>
-        <translation>内存池</translation>
+        <source>Not timed yet</source>
+        <translation>尚未计时</translation>
     </message>
     <message>
-        <source>Run time (median of %1)</source>
-        <translation>运行时间（%1 次的中位数）</translation>
+        <source>Time by Turns (%1) sets their kernels side by side.</source>
+        <translation>“轮流计时”（%1）会并排列出两者的内核。</translation>
     </message>
     <message>
-        <source>running…</source>
-        <translation>正在运行…</translation>
+        <source>&amp;Keep as a Variant</source>
+        <translation>保留为变体(&amp;K)</translation>
     </message>
     <message>
-        <source>failed</source>
-        <translation>失败</translation>
+        <source>Ctrl+K</source>
+        <translation>Ctrl+K</translation>
     </message>
     <message>
-        <source>%L1 times</source>
-        <translation>%L1 倍</translation>
+        <source>Time by Turns</source>
+        <translation>轮流计时</translation>
     </message>
     <message>
-        <source>Outputs</source>
-        <translation>输出</translation>
+        <source>Compare IR with Variant A</source>
+        <translation>与变体 A 比较 IR</translation>
     </message>
     <message>
-        <source>agrees; the largest difference is %L1</source>
-        <translation>一致；最大差值为 %L1</translation>
+        <source>Go Back to a Variant…</source>
+        <translation>回到某个变体…</translation>
     </message>
     <message>
-        <source>Output %1</source>
-        <translation>输出 %1</translation>
+        <source>Ctrl+Alt+K</source>
+        <translation>Ctrl+Alt+K</translation>
+    </message>
+    <message>
+        <source>Use the pipeline, edits and target of</source>
+        <translation>使用以下变体的流水线、编辑和目标</translation>
+    </message>
+    <message>
+        <source>Use Variant</source>
+        <translation>使用变体</translation>
+    </message>
+    <message>
+        <source>Rename Variant A…</source>
+        <translation>重命名变体 A…</translation>
+    </message>
+    <message>
+        <source>Shift+F2</source>
+        <translation>Shift+F2</translation>
+    </message>
+    <message>
+        <source>Delete Variant A…</source>
+        <translation>删除变体 A…</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+F2</source>
+        <translation>Ctrl+Shift+F2</translation>
+    </message>
+    <message>
+        <source>Variants</source>
+        <translation>变体</translation>
+    </message>
+    <message>
+        <source>%L1 ms</source>
+        <translation>%L1 ms</translation>
+    </message>
+    <message>
+        <source>pool %1</source>
+        <translation>内存池 %1</translation>
+    </message>
+    <message>
+        <source>Rename Variant</source>
+        <translation>重命名变体</translation>
+    </message>
+    <message>
+        <source>Name:</source>
+        <translation>名称：</translation>
+    </message>
+    <message>
+        <source>Delete Variant</source>
+        <translation>删除变体</translation>
+    </message>
+    <message>
+        <source>Delete %1, with its edits and measures?</source>
+        <translation>删除 %1 及其编辑和测量结果？</translation>
     </message>
 </context>
 <context>
@@ -598,6 +657,46 @@
         <source>Ctrl+Shift+R</source>
         <translation>Ctrl+Shift+R</translation>
     </message>
+    <message>
+        <source>Layout for Lowering</source>
+        <translation>降级布局</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+1</source>
+        <translation>Ctrl+Shift+1</translation>
+    </message>
+    <message>
+        <source>Layout for Memory</source>
+        <translation>内存布局</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+2</source>
+        <translation>Ctrl+Shift+2</translation>
+    </message>
+    <message>
+        <source>Layout for Speed</source>
+        <translation>速度布局</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+3</source>
+        <translation>Ctrl+Shift+3</translation>
+    </message>
+    <message>
+        <source>Layout for Debugging</source>
+        <translation>调试布局</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+4</source>
+        <translation>Ctrl+Shift+4</translation>
+    </message>
+    <message>
+        <source>Maximise the Panel</source>
+        <translation>最大化面板</translation>
+    </message>
+    <message>
+        <source>F11</source>
+        <translation>F11</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::Document</name>
@@ -686,10 +785,6 @@
         <translation>未保存的工作</translation>
     </message>
     <message>
-        <source>Save your changes to the pipeline and the IR as a workspace?</source>
-        <translation>是否将对流水线和 IR 的更改保存为工作区？</translation>
-    </message>
-    <message>
         <source>Save Workspace</source>
         <translation>保存工作区</translation>
     </message>
@@ -716,6 +811,10 @@
     <message>
         <source>it cannot be written as JSON</source>
         <translation>无法写为 JSON</translation>
+    </message>
+    <message>
+        <source>Save your pipeline, edits and variants as a workspace?</source>
+        <translation>将流水线、编辑和变体保存为工作区？</translation>
     </message>
 </context>
 <context>
@@ -767,6 +866,14 @@
     <message>
         <source>Discard what you have typed?</source>
         <translation>是否放弃已输入的内容？</translation>
+    </message>
+    <message>
+        <source>Complete the Name</source>
+        <translation>补全名称</translation>
+    </message>
+    <message>
+        <source>Ctrl+Space</source>
+        <translation>Ctrl+Space</translation>
     </message>
 </context>
 <context>
@@ -917,6 +1024,56 @@
     <message>
         <source>%L1 of %L2</source>
         <translation>%L1 / %L2</translation>
+    </message>
+    <message>
+        <source>Select their ops</source>
+        <translation>选择对应的操作</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::Focus</name>
+    <message>
+        <source>select a node, an op, a buffer or a row of the profile first</source>
+        <translation>请先选择节点、操作、缓冲区或性能分析中的一行</translation>
+    </message>
+    <message>
+        <source>one kernel</source>
+        <translation>一个内核</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::FocusControls</name>
+    <message>
+        <source>Focus on This &amp;Kernel</source>
+        <translation>聚焦此内核(&amp;K)</translation>
+    </message>
+    <message>
+        <source>F4</source>
+        <translation>F4</translation>
+    </message>
+    <message>
+        <source>&amp;Widen to the Whole Program</source>
+        <translation>扩展到整个程序(&amp;W)</translation>
+    </message>
+    <message>
+        <source>Shift+F4</source>
+        <translation>Shift+F4</translation>
+    </message>
+    <message>
+        <source>Go to Its &amp;Inner Loop</source>
+        <translation>转到其内层循环(&amp;I)</translation>
+    </message>
+    <message>
+        <source>Ctrl+F4</source>
+        <translation>Ctrl+F4</translation>
+    </message>
+    <message>
+        <source>There is nothing to focus on: %1.</source>
+        <translation>没有可聚焦的内容：%1。</translation>
+    </message>
+    <message>
+        <source>In focus: %1</source>
+        <translation>聚焦：%1</translation>
     </message>
 </context>
 <context>
@@ -1206,10 +1363,6 @@
 <context>
     <name>stairwell::Investigations</name>
     <message>
-        <source>error %L1</source>
-        <translation>误差 %L1</translation>
-    </message>
-    <message>
         <source>fails</source>
         <translation>失败</translation>
     </message>
@@ -1278,6 +1431,18 @@
     <message>
         <source>The first wrong rewrite: %L1, %2</source>
         <translation>第一个错误的重写：%L1，%2</translation>
+    </message>
+    <message>
+        <source>right</source>
+        <translation>正确</translation>
+    </message>
+    <message>
+        <source>off by %L1</source>
+        <translation>偏差 %L1</translation>
+    </message>
+    <message>
+        <source>wrong</source>
+        <translation>错误</translation>
     </message>
 </context>
 <context>
@@ -1355,10 +1520,6 @@
         <translation>随步进而变化</translation>
     </message>
     <message>
-        <source>pinned</source>
-        <translation>已固定</translation>
-    </message>
-    <message>
         <source>Compare with</source>
         <translation>比较对象</translation>
     </message>
@@ -1381,14 +1542,6 @@
     <message>
         <source>Printing %1…</source>
         <translation>正在打印 %1…</translation>
-    </message>
-    <message>
-        <source>Pinned: %1</source>
-        <translation>已固定：%1</translation>
-    </message>
-    <message>
-        <source>Before</source>
-        <translation>之前</translation>
     </message>
     <message>
         <source>After %1</source>
@@ -1418,6 +1571,101 @@
         <source>Rewrite %L1 of %L2: %3</source>
         <translation>重写 %L1 / %L2：%3</translation>
     </message>
+    <message>
+        <source>Select All Ops of This Kind</source>
+        <translation>选择所有同类操作</translation>
+    </message>
+    <message>
+        <source>Ctrl+F2</source>
+        <translation>Ctrl+F2</translation>
+    </message>
+    <message>
+        <source>Set Attribute of Selected Ops…</source>
+        <translation>设置所选操作的属性…</translation>
+    </message>
+    <message>
+        <source>F2</source>
+        <translation>F2</translation>
+    </message>
+    <message>
+        <source>One Column When Narrow</source>
+        <translation>窄时显示为单列</translation>
+    </message>
+    <message>
+        <source>Ctrl+Alt+\</source>
+        <translation>Ctrl+Alt+\</translation>
+    </message>
+    <message>
+        <source>Beside the File&apos;s Own Text</source>
+        <translation>与文件原文并排</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+U</source>
+        <translation>Ctrl+Shift+U</translation>
+    </message>
+    <message>
+        <source>variant A</source>
+        <translation>变体 A</translation>
+    </message>
+    <message>
+        <source>What is in focus is not in this stage</source>
+        <translation>聚焦的内容不在此阶段中</translation>
+    </message>
+    <message>
+        <source>The file</source>
+        <translation>文件</translation>
+    </message>
+    <message>
+        <source>Variant A: %1</source>
+        <translation>变体 A：%1</translation>
+    </message>
+    <message>
+        <source>Before this rewrite</source>
+        <translation>此重写之前</translation>
+    </message>
+    <message>
+        <source>Before: %1</source>
+        <translation>之前：%1</translation>
+    </message>
+    <message>
+        <source>%1 against %2</source>
+        <translation>%1 对比 %2</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::KernelChoice</name>
+    <message>
+        <source>Each call</source>
+        <translation>每次调用</translation>
+    </message>
+    <message>
+        <source>By kernel</source>
+        <translation>按内核</translation>
+    </message>
+    <message>
+        <source>By op</source>
+        <translation>按操作</translation>
+    </message>
+    <message>
+        <source>By layer</source>
+        <translation>按层</translation>
+    </message>
+    <message>
+        <source>Filter</source>
+        <translation>筛选</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translation>名称</translation>
+    </message>
+    <message>
+        <source>Nodes</source>
+        <translation>节点</translation>
+    </message>
+    <message>
+        <source>Shapes</source>
+        <translation>形状</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::Languages</name>
@@ -1432,6 +1680,10 @@
     <message>
         <source>The system&apos;s</source>
         <translation>跟随系统</translation>
+    </message>
+    <message>
+        <source>Stairwell will be in this language when you next start it.</source>
+        <translation>Stairwell 将在下次启动时使用此语言。</translation>
     </message>
 </context>
 <context>
@@ -1471,10 +1723,6 @@
     <message>
         <source>Give at most one file.</source>
         <translation>最多只能指定一个文件。</translation>
-    </message>
-    <message>
-        <source>--stage and --node need a file.</source>
-        <translation>--stage 和 --node 需要一个文件。</translation>
     </message>
     <message>
         <source>&amp;Undo</source>
@@ -1676,6 +1924,14 @@ Licensed under Apache-2.0.</source>
         <source>--rewrite needs --stage, and a number from 1.</source>
         <translation>--rewrite 需要 --stage 和一个从 1 开始的数字。</translation>
     </message>
+    <message>
+        <source>Narrow every view to the kernel of this ONNX node.</source>
+        <translation>将所有视图聚焦到此 ONNX 节点的内核。</translation>
+    </message>
+    <message>
+        <source>--stage, --node and --focus need a file.</source>
+        <translation>--stage、--node 和 --focus 需要一个文件。</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::MemoryView</name>
@@ -1816,6 +2072,14 @@ Licensed under Apache-2.0.</source>
         <source>Time</source>
         <translation>时间</translation>
     </message>
+    <message>
+        <source>On</source>
+        <translation>作用于</translation>
+    </message>
+    <message>
+        <source>Outputs</source>
+        <translation>输出</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::PipelineTextDialog</name>
@@ -1955,14 +2219,6 @@ Licensed under Apache-2.0.</source>
         <translation>Ctrl+Shift+T</translation>
     </message>
     <message>
-        <source>&amp;Pin Pipeline</source>
-        <translation>固定流水线(&amp;P)</translation>
-    </message>
-    <message>
-        <source>Ctrl+K</source>
-        <translation>Ctrl+K</translation>
-    </message>
-    <message>
         <source>Go to stage</source>
         <translation>转到阶段</translation>
     </message>
@@ -1993,6 +2249,14 @@ Licensed under Apache-2.0.</source>
     <message>
         <source>Edit Pipeline</source>
         <translation>编辑流水线</translation>
+    </message>
+    <message>
+        <source>&amp;Hide Idle Passes</source>
+        <translation>隐藏无改动的 Pass(&amp;H)</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+H</source>
+        <translation>Ctrl+Shift+H</translation>
     </message>
 </context>
 <context>
@@ -2048,6 +2312,10 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
         <source>Alive at step %1 (%L2)</source>
         <translation>步骤 %1 时存活（%L2）</translation>
     </message>
+    <message>
+        <source>Shape</source>
+        <translation>形状</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::ProfileView</name>
@@ -2100,14 +2368,6 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
         <translation>顺序</translation>
     </message>
     <message>
-        <source>Kernel</source>
-        <translation>内核</translation>
-    </message>
-    <message>
-        <source>Nodes</source>
-        <translation>节点</translation>
-    </message>
-    <message>
         <source>Time (ms)</source>
         <translation>时间 (ms)</translation>
     </message>
@@ -2146,6 +2406,14 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
     <message>
         <source>%L1 ms a run, the mean of %L2  ·  %L3 kernels  ·  %L4 GFLOP/s  ·  inputs %5</source>
         <translation>每次运行 %L1 ms，%L2 次的均值  ·  %L3 个内核  ·  %L4 GFLOP/s  ·  输入 %5</translation>
+    </message>
+    <message>
+        <source>Rows: %L1  ·  calls: %L2  ·  %L3 ms  ·  %L4% of a run</source>
+        <translation>行数：%L1  ·  调用：%L2  ·  %L3 毫秒  ·  占一次运行的 %L4%</translation>
+    </message>
+    <message>
+        <source>Before your change:</source>
+        <translation>修改之前：</translation>
     </message>
 </context>
 <context>
@@ -2266,6 +2534,14 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
         <source>Line:</source>
         <translation>行：</translation>
     </message>
+    <message>
+        <source>&amp;Replace…</source>
+        <translation>替换(&amp;R)…</translation>
+    </message>
+    <message>
+        <source>Ctrl+H</source>
+        <translation>Ctrl+H</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::RecipeControls</name>
@@ -2356,6 +2632,53 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
     <message>
         <source>@%1 in part %2</source>
         <translation>第 %2 部分中的 @%1</translation>
+    </message>
+    <message>
+        <source>The whole file</source>
+        <translation>整个文件</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::ReplaceBar</name>
+    <message>
+        <source>Find</source>
+        <translation>查找</translation>
+    </message>
+    <message>
+        <source>Previous match</source>
+        <translation>上一个匹配</translation>
+    </message>
+    <message>
+        <source>Next match</source>
+        <translation>下一个匹配</translation>
+    </message>
+    <message>
+        <source>Replace with</source>
+        <translation>替换为</translation>
+    </message>
+    <message>
+        <source>After a regular expression, \1 stands for its first group</source>
+        <translation>使用正则表达式时，\1 表示第一个分组</translation>
+    </message>
+    <message>
+        <source>Replace</source>
+        <translation>替换</translation>
+    </message>
+    <message>
+        <source>Replace All</source>
+        <translation>全部替换</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>No matches</source>
+        <translation>无匹配</translation>
+    </message>
+    <message>
+        <source>Replaced: %L1</source>
+        <translation>已替换：%L1</translation>
     </message>
 </context>
 <context>
@@ -2791,6 +3114,10 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
         <source>First in %1, last in %2</source>
         <translation>最早在 %1，最后在 %2</translation>
     </message>
+    <message>
+        <source>Change</source>
+        <translation>变化</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::SliceControls</name>
@@ -2860,6 +3187,97 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
     <message>
         <source>You can also drop an ONNX model, an MLIR file, a log of pass dumps or a workspace here.</source>
         <translation>也可以将 ONNX 模型、MLIR 文件、Pass 转储日志或工作区拖放到此处。</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::Summary</name>
+    <message>
+        <source>the same</source>
+        <translation>相同</translation>
+    </message>
+    <message>
+        <source>in another order</source>
+        <translation>顺序不同</translation>
+    </message>
+    <message>
+        <source>%L1 ms</source>
+        <translation>%L1 ms</translation>
+    </message>
+    <message>
+        <source>within noise (± %L1%)</source>
+        <translation>在噪声范围内（± %L1%）</translation>
+    </message>
+    <message>
+        <source>%L1 times slower ± %L2</source>
+        <translation>慢 %L1 倍 ± %L2</translation>
+    </message>
+    <message>
+        <source>%L1% faster ± %L2</source>
+        <translation>快 %L1% ± %L2</translation>
+    </message>
+    <message>
+        <source>%L1% slower ± %L2</source>
+        <translation>慢 %L1% ± %L2</translation>
+    </message>
+    <message>
+        <source>Own pipeline</source>
+        <translation>自定义流水线</translation>
+    </message>
+    <message>
+        <source>B against A</source>
+        <translation>B 对比 A</translation>
+    </message>
+    <message>
+        <source>Run time</source>
+        <translation>运行时间</translation>
+    </message>
+    <message>
+        <source>not timed by turns</source>
+        <translation>未轮流计时</translation>
+    </message>
+    <message>
+        <source>Memory pool</source>
+        <translation>内存池</translation>
+    </message>
+    <message>
+        <source>Passes</source>
+        <translation>Pass</translation>
+    </message>
+    <message>
+        <source>Instructions</source>
+        <translation>指令数</translation>
+    </message>
+    <message>
+        <source>Compile time</source>
+        <translation>编译时间</translation>
+    </message>
+    <message>
+        <source>%L1 times as large</source>
+        <translation>为 %L1 倍</translation>
+    </message>
+    <message>
+        <source>%L1% smaller</source>
+        <translation>小 %L1%</translation>
+    </message>
+    <message>
+        <source>%L1% larger</source>
+        <translation>大 %L1%</translation>
+    </message>
+    <message>
+        <source>Outputs</source>
+        <translation>输出</translation>
+    </message>
+    <message>
+        <source>from different inputs</source>
+        <translation>来自不同的输入</translation>
+    </message>
+    <message>
+        <source>agrees to %L1</source>
+        <translation>相符，误差 %L1</translation>
+    </message>
+    <message>
+        <source>Output “%1”</source>
+        <translation>输出“%1”</translation>
     </message>
 </context>
 <context>
@@ -2940,16 +3358,16 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
         <translation>✗ 不一致</translation>
     </message>
     <message>
-        <source>in</source>
+        <source>probe</source>
+        <translation>探查</translation>
+    </message>
+    <message>
+        <source>input</source>
         <translation>输入</translation>
     </message>
     <message>
-        <source>out</source>
+        <source>output</source>
         <translation>输出</translation>
-    </message>
-    <message>
-        <source>probe</source>
-        <translation>探查</translation>
     </message>
 </context>
 <context>

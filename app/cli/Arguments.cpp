@@ -75,6 +75,12 @@ void addRecipeOptions(SubcommandOptions &options, Arguments &arguments) {
   options.add("FILE", *recipe.mutable_file(),
               "An ONNX model, MLIR, a workspace, or a log or folder of dumps");
   options.require();
+  if (arguments.command->takesSecondFile()) {
+    options.add("OTHER", arguments.secondFile, "The one to set against it");
+    options.require();
+  }
+  options.add("--variant", arguments.variants,
+              "Use this variant of the workspace; once for each file");
   options.add("--json", arguments.json, "Print one JSON object");
   options.addEach("-O", "0|3", "-O0 for plain loops, -O3 (the default) for tuned code",
                   [&](StringRef level) {
@@ -84,7 +90,8 @@ void addRecipeOptions(SubcommandOptions &options, Arguments &arguments) {
                   });
   options.addText("--pipeline", "PASSES", "MLIR's pipeline syntax, in place of the default",
                   [&](std::string text) { arguments.pipeline = std::move(text); });
-  options.add("--function", *recipe.mutable_function(), "The entry, in a file with several");
+  options.add("--function", *recipe.mutable_function(),
+              "The entry, in a file with several; '*' for all");
   options.addEach("--part", "N", "The part between // ----- lines, from 0", [&](StringRef text) {
     int64_t part = 0;
     bool isGood = readSize(text, part) && part <= INT32_MAX;

@@ -14,6 +14,9 @@ struct Arguments {
   std::unique_ptr<Command> command;
   /// Without its pipeline, which cannot be read before the plugins are loaded.
   records::Recipe recipe;
+  std::string secondFile;
+  /// For each file in order, the variant of it to use; empty for its own recipe.
+  std::vector<std::string> variants;
   std::optional<std::string> pipeline;
   bool namesLevel = false;
   std::vector<std::string> passPlugins;

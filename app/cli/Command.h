@@ -49,6 +49,8 @@ public:
   /// Beyond the file and the options that every command has.
   virtual void addOptions(Options &) {}
 
+  /// Whether a second file follows the first.
+  virtual bool takesSecondFile() const { return false; }
   /// An error is printed, and makes the exit status 1.
   virtual llvm::Error run(Invocation &invocation) = 0;
 };

@@ -8,7 +8,7 @@ using namespace llvm;
 
 namespace stairwell {
 
-Expected<records::Stage> Invocation::stageAfter(StringRef after) {
+Expected<records::Stage> Invocation::stageAfter(StringRef after, records::Opened *result) {
   int index = -1;
   bool isIndex = !after.getAsInteger(10, index);
   auto [pass, runText] = after.split('#');
@@ -21,6 +21,8 @@ Expected<records::Stage> Invocation::stageAfter(StringRef after) {
   records::Stage last;
   bool found = false;
   auto onOpened = [&](const records::Opened &opened) {
+    if (result)
+      *result = opened;
     if (opened.format() != records::Opened::DUMPS)
       steps = count_if(opened.pipeline().steps(), std::not_fn(&records::Step::disabled));
   };
@@ -53,6 +55,13 @@ Error Invocation::compileAll(records::Opened &opened, std::vector<records::Stage
         stages.push_back(stage);
         return true;
       });
+}
+
+records::Workspace Invocation::savedWorkspace() const {
+  records::Workspace saved = workspace;
+  *saved.mutable_inputs() = recipe.inputs();
+  saved.mutable_recipe()->clear_inputs();
+  return saved;
 }
 
 raw_ostream &Invocation::out() {

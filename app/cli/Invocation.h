@@ -15,12 +15,16 @@ public:
       : workspace(std::move(workspace)), json(json), session(session), terminal(terminal) {}
 
   /// Compiles as far as the stage that `--after` names. Without a name, that is the last in MLIR.
-  llvm::Expected<records::Stage> stageAfter(llvm::StringRef after);
+  llvm::Expected<records::Stage> stageAfter(llvm::StringRef after,
+                                            records::Opened *result = nullptr);
   /// The IR after that many of its pass's rewrites; the whole stage for a negative number.
   llvm::Expected<records::Stage> stageAfter(llvm::StringRef after, int rewrite);
 
   /// Compiles to the end. If that fails, `stages` has those that were finished.
   llvm::Error compileAll(records::Opened &opened, std::vector<records::Stage> &stages);
+
+  /// The workspace with the options laid over it, as it should be written.
+  records::Workspace savedWorkspace() const;
 
   /// For results as text. With `--json`, use `print` alone, once.
   llvm::raw_ostream &out();
@@ -39,6 +43,8 @@ public:
   const records::Workspace workspace;
   /// Its `inputs` are what `--input`, `--data` and their kin say.
   const records::Recipe &recipe = workspace.recipe();
+  /// For a command that takes two files.
+  std::optional<records::Recipe> secondRecipe;
   const bool json;
   Session &session;
   /// Makes the exit status 1 with no message, for `--exit-code`.

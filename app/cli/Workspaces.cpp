@@ -2,6 +2,7 @@
 
 #include "compiler_core/frontends/FrontEnd.h"
 #include "compiler_core/records/RecipeEdits.h"
+#include "compiler_core/records/Variants.h"
 #include "compiler_core/records/WorkspaceJson.h"
 #include "compiler_core/support/errors/Files.h"
 #include "compiler_core/support/ir/Diagnostics.h"
@@ -19,7 +20,7 @@ Expected<records::Workspace> read(const std::string &path, Observer &observer) {
   if (auto *problem = std::get_if<std::string>(&result))
     return badInput("{0}: {1}", path, *problem);
   auto &workspace = std::get<records::Workspace>(result);
-  for (const std::string &pass : switchOffPassesWithEffects(*workspace.mutable_recipe()))
+  for (const std::string &pass : switchOffPassesWithEffects(workspace))
     observer.onDiagnostic(makeDiagnostic(
         records::Diagnostic::WARNING,
         pass + " can start programs or use files, so it is switched off; --pipeline can name it"));
@@ -67,16 +68,33 @@ records::Opened findBases(records::Recipe &recipe, Session &session) {
 
 } // namespace
 
-Expected<records::Workspace> workspaceOf(const Arguments &arguments, Session &session) {
+Expected<records::Workspace> workspaceOf(const Arguments &arguments, bool isSecond,
+                                         Session &session) {
+  if (arguments.variants.size() > 1 + size_t{arguments.command->takesSecondFile()})
+    return badInput("--variant is given more often than there are files");
+  const std::string variant =
+      size_t{isSecond} < arguments.variants.size() ? arguments.variants[isSecond] : "";
   records::Recipe given = arguments.recipe;
+  if (isSecond)
+    given.set_file(arguments.secondFile);
   records::Workspace workspace;
   if (!isWorkspaceFile(given.file())) {
+    if (!variant.empty())
+      return badInput("{0} is no workspace, so it has no variants", given.file());
     *workspace.mutable_recipe() = std::move(given);
     return workspace;
   }
   if (Error error = read(given.file(), session.observer()).moveInto(workspace))
     return error;
   records::Recipe &recipe = *workspace.mutable_recipe();
+  if (const records::Variant *chosen = variant.empty() ? nullptr : findVariant(workspace, variant))
+    recipe = chosen->recipe();
+  else if (!variant.empty())
+    return badInput(
+        "{0} has no variant '{1}'; it has: {2}", given.file(), variant,
+        workspace.variants().empty()
+            ? "none"
+            : join(map_range(workspace.variants(), std::mem_fn(&records::Variant::name)), ", "));
   const records::Inputs inputs = inputsOf(workspace, given.inputs());
   if (!recipe.has_inputs())
     *recipe.mutable_inputs() = inputs;
@@ -96,6 +114,15 @@ Expected<records::Workspace> workspaceOf(const Arguments &arguments, Session &se
   recipe.MergeFrom(given);
   *recipe.mutable_inputs() = inputs;
   return workspace;
+}
+
+Error writeWorkspace(const records::Workspace &workspace, const std::string &path) {
+  if (!isWorkspaceFile(path))
+    return badInput("{0}: the name of a workspace ends in .stairwell", path);
+  const std::string json = workspaceJson(workspace, path);
+  if (json.empty())
+    return badInput("{0}: a name or a path in it is not UTF-8", path);
+  return writeFile(path, [&](raw_ostream &stream) { stream << json; });
 }
 
 } // namespace stairwell

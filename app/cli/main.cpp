@@ -39,12 +39,19 @@ ExitStatus runCommand(Arguments &arguments, llvm::StringRef store, Observer &sup
       return fail(WrongUsage, std::move(error), terminal, arguments.json);
 
   Session session(store.str(), terminal, paintPlan);
-  llvm::Expected<records::Workspace> workspace = workspaceOf(arguments, session);
+  llvm::Expected<records::Workspace> workspace =
+      workspaceOf(arguments, /*isSecond=*/false, session);
   if (!workspace)
     return fail(BadInput, workspace.takeError(), terminal, arguments.json);
   protectInputs("file", {arguments.recipe.file(), workspace->recipe().file()});
   protectInputs("inputs", filesOf(workspace->recipe().inputs()));
   Invocation invocation(std::move(*workspace), arguments.json, session, terminal);
+  if (arguments.command->takesSecondFile()) {
+    llvm::Expected<records::Workspace> second = workspaceOf(arguments, /*isSecond=*/true, session);
+    if (!second)
+      return fail(BadInput, second.takeError(), terminal, arguments.json);
+    invocation.secondRecipe = second->recipe();
+  }
   if (llvm::Error error = arguments.command->run(invocation))
     return fail(BadInput, std::move(error), terminal,
                 arguments.json && !invocation.hasPrintedJson());

@@ -110,6 +110,7 @@ int main(int argc, char **argv) {
       {{"stage", MainWindow::tr("Show this stage. PASS#2 is a pass's second run."), "PASS|INDEX"},
        {"rewrite", MainWindow::tr("Show this rewrite of that pass."), "N"},
        {"node", MainWindow::tr("Select this ONNX node."), "NAME"},
+       {"focus", MainWindow::tr("Narrow every view to the kernel of this ONNX node."), "NAME"},
        {"screenshot", MainWindow::tr("Save the window once it is filled, and exit."), "OUT.png"},
        {"load-pass-plugin", MainWindow::tr("Load an MLIR pass plugin."), "FILE"},
        {"load-dialect-plugin", MainWindow::tr("Load an MLIR dialect plugin."), "FILE"}});
@@ -119,8 +120,8 @@ int main(int argc, char **argv) {
   QStringList files = parser.positionalArguments();
   if (files.size() > 1)
     return fail(WrongUsage, MainWindow::tr("Give at most one file."));
-  if (files.empty() && (parser.isSet("stage") || parser.isSet("node")))
-    return fail(WrongUsage, MainWindow::tr("--stage and --node need a file."));
+  if (files.empty() && (parser.isSet("stage") || parser.isSet("node") || parser.isSet("focus")))
+    return fail(WrongUsage, MainWindow::tr("--stage, --node and --focus need a file."));
 
   if (parser.isSet("rewrite") && (!parser.isSet("stage") || parser.value("rewrite").toInt() < 1))
     return fail(WrongUsage, MainWindow::tr("--rewrite needs --stage, and a number from 1."));
@@ -140,7 +141,8 @@ int main(int argc, char **argv) {
   MainWindow window(QApplication::applicationFilePath(), workerOptions);
   window.show();
   window.document().open(files.value(0));
-  window.goTo(parser.value("stage"), parser.value("node"), parser.value("rewrite").toInt());
+  window.goTo(parser.value("stage"), parser.value(parser.isSet("focus") ? "focus" : "node"),
+              parser.value("rewrite").toInt(), parser.isSet("focus"));
   if (parser.isSet("screenshot"))
     takeScreenshot(window, parser.value("screenshot"), !files.empty());
   else

@@ -22,7 +22,7 @@ namespace {
 
 constexpr const char *layoutSetting = "window/docks";
 /// Raise it when docks are added or renamed, so that older layouts are set aside.
-constexpr int layoutVersion = 2;
+constexpr int layoutVersion = 3;
 
 } // namespace
 
@@ -67,11 +67,15 @@ Docks::Docks(Workbench &workbench) : workbench(workbench) {
 
   Commands &commands = workbench.commands;
   commands.addSeparator(Menu::View);
-  commands.add(Menu::View, "show.ir", tr("Show IR"), tr("Alt+`"), this, [this] { ir->setFocus(); });
+  commands.add(Menu::View, "show.ir", tr("Show IR"), tr("Alt+`"), this, [this] {
+    if (ir->isHidden())
+      setMaximised(false);
+    ir->setFocus();
+  });
   int number = 0;
   for (const QList<QDockWidget *> &group : docks) {
     for (QDockWidget *dock : group) {
-      auto *view = static_cast<View *>(dock->widget());
+      View *view = &viewIn(dock);
       QKeySequence keys((number < 9 ? Qt::ALT : Qt::CTRL) | Qt::Key(Qt::Key_1 + number % 9));
       ++number;
       commands.add(Menu::View, "show." + dock->objectName(), tr("Show %1").arg(view->windowTitle()),
@@ -86,55 +90,34 @@ Docks::Docks(Workbench &workbench) : workbench(workbench) {
                       [this] { updateTitleBars(); });
   lock->setCheckable(true);
   lock->setChecked(true);
-  commands.add(Menu::View, "layout.reset", tr("Reset Layout"), tr("Ctrl+Shift+R"), this,
-               [this] { resetLayout(); });
+  addLayoutCommands();
 }
 
 void Docks::addDock(View *view, Place place, const QString &name) {
   auto *dock = new QDockWidget(view->windowTitle(), this);
   dock->setObjectName(name);
   dock->setWidget(view);
+  // Tabs share one size, so the least of any view would hold for all.
+  view->setMinimumSize(3 * fontMetrics().height(), 3 * fontMetrics().height());
   dock->hide();
   docks[place] << dock;
   connect(view, &QWidget::windowTitleChanged, dock, &QWidget::setWindowTitle);
-  connect(view, &View::wantsAttention, dock, [dock] {
+  connect(view, &View::wantsAttention, dock, [this, dock] {
+    if (dock->isHidden())
+      setMaximised(false);
     dock->show();
     dock->raise();
   });
   connect(dock, &QDockWidget::visibilityChanged, view, &View::setInSight);
+  auto share = [this] { roomTimer.start(0); };
+  connect(dock, &QDockWidget::visibilityChanged, &roomTimer, share);
+  connect(view, &View::emptinessChanged, &roomTimer, share);
   auto retitle = [this] { titleBarTimer.start(0); };
   connect(dock, &QDockWidget::visibilityChanged, &titleBarTimer, retitle);
   connect(view, &QWidget::windowTitleChanged, &titleBarTimer, retitle);
 }
 
-void Docks::resetLayout() {
-  constexpr std::array areas{Qt::LeftDockWidgetArea, Qt::LeftDockWidgetArea,
-                             Qt::RightDockWidgetArea, Qt::BottomDockWidgetArea};
-  for (const QList<QDockWidget *> &group : docks)
-    for (QDockWidget *dock : group)
-      removeDockWidget(dock);
-  for (int place = 0; place < PlaceCount; ++place) {
-    for (QDockWidget *dock : docks[place]) {
-      dock->setFloating(false);
-      addDockWidget(areas[place], dock);
-      if (dock != docks[place].first())
-        tabifyDockWidget(docks[place].first(), dock);
-      dock->show();
-    }
-    if (!docks[place].empty())
-      docks[place].first()->raise();
-  }
-  updateTitleBars();
-  auto setSize = [this](Place place, int size, Qt::Orientation orientation) {
-    if (!docks[place].empty())
-      resizeDocks({docks[place].first()}, {size}, orientation);
-  };
-  setSize(Side, 22 * fontMetrics().height(), Qt::Horizontal);
-  setSize(Beside, width() * 23 / 100, Qt::Horizontal);
-  setSize(Below, height() * 33 / 100, Qt::Vertical);
-  resizeDocks({docks[Side].first(), docks[SideBelow].first()}, {height() * 3 / 4, height() / 4},
-              Qt::Vertical);
-}
+View &Docks::viewIn(QDockWidget *dock) { return *static_cast<View *>(dock->widget()); }
 
 // While the layout is locked a tab is title enough. Unlocked, every dock has Qt's own title bar,
 // by which it is dragged and closed.
@@ -163,16 +146,18 @@ void Docks::updateTitleBars() {
                         QDockWidget::DockWidgetFloatable);
 }
 
-void Docks::saveLayout() const {
-  if (isLaidOut)
-    QSettings().setValue(layoutSetting, saveState(layoutVersion));
+void Docks::saveLayout() {
+  if (!isLaidOut)
+    return;
+  giveRoomBack();
+  QSettings().setValue(layoutSetting, saveState(layoutVersion));
 }
 
 void Docks::showEvent(QShowEvent *event) {
   QMainWindow::showEvent(event);
   // Only now is the size known that the docks share.
   if (!std::exchange(isLaidOut, true)) {
-    resetLayout();
+    useLayout({});
     restoreState(QSettings().value(layoutSetting).toByteArray(), layoutVersion);
   }
   ir->setInSight(true);

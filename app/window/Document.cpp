@@ -31,6 +31,8 @@ Document::Document(Workbench &workbench, QWidget *window, EditPage &editPage, Ba
   connect(&watcher, &QFileSystemWatcher::fileChanged, this, &Document::offerReload);
   connect(&workbench.compilation, &Compilation::recipeChanged, this, &Document::changed);
   connect(&workbench.compilation, &Compilation::inputsChanged, this, &Document::changed);
+  for (auto change : {&Experiments::variantsChanged, &Experiments::measuresChanged})
+    connect(&workbench.experiments, change, this, &Document::changed);
   connect(&workbench.compilation, &Compilation::openedChanged, this, &Document::protectFiles);
   connect(this, &Document::changed, this, &Document::protectFiles);
   connect(&workbench.compilation, &Compilation::baseFound, this,
@@ -116,7 +118,7 @@ bool Document::openWorkspace(const QString &path, const QString &savedAs) {
   }
   auto &opened = std::get<records::Workspace>(result);
   QStringList switchedOff;
-  for (const std::string &pass : switchOffPassesWithEffects(*opened.mutable_recipe()))
+  for (const std::string &pass : switchOffPassesWithEffects(opened))
     switchedOff << QString::fromStdString(pass);
   load(opened, savedAs);
   if (!switchedOff.empty())
@@ -136,6 +138,7 @@ void Document::load(const records::Workspace &workspace, const QString &savedAs)
   if (QString file = QString::fromStdString(workspace.recipe().file()); QFileInfo(file).isFile())
     watcher.addPath(file);
   workbench.compilation.open(workspace);
+  workbench.experiments.open(workspace);
   workbench.selection.setStage(workspace.stage());
 }
 
@@ -178,6 +181,8 @@ records::Workspace Document::workspace() const {
       editPage.hasDraft() ? editPage.recipeWithDraft() : workbench.compilation.recipe();
   *result.mutable_inputs() = workbench.compilation.inputs();
   *result.mutable_run() = workbench.compilation.runOptions();
+  const std::vector<records::Variant> &variants = workbench.experiments.variants();
+  result.mutable_variants()->Assign(variants.begin(), variants.end());
   result.set_stage(workbench.selection.stageIndex());
   return result;
 }
@@ -186,14 +191,15 @@ bool Document::isModified() const {
   using google::protobuf::util::MessageDifferencer;
   const Compilation &compilation = workbench.compilation;
   const records::Recipe &recipe = compilation.recipe();
-  if (editPage.hasDraft() && !isDraftSaved)
+  if ((editPage.hasDraft() && !isDraftSaved) || !workbench.experiments.areSavedIn(saved))
     return true;
   // With no workspace, a choice that one click makes again is not worth a question.
   if (workspacePath.isEmpty() && (!recipe.has_pipeline() || usesRunLine(compilation)) &&
       !hasEdits(recipe.pipeline()) &&
       std::ranges::none_of(recipe.set_aside(), hasEdits, &records::Recipe::SetAside::pipeline))
     return false;
-  return !MessageDifferencer::Equals(saved.recipe(), workspace().recipe()) ||
+  return !MessageDifferencer::Equals(saved.recipe(),
+                                     editPage.hasDraft() ? editPage.recipeWithDraft() : recipe) ||
          !MessageDifferencer::Equivalent(saved.inputs(), compilation.inputs()) ||
          !MessageDifferencer::Equals(saved.run(), compilation.runOptions());
 }
@@ -205,6 +211,7 @@ QString Document::path() const {
 
 QString Document::fileForScripts() {
   records::Workspace current = workspace();
+  current.clear_variants();
   if (current.recipe().has_inputs())
     *current.mutable_inputs() = current.recipe().inputs();
   else if (!workspacePath.isEmpty() && !isModified())
@@ -225,10 +232,9 @@ QString Document::fileForScripts() {
 bool Document::mayClose() {
   if (!isModified())
     return true;
-  auto answer =
-      QMessageBox::warning(window, tr("Unsaved Work"),
-                           tr("Save your changes to the pipeline and the IR as a workspace?"),
-                           QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
+  auto answer = QMessageBox::warning(
+      window, tr("Unsaved Work"), tr("Save your pipeline, edits and variants as a workspace?"),
+      QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
   return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save(false));
 }
 

@@ -13,8 +13,8 @@ class Languages {
 public:
   /// To be called before any text is made.
   static void install();
-  /// Asks for the language of the next start.
-  static void choose(QWidget *parent);
+  /// Asks for the language of the next start, and then has that said, in that language.
+  static void choose(QWidget *parent, const std::function<void(const QString &)> &say);
 };
 
 } // namespace stairwell

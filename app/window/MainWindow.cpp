@@ -3,6 +3,7 @@
 #include "app/window/CompileStatus.h"
 #include "app/window/Docks.h"
 #include "app/window/Document.h"
+#include "app/window/FocusControls.h"
 #include "app/window/Languages.h"
 #include "app/window/Menus.h"
 #include "views/export/ExportDialog.h"
@@ -31,6 +32,17 @@ namespace {
 constexpr const char *geometrySetting = "window/geometry";
 constexpr const char *darkSetting = "window/dark";
 
+/// With its folder, since so many files are called model.onnx. Hubs add one more, called onnx.
+QString titleOf(const QString &path) {
+  const QFileInfo file(path);
+  QDir folder = file.dir();
+  if (folder.dirName() == file.suffix())
+    folder.cdUp();
+  return path.isEmpty() || folder.dirName().isEmpty() || folder.dirName() == file.completeBaseName()
+             ? file.fileName()
+             : folder.dirName() + '/' + file.fileName();
+}
+
 QString droppedFile(const QDropEvent &event) {
   return event.mimeData()->urls().value(0).toLocalFile();
 }
@@ -50,6 +62,7 @@ MainWindow::MainWindow(const QString &program, const QStringList &workerOptions)
   auto *offer = new Banner("offer", Banner::Tone::Offer);
   auto *fault = new Banner("fault", Banner::Tone::Fault);
   addHistoryCommands();
+  auto *focusControls = new FocusControls(shared, *offer, this);
   docks = new Docks(shared);
   startPage = new StartPage(QDir::cleanPath(program + "/../../share/stairwell/samples"));
   pages = new QStackedWidget;
@@ -65,7 +78,7 @@ MainWindow::MainWindow(const QString &program, const QStringList &workerOptions)
   new CompileStatus(shared, *statusBar(), *offer, *fault);
   addApplicationCommands();
   addMenus(*this, shared.commands, *openDocument);
-  toolBar = addMainToolBar(*this, shared.commands, *recipeControls);
+  toolBar = addMainToolBar(*this, shared.commands, *recipeControls, *focusControls);
 
   connect(startPage, &StartPage::fileChosen, openDocument.get(), &Document::open);
   connect(startPage, &StartPage::wantsToBrowse, openDocument.get(), &Document::browse);
@@ -84,6 +97,7 @@ MainWindow::~MainWindow() {
   hide();
   shared.compilation.disconnect();
   shared.selection.disconnect();
+  shared.focus.disconnect();
   openDocument.reset();
   qDeleteAll(findChildren<QDialog *>(Qt::FindDirectChildrenOnly));
   delete centralWidget();
@@ -151,8 +165,10 @@ void MainWindow::addApplicationCommands() {
   dark->setIcon(Theme::icon("theme"));
   dark->setCheckable(true);
   dark->setChecked(Theme::instance().isDark());
-  commands.add(Menu::View, "view.language", tr("&Language…"), tr("Ctrl+Shift+F1"), this,
-               [this] { Languages::choose(this); });
+  commands.add(Menu::View, "view.language", tr("&Language…"), tr("Ctrl+Shift+F1"), this, [this] {
+    Languages::choose(
+        this, [this](const QString &hint) { findChild<Banner *>("offer")->showMessage(hint); });
+  });
 
   commands.add(Menu::Help, "help.commands", tr("&Commands…"), tr("Ctrl+Shift+P"), this,
                [this] { showCommandPalette(*this, shared.commands); });
@@ -165,7 +181,7 @@ void MainWindow::addApplicationCommands() {
 }
 
 void MainWindow::showDocument() {
-  QString name = QFileInfo(openDocument->path()).fileName();
+  const QString name = titleOf(openDocument->path());
   setWindowTitle(name.isEmpty()
                      ? tr("Stairwell") + "[*]"
                      : tr("%1[*] — Stairwell").arg(QString(name).replace("[*]", "[*][*]")));
@@ -180,7 +196,8 @@ void MainWindow::showDocument() {
   }
 }
 
-void MainWindow::goTo(const QString &stage, const QString &node, int rewrite) {
+void MainWindow::goTo(const QString &stage, const QString &node, int rewrite, bool focuses) {
+  focusesOnNode = focuses;
   soughtRewrite = rewrite;
   soughtStage = stage;
   soughtNode = node;
@@ -188,8 +205,11 @@ void MainWindow::goTo(const QString &stage, const QString &node, int rewrite) {
 }
 
 void MainWindow::seekStage() {
-  if (!soughtNode.isEmpty() && !shared.compilation.stages().empty())
+  if (!soughtNode.isEmpty() && !shared.compilation.stages().empty()) {
     shared.selection.pickNode(std::exchange(soughtNode, {}));
+    if (std::exchange(focusesOnNode, false))
+      shared.focus.narrow();
+  }
   if (soughtStage.isEmpty())
     return;
   if (int index = shared.compilation.findStage(soughtStage); index >= 0) {
@@ -203,7 +223,8 @@ void MainWindow::seekStage() {
 }
 
 bool MainWindow::isSettled() const {
-  return pool.isIdle() && std::ranges::none_of(findChildren<View *>(), &View::isBusy);
+  return pool.isIdle() && !docks->isBusy() &&
+         std::ranges::none_of(findChildren<View *>(), &View::isBusy);
 }
 
 void MainWindow::closeEvent(QCloseEvent *event) {

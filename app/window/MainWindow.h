@@ -27,8 +27,9 @@ public:
   Document &document() { return *openDocument; }
 
   /// Goes to an index, a pass's name or NAME#2 as soon as there is such a stage, and selects an
-  /// ONNX node. Either may be empty. A `rewrite` above 0 is one of that stage's pass.
-  void goTo(const QString &stage, const QString &node, int rewrite = 0);
+  /// ONNX node. Either may be empty. A `rewrite` above 0 is one of that stage's pass. If it
+  /// `focuses`, every view narrows to the node's kernel.
+  void goTo(const QString &stage, const QString &node, int rewrite = 0, bool focuses = false);
   /// Whether no worker and no view has anything left to do.
   bool isSettled() const;
 
@@ -56,6 +57,7 @@ private:
   QToolBar *toolBar;
   QString soughtStage, soughtNode;
   int soughtRewrite = 0;
+  bool focusesOnNode = false;
 };
 
 } // namespace stairwell

@@ -1,6 +1,7 @@
 #include "app/window/Menus.h"
 
 #include "app/window/Document.h"
+#include "app/window/FocusControls.h"
 #include "app/window/MainWindow.h"
 #include "views/frame/Chooser.h"
 #include "views/frame/Controls.h"
@@ -50,7 +51,7 @@ void addMenus(QMainWindow &window, const Commands &commands, Document &document)
 }
 
 QToolBar *addMainToolBar(QMainWindow &window, const Commands &commands,
-                         RecipeControls &recipeControls) {
+                         RecipeControls &recipeControls, FocusControls &focusControls) {
   QToolBar *bar = window.addToolBar(MainWindow::tr("Tools"));
   bar->setObjectName("main");
   bar->setMovable(false);
@@ -68,6 +69,8 @@ QToolBar *addMainToolBar(QMainWindow &window, const Commands &commands,
   addGroup({"edit.undo", "edit.redo"});
   bar->addSeparator();
   recipeControls.addTo(*bar);
+  addGroup({"variants.keep"});
+  focusControls.addTo(*bar);
   bar->addWidget(makeStretch());
   addGroup({"ir.find", "ir.functions"});
   bar->addSeparator();

@@ -3,6 +3,7 @@
 #include "app/painter/PlanPainter.h"
 #include "compiler_core/engine/PassCatalog.h"
 #include "compiler_core/engine/Steps.h"
+#include "compiler_core/engine/edits/Attributes.h"
 #include "compiler_core/records/Diff.pb.h"
 #include "compiler_core/records/Edit.pb.h"
 #include "compiler_core/records/Export.pb.h"
@@ -10,6 +11,8 @@
 #include "compiler_core/records/Replies.h"
 #include "compiler_core/records/Rewrites.pb.h"
 #include "compiler_core/records/Run.pb.h"
+#include "compiler_core/session/Experiments.h"
+#include "compiler_core/session/Focusing.h"
 #include "compiler_core/session/MemoryPlans.h"
 #include "compiler_core/session/Profiling.h"
 #include "compiler_core/session/blame/Blame.h"
@@ -74,6 +77,10 @@ llvm::Error handleRequest(const google::protobuf::Any &body, Session &session, S
   dispatch.on<FindRequest>([&](auto &request) { return session.find(request, send); });
   dispatch.on<CheckRequest>([&](auto &request) { return session.check(request); });
   dispatch.on<EditBaseRequest>([&](auto &request) { return session.editBase(request.stage()); });
+  dispatch.on<AttributesRequest>([&](auto &request) { return session.attributes(request); });
+  dispatch.on<SetAttributeRequest>([&](auto &request) { return session.setAttributes(request); });
+  dispatch.on<OpNamesRequest>([&](auto &) { return registeredOpNames(); });
+  dispatch.on<FocusRequest>([&](auto &request) { return focus(request, session); });
   dispatch.on<DiffRequest>([&](auto &request) { return session.diff(request); });
   dispatch.on<RewritesRequest>([&](auto &request) { return session.rewrites(request.stage()); });
   dispatch.on<RemarksRequest>([&](auto &request) { return session.remarks(request); });
@@ -96,6 +103,8 @@ llvm::Error handleRequest(const google::protobuf::Any &body, Session &session, S
   dispatch.on<SaveMemoryPlanRequest>(
       [&](auto &save) { return saveMemoryPlan(save.plan(), save.file(), paintPlan); });
   dispatch.on<ProfileRequest>([&](auto &request) { return profile(request, session); });
+  dispatch.on<MeasureRequest>([&](auto &request) { return measure(request, session); });
+  dispatch.on<CompareRequest>([&](auto &request) { return compare(request, session); });
   dispatch.on<SaveProfileRequest>(
       [&](auto &save) { return saveChromeTrace(save.profile(), save.file()); });
   return dispatch.finish();

@@ -16,4 +16,7 @@ records::Pipeline pipelineOf(const records::Recipe &recipe, llvm::ArrayRef<std::
 /// Only the passes without which such a module cannot become machine code.
 records::Pipeline finishingPipeline(llvm::ArrayRef<std::string> workLeft);
 
+/// By a pass's name, the phase that the default pipeline runs it in. Empty for one of any phase.
+llvm::StringMap<llvm::StringRef> phasesOfPasses(llvm::ArrayRef<std::string> workLeft);
+
 } // namespace stairwell

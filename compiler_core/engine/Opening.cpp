@@ -6,6 +6,7 @@
 #include "compiler_core/frontends/FrontEnd.h"
 #include "compiler_core/frontends/mlir/MlirFile.h"
 #include "compiler_core/loops/ir/Target.h"
+#include "compiler_core/records/RecipeEdits.h"
 #include "compiler_core/support/ir/Blobs.h"
 
 using namespace mlir;
@@ -22,11 +23,15 @@ void offerPipeline(Source &source) {
   }
 }
 
-/// The one function that is left public. Null if there is none, or the module is lowered already.
+/// The one function that is left public, or the first of a whole file.
+/// Null if there is none, or the module is lowered already.
 llvm::Expected<func::FuncOp> chooseEntry(const records::Recipe &recipe, ModuleOp module) {
   std::vector<std::string> functions = entryFunctions(module);
   if (attachedSignature(module) || (recipe.function().empty() && functions.empty()))
     return func::FuncOp();
+  if (recipe.function() == wholeFile)
+    return functions.empty() ? func::FuncOp()
+                             : module.lookupSymbol<func::FuncOp>(functions.front());
   std::string name = recipe.function().empty() ? functions.front() : recipe.function();
   if (functions.size() != 1 || name != functions.front())
     if (llvm::Error error = keepOnlyFunction(module, name))

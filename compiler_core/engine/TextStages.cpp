@@ -47,6 +47,9 @@ Expected<std::vector<records::Stage>> addRecordedStages(const records::Recipe &r
     records::Stage &stage = *stored.mutable_stage();
     stage.set_index(index);
     stage.set_summary(summaryOf(dump));
+    stage.set_scope(dump.scope);
+    stage.set_options(dump.options);
+    stage.set_phase(dump.phase);
     if (!dump.pass.empty())
       stage.set_pass(dump.pass);
     if (!stages.empty()) {

@@ -14,15 +14,22 @@ public:
 
   explicit PipelineBuilder(Level level) : level(level) {}
 
+  /// The passes from here on are in a part of the pipeline that the window labels so.
+  void beginPhase(llvm::StringRef name) { phase = name; }
   /// A pass that runs at the level `least` and above.
   void add(llvm::StringRef pass, Level least = Finishing) {
-    if (level >= least)
-      pipeline.add_steps()->set_pass(pass.str());
+    if (level < least)
+      return;
+    pipeline.add_steps()->set_pass(pass.str());
+    phases.push_back(phase);
   }
 
   records::Pipeline pipeline;
+  /// One for each step.
+  std::vector<llvm::StringRef> phases;
 
 private:
+  llvm::StringRef phase;
   Level level;
 };
 

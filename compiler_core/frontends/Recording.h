@@ -13,6 +13,10 @@ struct RecordedStage {
   std::string pass;
   /// The op that the pass ran on, such as "func.func @main"; empty for the whole module.
   std::string scope;
+  /// As the header gives them, without their braces.
+  std::string options;
+  /// Empty if it is not known.
+  std::string phase;
   /// False when it is the same as the previous one of its scope.
   bool changed = true;
   bool failed = false;

@@ -78,6 +78,21 @@ Pipeline carryEdits(const Pipeline &from, const Pipeline &onto) {
   return result;
 }
 
+void prepareForEdits(records::Recipe &recipe, const Pipeline &inEffect) {
+  if (recipe.has_pipeline() && !recipe.follows_level())
+    return;
+  *recipe.mutable_pipeline() = carryEdits(recipe.pipeline(), inEffect);
+  recipe.set_follows_level(true);
+}
+
+void addEditAfter(records::Recipe &recipe, const Pipeline &inEffect, const records::Stage &stage,
+                  Step edit) {
+  prepareForEdits(recipe, inEffect);
+  insertStep(*recipe.mutable_pipeline(),
+             samePosition(inEffect, stage.has_step() ? stage.step() + 1 : 0, recipe.pipeline()),
+             std::move(edit));
+}
+
 void keepBase(Pipeline &pipeline, const records::FoundBase &found) {
   int edit = 0;
   for (Step &step : *pipeline.mutable_steps())
@@ -119,7 +134,8 @@ records::Opened::Entry entryOf(const records::Recipe &recipe, const records::Ope
         (recipe.function().empty() || entry.function() == recipe.function()))
       return entry;
   records::Opened::Entry unlisted;
-  unlisted.set_part(recipe.has_part() ? recipe.part() : opened.part());
+  if (recipe.function() != wholeFile)
+    unlisted.set_part(recipe.has_part() ? recipe.part() : opened.part());
   unlisted.set_function(recipe.function());
   return unlisted;
 }

@@ -7,6 +7,9 @@
 
 namespace stairwell {
 
+/// In place of a function's name: every function of every part.
+constexpr const char *wholeFile = "*";
+
 /// The pass's name without its options and nesting, or `edit`.
 std::string shortNameOf(const records::Step &step);
 /// Whether they are switched on or not.
@@ -17,6 +20,12 @@ void insertStep(records::Pipeline &pipeline, int position, records::Step step);
 int samePosition(const records::Pipeline &from, int position, const records::Pipeline &onto);
 /// The passes of `onto`, with each edit of `from` after the nearest pass above it that both have.
 records::Pipeline carryEdits(const records::Pipeline &from, const records::Pipeline &onto);
+
+/// Adds an edit of a stage, which the steps `inEffect` gave.
+void addEditAfter(records::Recipe &recipe, const records::Pipeline &inEffect,
+                  const records::Stage &stage, records::Step edit);
+/// Makes a recipe's pipeline say where edits go, if it leaves the passes to its level.
+void prepareForEdits(records::Recipe &recipe, const records::Pipeline &inEffect);
 
 void keepBase(records::Pipeline &pipeline, const records::FoundBase &found);
 /// Once a recipe has changed, the edits that had no base in `before` can no longer find theirs.

@@ -19,16 +19,21 @@ using ReplyTo = typename Answered<Request>::Reply;
     using Reply = ReplyClass;                                                                      \
   }
 
+STAIRWELL_ANSWERED(AttributesRequest, Attributes);
 STAIRWELL_ANSWERED(BlameRequest, Blame);
 STAIRWELL_ANSWERED(CheckRequest, Diagnostics);
+STAIRWELL_ANSWERED(CompareRequest, Comparison);
 STAIRWELL_ANSWERED(DiffRequest, Diff);
 STAIRWELL_ANSWERED(EditBaseRequest, EditBase);
 STAIRWELL_ANSWERED(ExportRequest, Exported);
 STAIRWELL_ANSWERED(FirstBadNodeRequest, FirstBadNode);
+STAIRWELL_ANSWERED(FocusRequest, Focus);
 STAIRWELL_ANSWERED(GraphRequest, Graph);
 STAIRWELL_ANSWERED(LineageRequest, Lineage);
+STAIRWELL_ANSWERED(MeasureRequest, Measures);
 STAIRWELL_ANSWERED(MemoryRequest, MemoryPlan);
 STAIRWELL_ANSWERED(OpDetailsRequest, OpDetails);
+STAIRWELL_ANSWERED(OpNamesRequest, OpNames);
 STAIRWELL_ANSWERED(ParsePipelineRequest, Pipeline);
 STAIRWELL_ANSWERED(PassCatalogRequest, PassCatalog);
 STAIRWELL_ANSWERED(PatternHistoryRequest, PatternHistory);
@@ -38,6 +43,7 @@ STAIRWELL_ANSWERED(ReduceRequest, Reduced);
 STAIRWELL_ANSWERED(RemarksRequest, Remarks);
 STAIRWELL_ANSWERED(RewritesRequest, Rewrites);
 STAIRWELL_ANSWERED(RunRequest, RunResult);
+STAIRWELL_ANSWERED(SetAttributeRequest, Step);
 STAIRWELL_ANSWERED(SymbolRequest, Symbol);
 STAIRWELL_ANSWERED(TextRequest, StageText);
 

@@ -1,5 +1,7 @@
 #include "compiler_core/records/WorkspaceJson.h"
 
+#include "compiler_core/records/Variants.h"
+
 #include <google/protobuf/struct.pb.h>
 #include <google/protobuf/util/json_util.h>
 
@@ -40,16 +42,35 @@ void mapPaths(records::Workspace &workspace, const std::function<fs::path(fs::pa
         file.insert(start, "./");
     }
   };
-  replace(*workspace.mutable_recipe()->mutable_file());
+  auto replaceIn = [&](records::Recipe &recipe) {
+    replace(*recipe.mutable_file());
+    if (recipe.has_inputs())
+      replaceAll(*recipe.mutable_inputs());
+  };
   replaceAll(*workspace.mutable_inputs());
-  if (workspace.recipe().has_inputs())
-    replaceAll(*workspace.mutable_recipe()->mutable_inputs());
+  replaceIn(*workspace.mutable_recipe());
+  for (records::Variant &variant : *workspace.mutable_variants())
+    replaceIn(*variant.mutable_recipe());
 }
 
 fs::path cleanAbsolute(const fs::path &path) {
   std::error_code unknownFolder;
   fs::path clean = fs::absolute(path, unknownFolder).lexically_normal();
   return clean.has_filename() ? clean : clean.parent_path();
+}
+
+void switchOffPassesWithEffects(records::Recipe &recipe, std::vector<std::string> &names) {
+  for (int index = 0; index < recipe.pipeline().steps_size(); ++index) {
+    records::Step &step = *recipe.mutable_pipeline()->mutable_steps(index);
+    // Anywhere in a step, since some passes take a pipeline as an option.
+    for (const char *name :
+         {"gpu-module-to-binary", "gpu-lower-to-", "sparsifier", "snapshot-op-locations",
+          "transform-interpreter", "transform-preload-library"})
+      if (size_t at = step.pass().find(name); at != std::string::npos && !step.disabled()) {
+        step.set_disabled(true);
+        names.push_back(step.pass().substr(at, step.pass().find_first_of("{}(), ", at) - at));
+      }
+  }
 }
 
 } // namespace
@@ -80,11 +101,17 @@ std::variant<records::Workspace, std::string> parseWorkspace(std::string_view js
     return "it names no model";
   const fs::path folder = cleanAbsolute(file).parent_path();
   mapPaths(workspace, [&](const fs::path &relative) { return cleanAbsolute(folder / relative); });
+  for (records::Variant &variant : *workspace.mutable_variants())
+    variant.mutable_recipe()->set_file(workspace.recipe().file());
   return workspace;
 }
 
 std::string workspaceJson(records::Workspace workspace, const fs::path &file) {
   workspace.set_version(currentVersion);
+  for (records::Variant &variant : *workspace.mutable_variants()) {
+    variant.mutable_recipe()->clear_file();
+    trimForSaving(*variant.mutable_measures());
+  }
   const fs::path folder = cleanAbsolute(file).parent_path();
   mapPaths(workspace,
            [&](const fs::path &other) { return cleanAbsolute(other).lexically_relative(folder); });
@@ -95,19 +122,11 @@ std::string workspaceJson(records::Workspace workspace, const fs::path &file) {
   return MessageToJsonString(workspace, &json, options).ok() ? json : std::string();
 }
 
-std::vector<std::string> switchOffPassesWithEffects(records::Recipe &recipe) {
+std::vector<std::string> switchOffPassesWithEffects(records::Workspace &workspace) {
   std::vector<std::string> names;
-  for (int index = 0; index < recipe.pipeline().steps_size(); ++index) {
-    records::Step &step = *recipe.mutable_pipeline()->mutable_steps(index);
-    // Anywhere in a step, since some passes take a pipeline as an option.
-    for (const char *name :
-         {"gpu-module-to-binary", "gpu-lower-to-", "sparsifier", "snapshot-op-locations",
-          "transform-interpreter", "transform-preload-library"})
-      if (size_t at = step.pass().find(name); at != std::string::npos && !step.disabled()) {
-        step.set_disabled(true);
-        names.push_back(step.pass().substr(at, step.pass().find_first_of("{}(), ", at) - at));
-      }
-  }
+  switchOffPassesWithEffects(*workspace.mutable_recipe(), names);
+  for (records::Variant &variant : *workspace.mutable_variants())
+    switchOffPassesWithEffects(*variant.mutable_recipe(), names);
   return names;
 }
 

@@ -18,7 +18,7 @@ std::string workspaceJson(records::Workspace workspace, const std::filesystem::p
 
 /// Opening a workspace runs its pipeline, and must run nothing else. Disables the upstream passes
 /// that can start a program, or use a file that an option names, and returns their names.
-std::vector<std::string> switchOffPassesWithEffects(records::Recipe &recipe);
+std::vector<std::string> switchOffPassesWithEffects(records::Workspace &workspace);
 
 /// The folders of ONNX test data beside a model, in order. Runs use the first unless told
 /// otherwise.

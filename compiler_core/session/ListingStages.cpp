@@ -87,6 +87,7 @@ llvm::Error addListings(StageWriter &writer, Store &store,
         return listing.takeError();
       made.set_origin(base);
       made.mutable_stage()->set_kind(stage.kind);
+      made.mutable_stage()->set_phase("LLVM");
       made.mutable_stage()->set_can_run(true);
       made.mutable_stage()->set_seconds(watch.seconds());
       made.mutable_stage()->set_ops(countInstructions(listing->text));

@@ -5,12 +5,10 @@
 #include "compiler_core/engine/DefaultPipelines.h"
 #include "compiler_core/engine/Steps.h"
 #include "compiler_core/queries/memory/PlanReader.h"
-#include "compiler_core/queries/profile/Timers.h"
+#include "compiler_core/queries/profile/KernelLabels.h"
 #include "compiler_core/queries/profile/Work.h"
-#include "compiler_core/session/Program.h"
 #include "compiler_core/support/errors/Files.h"
 #include "compiler_core/support/errors/Stopwatch.h"
-#include "compiler_core/support/ir/NodeNames.h"
 #include "compiler_core/tensors/RequestedInputs.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -69,7 +67,8 @@ double toMs(Timers::Clock::duration time) {
 }
 
 /// Adds a row for each timed op, with all that its IR tells.
-void addKernels(Profile &result, const OpIds &ids, ArrayRef<records::Tensor> inputs) {
+void addKernels(Profile &result, const OpIds &ids, const ModelOutline &outline,
+                ArrayRef<records::Tensor> inputs) {
   pooling::SizeChoice choice;
   for (const records::Tensor &input : inputs) {
     choice.shapes.emplace_back(input.shape().begin(), input.shape().end());
@@ -89,12 +88,9 @@ void addKernels(Profile &result, const OpIds &ids, ArrayRef<records::Tensor> inp
       ops.set_last(ids.lastIdIn(outermost));
     };
     addOps(op);
-    auto call = dyn_cast<func::CallOp>(op);
-    if (call)
+    if (auto call = dyn_cast<func::CallOp>(op))
       addOps(symbols.lookupNearestSymbolFrom(op, call.getCalleeAttr()));
-    kernel.set_name((call ? call.getCallee() : op->getName().getStringRef()).str());
-    for (StringRef node : nodeNames(op->getLoc()))
-      kernel.add_nodes(node.str());
+    labelKernel(op, outline, kernel);
     const Work work = workOf(op, sizes, symbols);
     if (work.flops)
       kernel.set_flops(*work.flops);
@@ -103,43 +99,12 @@ void addKernels(Profile &result, const OpIds &ids, ArrayRef<records::Tensor> inp
   }
 }
 
-llvm::Error addTimes(Profile &result, Executable &code, ArrayRef<records::Tensor> inputs,
-                     int runs) {
-  Timers timers(result.kernels_size());
-  const PrintedText dropped;
-  if (auto outputs = code.run(inputs); !outputs)
-    return outputs.takeError();
-  timers.clearTotals();
-  const Stopwatch watch;
-  do {
-    timers.beginRun();
-    if (llvm::Error error = code.runAgain())
-      return error;
-    result.set_runs(result.runs() + 1);
-  } while (runs > 0 ? result.runs() < runs : watch.seconds() < 1 && result.runs() < 1000);
-  result.set_total_ms(1000 * watch.seconds() / result.runs());
-
-  for (auto [kernel, total] : llvm::zip_equal(*result.mutable_kernels(), timers.totals())) {
-    kernel.set_ms(toMs(total.time) / result.runs());
-    kernel.set_calls(static_cast<double>(total.calls) / result.runs());
-    if (kernel.has_flops())
-      kernel.set_flops(kernel.flops() * kernel.calls());
-    if (kernel.has_bytes())
-      kernel.set_bytes(kernel.bytes() * kernel.calls());
-  }
-  for (const Timers::Event &each : timers.events()) {
-    Profile::Event &event = *result.add_events();
-    event.set_kernel(each.timer);
-    event.set_start_ms(toMs(each.start));
-    event.set_ms(toMs(each.time));
-  }
-  return llvm::Error::success();
-}
-
 } // namespace
 
-llvm::Expected<Profile> profile(const records::ProfileRequest &request, Session &session) {
-  llvm::Expected<Cut> cut = compileToCut(request.recipe(), session);
+llvm::Expected<ProfiledProgram> ProfiledProgram::compile(const records::Recipe &recipe,
+                                                         const records::Inputs &inputs,
+                                                         Session &session) {
+  llvm::Expected<Cut> cut = compileToCut(recipe, session);
   if (!cut)
     return cut.takeError();
   llvm::Expected<OwnedModule> module = session.copy(cut->stage.key());
@@ -157,21 +122,71 @@ llvm::Expected<Profile> profile(const records::ProfileRequest &request, Session 
       Program::compile(std::move(*module), session.observer(), Timers::functions());
   if (!program)
     return program.takeError();
-  auto inputs = resolveInputs(program->executable().signature(), request.inputs());
-  if (!inputs)
-    return inputs.takeError();
+  ProfiledProgram made(std::move(*program));
+  if (llvm::Error error = resolveInputs(made.signature(), inputs).moveInto(made.inputs))
+    return error;
 
+  auto model = session.outlineFor(cut->stage.key());
+  if (!model)
+    return model.takeError();
   auto untimed = session.load(cut->stage.key());
   if (!untimed)
     return untimed.takeError();
-  Profile result;
-  result.set_stage(cut->stage.key());
-  addKernels(result, (*untimed)->ids, *inputs);
+  made.outline.set_stage(cut->stage.key());
+  addKernels(made.outline, (*untimed)->ids, *model, made.inputs);
+  made.timers = std::make_unique<Timers>(made.outline.kernels_size());
+
   session.observer().begin("running the model");
-  const KernelFaultWatch faults(program->executable(), session.observer());
-  if (llvm::Error error = addTimes(result, program->executable(), *inputs, request.runs()))
-    return error;
+  const KernelFaultWatch faults(made.program.executable(), session.observer());
+  made.timers->beginRun();
+  if (auto outputs = made.program.executable().run(made.inputs); !outputs)
+    return outputs.takeError();
+  made.timers->clearTotals();
+  return made;
+}
+
+llvm::Error ProfiledProgram::run() {
+  const Stopwatch watch;
+  timers->beginRun();
+  llvm::Error error = program.executable().runAgain();
+  seconds += watch.seconds();
+  outline.set_runs(outline.runs() + 1);
+  return error;
+}
+
+Profile ProfiledProgram::profile() const {
+  Profile result = outline;
+  result.set_total_ms(1000 * seconds / result.runs());
+  for (auto [kernel, total] : llvm::zip_equal(*result.mutable_kernels(), timers->totals())) {
+    kernel.set_ms(toMs(total.time) / result.runs());
+    kernel.set_calls(static_cast<double>(total.calls) / result.runs());
+    if (kernel.has_flops())
+      kernel.set_flops(kernel.flops() * kernel.calls());
+    if (kernel.has_bytes())
+      kernel.set_bytes(kernel.bytes() * kernel.calls());
+  }
+  for (const Timers::Event &each : timers->events()) {
+    Profile::Event &event = *result.add_events();
+    event.set_kernel(each.timer);
+    event.set_start_ms(toMs(each.start));
+    event.set_ms(toMs(each.time));
+  }
   return result;
+}
+
+llvm::Expected<Profile> profile(const records::ProfileRequest &request, Session &session) {
+  const PrintedText dropped;
+  auto program = ProfiledProgram::compile(request.recipe(), request.inputs(), session);
+  if (!program)
+    return program.takeError();
+  const Stopwatch watch;
+  int runs = 0;
+  do {
+    if (llvm::Error error = program->run())
+      return error;
+    ++runs;
+  } while (request.runs() > 0 ? runs < request.runs() : watch.seconds() < 1 && runs < 1000);
+  return program->profile();
 }
 
 llvm::json::Object toJson(const Profile::Kernel &kernel) {
@@ -180,6 +195,9 @@ llvm::json::Object toJson(const Profile::Kernel &kernel) {
   };
   return llvm::json::Object{{"name", kernel.name()},
                             {"nodes", llvm::json::Array(kernel.nodes())},
+                            {"op", kernel.op()},
+                            {"layer", kernel.layer()},
+                            {"shapes", kernel.shapes()},
                             {"ms", kernel.ms()},
                             {"calls", kernel.calls()},
                             {"flops", ifKnown(kernel.has_flops(), kernel.flops())},

@@ -7,6 +7,7 @@
 #include "compiler_core/engine/Opening.h"
 #include "compiler_core/engine/Steps.h"
 #include "compiler_core/frontends/mlir/MlirFile.h"
+#include "compiler_core/records/Timing.h"
 #include "compiler_core/support/errors/Files.h"
 #include "compiler_core/support/errors/Stopwatch.h"
 #include "compiler_core/support/ir/Blobs.h"
@@ -16,14 +17,6 @@
 using namespace mlir;
 
 namespace stairwell {
-namespace {
-
-double medianOf(std::vector<double> values) {
-  llvm::sort(values);
-  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
-}
-
-} // namespace
 
 llvm::Error runPipeline(ModuleOp module, const records::Pipeline &pipeline, Observer &observer) {
   BlobSweeper sweeper;

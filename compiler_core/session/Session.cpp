@@ -4,6 +4,7 @@
 #include "compiler_core/engine/Edits.h"
 #include "compiler_core/engine/StageWriter.h"
 #include "compiler_core/engine/TextStages.h"
+#include "compiler_core/engine/edits/Attributes.h"
 #include "compiler_core/frontends/FrontEnd.h"
 #include "compiler_core/queries/TextSearch.h"
 #include "compiler_core/records/RecipeEdits.h"
@@ -15,6 +16,8 @@
 #include "compiler_core/support/errors/Files.h"
 #include "compiler_core/support/errors/Stopwatch.h"
 #include "compiler_core/support/ir/Diagnostics.h"
+
+#include "llvm/Support/FileSystem.h"
 
 using namespace mlir;
 
@@ -32,6 +35,12 @@ records::Opened openedAs(records::Opened::Format format) {
   records::Opened opened;
   opened.set_format(format);
   return opened;
+}
+
+/// Longer files are written by programs, and mostly weights.
+bool isShortText(StringRef file) {
+  uint64_t size = 0;
+  return !llvm::sys::fs::file_size(file, size) && size < 4'000'000;
 }
 
 llvm::Expected<records::RunResult> compileAndRun(llvm::Expected<OwnedModule> module,
@@ -90,12 +99,17 @@ llvm::Error Session::compile(const records::Recipe &recipe,
   int enabled = llvm::count_if(pipeline.steps(), [](const auto &step) { return !step.disabled(); });
   records::Opened opened = withRecipe(input->opened(), recipe, 1 + enabled + listingCount);
   *opened.mutable_pipeline() = pipeline;
+  if (opened.format() == records::Opened::MLIR && isShortText(recipe.file()))
+    if (auto text = llvm::expectedToOptional(addUnparsedInput(recipe, store)))
+      *opened.mutable_source() = std::move(*text);
   onOpened(opened);
   if (!onStage(input->stage()))
     return llvm::Error::success();
 
   const records::StoredStage *last = &*input;
   int edits = 0;
+  const llvm::StringMap<StringRef> phases = phasesOfPasses(llvm::to_vector(input->work_left()));
+  StringRef phase;
   for (auto [position, step] : llvm::enumerate(*pipeline.mutable_steps())) {
     if (onBase && step.has_edited_text() && !step.has_base()) {
       records::FoundBase found;
@@ -115,6 +129,9 @@ llvm::Error Session::compile(const records::Recipe &recipe,
     last = &*made;
     records::Stage stage = last->stage();
     stage.set_step(position);
+    if (StringRef own = phases.lookup(stage.pass()); !own.empty())
+      phase = own;
+    stage.set_phase(phase.str());
     if (!onStage(stage))
       return llvm::Error::success();
   }
@@ -134,6 +151,13 @@ std::vector<records::Stage> Session::finishedStages(StringRef input,
     stages.emplace_back(stored->stage()).set_step(position);
   }
   return stages;
+}
+
+llvm::Expected<records::Stage> Session::stage(StringRef key) {
+  auto stored = store.get(key);
+  if (!stored)
+    return stored.takeError();
+  return stored->stage();
 }
 
 llvm::Expected<std::vector<records::Stage>> Session::stagesTo(StringRef key) {
@@ -231,6 +255,14 @@ llvm::Expected<records::Diagnostics> Session::check(const records::CheckRequest 
 
 llvm::Expected<records::EditBase> Session::editBase(StringRef key) {
   return editBaseOf(key, reader);
+}
+
+llvm::Expected<records::Attributes> Session::attributes(const records::AttributesRequest &request) {
+  return attributesOf(request, reader);
+}
+
+llvm::Expected<records::Step> Session::setAttributes(const records::SetAttributeRequest &request) {
+  return stairwell::setAttributes(request, reader);
 }
 
 llvm::Expected<OwnedModule> Session::lastModuleOf(const records::Recipe &recipe) {

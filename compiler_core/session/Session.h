@@ -8,6 +8,8 @@
 namespace stairwell {
 
 namespace records {
+class Attributes;
+class AttributesRequest;
 class Diff;
 class DiffRequest;
 class ExportRequest;
@@ -25,6 +27,7 @@ class RemarksRequest;
 class Rewrites;
 class RunRequest;
 class RunResult;
+class SetAttributeRequest;
 } // namespace records
 
 /// Gives the bytes of a picture file. Drawing is the program's business, since the core has no Qt.
@@ -52,21 +55,29 @@ public:
   /// Those of a pipeline's stages after the input that the store has. Nothing is compiled.
   std::vector<records::Stage> finishedStages(llvm::StringRef input,
                                              const records::Pipeline &pipeline);
+  llvm::Expected<records::Stage> stage(llvm::StringRef key);
   /// The stages from the input to `key`.
   llvm::Expected<std::vector<records::Stage>> stagesTo(llvm::StringRef key);
   /// The module of a stage, to read. Past MLIR, that of the last MLIR stage.
   llvm::Expected<std::shared_ptr<const LoadedStage>> load(llvm::StringRef key);
   /// The same module, as the caller's own.
   llvm::Expected<OwnedModule> copy(llvm::StringRef key);
+  /// That of a recipe's last stage in MLIR. No stages are kept unless it has an edit.
+  llvm::Expected<OwnedModule> lastModuleOf(const records::Recipe &recipe);
+  /// What the input of a stage tells about its nodes.
+  llvm::Expected<const ModelOutline &> outlineFor(llvm::StringRef key);
   /// For each op of a stage, whether its pass made or altered it. Empty if there is no such pass.
   llvm::Expected<std::vector<bool>> alteredOps(llvm::StringRef key);
 
   llvm::Expected<records::StageText> text(llvm::StringRef key);
+  llvm::Expected<std::string> plainText(llvm::StringRef key) { return reader.plainText(key); }
   llvm::Expected<records::Symbol> symbol(const records::SymbolRequest &request);
   llvm::Error find(const records::FindRequest &request,
                    llvm::function_ref<void(const records::Matches &)> onMatches);
   llvm::Expected<records::Diagnostics> check(const records::CheckRequest &request);
   llvm::Expected<records::EditBase> editBase(llvm::StringRef key);
+  llvm::Expected<records::Attributes> attributes(const records::AttributesRequest &request);
+  llvm::Expected<records::Step> setAttributes(const records::SetAttributeRequest &request);
   llvm::Expected<records::Diff> diff(const records::DiffRequest &request);
   llvm::Expected<records::Lineage> trace(const records::LineageRequest &request) {
     return lineage.answer(request);
@@ -104,7 +115,6 @@ public:
 private:
   llvm::Error addRewriteStage(llvm::StringRef key);
   llvm::Expected<std::string> moduleKeyOf(llvm::StringRef key);
-  llvm::Expected<OwnedModule> lastModuleOf(const records::Recipe &recipe);
 
   Observer &listener;
   Store store;

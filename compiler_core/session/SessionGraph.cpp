@@ -6,11 +6,8 @@
 
 namespace stairwell {
 
-llvm::Expected<records::Graph> Session::graph(const records::GraphRequest &request) {
-  llvm::Expected<std::string> key = moduleKeyOf(request.stage());
-  if (!key)
-    return key.takeError();
-  auto stages = stagesTo(*key);
+llvm::Expected<const ModelOutline &> Session::outlineFor(llvm::StringRef key) {
+  auto stages = stagesTo(key);
   if (!stages)
     return stages.takeError();
   if (const records::Stage &input = stages->front(); outline.first != input.key()) {
@@ -18,6 +15,16 @@ llvm::Expected<records::Graph> Session::graph(const records::GraphRequest &reque
     auto model = llvm::expectedToOptional(load(input.key()));
     outline = {input.key(), model ? outlineOf((*model)->ids.module()) : ModelOutline()};
   }
+  return outline.second;
+}
+
+llvm::Expected<records::Graph> Session::graph(const records::GraphRequest &request) {
+  llvm::Expected<std::string> key = moduleKeyOf(request.stage());
+  if (!key)
+    return key.takeError();
+  auto model = outlineFor(*key);
+  if (!model)
+    return model.takeError();
   auto loaded = load(*key);
   if (!loaded)
     return loaded.takeError();
@@ -26,8 +33,7 @@ llvm::Expected<records::Graph> Session::graph(const records::GraphRequest &reque
     return altered.takeError();
 
   listener.begin("laying out the graph");
-  llvm::Expected<records::Graph> graph =
-      drawGraph((*loaded)->ids, outline.second, *altered, request);
+  llvm::Expected<records::Graph> graph = drawGraph((*loaded)->ids, *model, *altered, request);
   if (!graph)
     return graph;
   graph->set_stage(*key);

@@ -206,11 +206,11 @@ private Q_SLOTS:
     user->trigger("profile.start");
     QCOMPARE(user->view<ProfileView>().profile().kernels(0).flops(), 12);
 
-    user->trigger("pipeline.pin");
+    user->trigger("variants.keep");
     user->retype("addf", "subf");
-    user->trigger("pinned.runBoth");
+    user->trigger("variants.time");
     auto *table = user->view<ComparisonView>().findChild<QTreeWidget *>();
-    QCOMPARE(table->topLevelItem(0)->text(3), "+edit, −edit");
+    QCOMPARE(table->topLevelItem(2)->text(3), "+edit, −edit");
     VERIFY_CONTAINS(table->topLevelItem(table->topLevelItemCount() - 1)->text(3), "differ");
 
     user->retype("subf", "divf");

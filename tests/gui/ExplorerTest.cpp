@@ -293,19 +293,19 @@ private Q_SLOTS:
 
   void comparesWithAPinnedPipeline() {
     openSum();
-    user->trigger("pipeline.pin");
+    user->trigger("variants.keep");
     user->choose("pipeline.add", "cse");
-    user->trigger("pinned.runBoth");
-    QCOMPARE(column<ComparisonView>(3).first(), "+cse");
+    user->trigger("variants.time");
+    QCOMPARE(column<ComparisonView>(3)[2], "+cse");
     QVERIFY(column<ComparisonView>(0).last().startsWith("Output"));
     QCOMPARE(column<ComparisonView>(3).last(), "the same");
 
     user->retype("mulf", "subf");
     user->trigger("edit.apply");
-    user->trigger("pinned.runBoth");
+    user->trigger("variants.time");
     QVERIFY(column<ComparisonView>(3).last().contains("4 of 4 values differ"));
     user->goTo("lower-affine");
-    user->trigger("pinned.compareIr");
+    user->trigger("variants.compareIr");
     QVERIFY(user->text(Left).contains("scf.for") && user->text(Left).contains("mulf"));
     QVERIFY(user->text().contains("subf"));
   }

@@ -133,7 +133,7 @@ private Q_SLOTS:
     fixture->trigger("memory.peak");
     QCOMPARE(state().cursor, 2);
 
-    all.sortByColumn(1, Qt::DescendingOrder);
+    all.sortByColumn(2, Qt::DescendingOrder);
     all.setCurrentIndex(all.model()->index(0, 0));
     QCOMPARE(state().selected, 2);
     QVERIFY(child<QTextBrowser>().toPlainText().contains("Alive at the same time (1)"));

@@ -4,8 +4,10 @@
 #include "views/frame/Text.h"
 #include "views/profile/Timeline.h"
 
+#include <QComboBox>
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <QLineEdit>
 #include <QSignalSpy>
 #include <QTest>
 
@@ -20,6 +22,7 @@ private Q_SLOTS:
     fixture.open("resources/samples/residual/residual.onnx");
     auto &view = fixture.view<ProfileView>();
     QSignalSpy heat(&view, &ProfileView::heatChanged);
+    view.findChild<QComboBox *>("grouping")->setCurrentIndex(0);
     fixture.trigger("profile.start");
     const records::Profile profile = view.profile();
     auto &table = *view.findChild<SortedTable *>();
@@ -52,13 +55,19 @@ private Q_SLOTS:
     records::Recipe plain = fixture.workbench().compilation.recipe();
     plain.set_level(records::Recipe::O0);
     fixture.workbench().compilation.change(plain, "-O0");
-    QCOMPARE(table.model()->rowCount(), 0);
+    QCOMPARE(table.model()->rowCount(), profile.kernels_size());
+
+    view.findChild<QComboBox *>("grouping")->setCurrentText("By kernel");
+    QVERIFY(table.model()->rowCount() < profile.kernels_size());
+    view.findChild<QLineEdit *>("kernelFilter")->setText("stem relu");
+    QCOMPARE(table.model()->rowCount(), 1);
   }
 
   void aRowOfASharedKernelSelectsItsOwnLayer() {
     WindowFixture fixture;
     fixture.open("resources/samples/residual/residual.onnx");
     auto &view = fixture.view<ProfileView>();
+    view.findChild<QComboBox *>("grouping")->setCurrentIndex(0);
     fixture.trigger("profile.start");
     const records::Profile profile = view.profile();
     auto &table = *view.findChild<SortedTable *>();

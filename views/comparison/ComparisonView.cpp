@@ -1,229 +1,216 @@
 #include "views/comparison/ComparisonView.h"
 
 #include "compiler_core/records/MemoryPlan.pb.h"
-#include "compiler_core/records/TensorComparison.h"
+#include "views/frame/Banner.h"
 #include "views/frame/Controls.h"
-#include "views/frame/Text.h"
-#include "views/frame/Theme.h"
 #include "views/pipeline/Steps.h"
+#include "views/profile/KernelChoice.h"
 #include "views/run/RunSettings.h"
 
-#include <QTreeWidget>
+#include <QComboBox>
+#include <QSplitter>
+#include <google/protobuf/util/message_differencer.h>
 
 namespace stairwell {
-namespace {
 
-constexpr int timedRuns = 10;
-
-/// Edits are told apart by their text, which follows the name.
-QStringList passesOf(const records::Opened &opened) {
-  QStringList passes;
-  for (const records::Step &step : opened.pipeline().steps())
-    if (!step.disabled())
-      passes << QString::fromStdString(step.has_pass() ? step.pass()
-                                                       : "edit\n" + step.edited_text());
-  return passes;
-}
-
-QString describeDifference(const QStringList &pinned, const QStringList &current) {
-  QStringList removed = pinned, changes;
-  for (const QString &pass : current)
-    if (!removed.removeOne(pass))
-      changes << '+' + pass.section('\n', 0, 0);
-  for (const QString &pass : removed)
-    changes << u'−' + pass.section('\n', 0, 0);
-  if (!changes.empty())
-    return changes.join(", ");
-  return pinned == current ? ComparisonView::tr("the same")
-                           : ComparisonView::tr("in another order");
-}
-
-std::optional<double> instructionsOf(const std::vector<records::Stage> &stages) {
-  if (stages.back().kind() != records::Stage::ASSEMBLY)
-    return std::nullopt;
-  return stages.back().ops();
-}
-
-QString countText(double count) { return QLocale().toString(count, 'f', 0); }
-
-} // namespace
+using google::protobuf::util::MessageDifferencer;
 
 ComparisonView::ComparisonView(Workbench &workbench)
-    : View(workbench), poolChannel(workbench.workers, Lane::Background),
-      runChannel(workbench.workers, Lane::Run), table(new QTreeWidget),
-      placeholder(new Placeholder(this)) {
+    : View(workbench), compileChannel(workbench.workers, Lane::Background),
+      poolChannel(workbench.workers, Lane::Background), runChannel(workbench.workers, Lane::Run),
+      status(makeDimLabel()), problem(new Banner("comparisonProblem", Banner::Tone::Fault)),
+      summary(new Summary), table(makeTable()), noKernels(new Placeholder(table)) {
   setWindowTitle(tr("Compare"));
-  compareIr =
-      workbench.commands.add(Menu::Pipeline, "pinned.compareIr", tr("Compare IR with Pinned"),
-                             tr("Ctrl+Shift+I"), this, [this] { Q_EMIT wantsIrCompared(); });
-  runBoth = workbench.commands.add(Menu::Pipeline, "pinned.runBoth", tr("Run Pinned and Current"),
-                                   tr("Ctrl+Shift+B"), this, [this] {
-                                     this->workbench.withTypingApplied([this] {
-                                       Q_EMIT wantsAttention();
-                                       follow();
-                                       if (!runBoth->isEnabled())
-                                         return;
-                                       for (Measures &side : measures) {
-                                         side.run.reset();
-                                         side.runFailure.clear();
-                                       }
-                                       running = Pinned;
-                                       runNext();
-                                     });
-                                   });
-  QToolBar *bar = makeToolBar();
-  bar->addActions({runBoth, compareIr});
-  stop = bar->addAction(tr("Stop"), this, [this] {
-    runChannel.cancel();
-    invalidate();
-  });
+  auto *splitter = new QSplitter;
+  auto *kernels = new QWidget;
+  status->setContentsMargins(8, 3, 8, 3);
+  status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  stack(kernels, {table, status});
+  splitter->addWidget(summary);
+  splitter->addWidget(kernels);
+  splitter->setSizes({3500, 6500});
+  stack(this, {makeControls(), problem, splitter})->setStretchFactor(splitter, 1);
+  placeholder = cover(this);
+  setFocusProxy(table);
 
-  makeFlat(table);
-  table->setHeaderLabels({QString(), tr("Pinned"), tr("Current"), tr("Difference")});
-  for (int column = 0; column < 3; ++column)
-    table->setColumnWidth(column, (column ? 9 : 14) * fontMetrics().height());
-  stack(this, {bar, table});
+  compileChannel.on<records::Opened>([this](auto &opened) { arriving.opened = std::move(opened); });
+  compileChannel.on<records::Stage>([this](auto &stage) { arriving.stages.push_back(stage); });
+  connect(&compileChannel, &Channel::finished, this, [this] {
+    both[arrivingSide].compiled = std::move(arriving);
+    follow();
+  });
+  for (Channel *channel : {&compileChannel, &runChannel})
+    connect(channel, &Channel::failed, this,
+            [this](const QString &message) { problem->showMessage(message); });
+  connect(&runChannel, &Channel::activity, status, &QLabel::setText);
+  connect(&runChannel, &Channel::finished, this, &ComparisonView::follow);
+  connect(kernelChoice, &KernelChoice::changed, this, &View::invalidate);
+  connect(table, &SortedTable::itemPicked, this, [this](int item) {
+    const int side = groups[item].sides[1].kernels.empty() ? 0 : 1;
+    kernelChoice->pick(both[side].measures.profile(), groups[item].sides[side].kernels, this);
+  });
+  connect(&workbench.compilation, &Compilation::fileChanged, this, [this] {
+    both = {};
+    stageOfPool.clear();
+  });
+  connect(&workbench.compilation, &Compilation::stateChanged, this, &ComparisonView::follow);
+  connect(&workbench.experiments, &Experiments::measuresChanged, this, &ComparisonView::follow);
+  connect(&workbench.experiments, &Experiments::variantsChanged, this,
+          &ComparisonView::listVariants);
+  listVariants();
+}
 
-  runChannel.on<records::RunResult>(
-      [this](records::RunResult &result) { measures[running].run = std::move(result); });
-  connect(&runChannel, &Channel::failed, this,
-          [this](const QString &message) { measures[running].runFailure = message; });
-  connect(&runChannel, &Channel::finished, this, [this] {
-    if (std::exchange(running, Current) == Pinned)
-      runNext();
-    invalidate();
-  });
-  for (auto changed : {&Compilation::pinnedChanged, &Compilation::stateChanged})
-    connect(&workbench.compilation, changed, this, &ComparisonView::follow);
-  connect(&workbench.compilation, &Compilation::pinnedChanged, this, [this] {
-    if (this->workbench.compilation.pinned())
-      Q_EMIT wantsAttention();
-  });
-  follow();
+SortedTable *ComparisonView::makeTable() {
+  std::vector<SortedTable::Column> columns = KernelChoice::columnsFor(groups);
+  for (int side : {0, 1})
+    columns.push_back({side == 0 ? tr("A (ms)") : tr("B (ms)"), 7, [this, side](int item) {
+                         const KernelGroup::Side &own = groups[item].sides[side];
+                         return figure(own.kernels.empty() ? NAN : own.ms, 3);
+                       }});
+  columns.push_back({tr("Change"), 7, [this](int item) {
+                       const double change = groups[item].sides[1].ms - groups[item].sides[0].ms;
+                       return SortedTable::Cell{(change < 0 ? u'−' : u'+') +
+                                                    figure(std::abs(change), 3).text,
+                                                std::abs(change)};
+                     }});
+  columns.push_back({tr("Calls"), 7, [this](int item) {
+                       const auto &[a, b] = groups[item].sides;
+                       return SortedTable::Cell{a.calls == b.calls
+                                                    ? figure(a.calls, 0).text
+                                                    : figure(a.calls, 0).text + u" → "_qs +
+                                                          figure(b.calls, 0).text,
+                                                b.calls};
+                     }});
+  auto *list = new SortedTable(std::move(columns));
+  list->sortByColumn(5, Qt::DescendingOrder);
+  return list;
 }
 
 void ComparisonView::follow() {
-  const Compilation &compilation = workbench.compilation;
-  std::array<const records::Stage *, 2> last{};
-  if (compilation.pinned() && compilation.state() == Compilation::State::Finished)
-    last[Current] = compilation.lastMlirStage();
-  if (compilation.pinned())
-    last[Pinned] = compilation.pinned()->lastMlirStage();
-  for (Which which : {Pinned, Current}) {
-    std::string key = last[which] ? last[which]->key() : std::string();
-    if (key == measures[which].stage)
-      continue;
-    measures[which] = {.stage = key};
-    poolChannel.drop();
-    runChannel.drop();
+  Compilation &compilation = workbench.compilation;
+  const std::vector<records::Variant> &variants = workbench.experiments.variants();
+  const bool isCompiled = compilation.state() != Compilation::State::Running;
+  for (int side : {0, 1}) {
+    const int position = choices[side]->currentIndex();
+    const records::Recipe &recipe = position >= 0 && position < std::ssize(variants)
+                                        ? variants[position].recipe()
+                                        : compilation.recipe();
+    if (!MessageDifferencer::Equals(recipe, both[side].recipe)) {
+      both[side] = {.recipe = recipe};
+      turns.reset();
+      compileChannel.drop();
+      problem->hide();
+    }
+    if (isCompiled && MessageDifferencer::Equals(recipe, compilation.recipe()))
+      both[side].compiled = compilation.result();
   }
-  compareIr->setEnabled(compilation.pinned().has_value());
-  runBoth->setEnabled(last[Pinned] && last[Current]);
+  const bool canPin = !variants.empty() && both[0].compiled && !both[0].compiled->stages.empty();
+  compilation.setPinned(canPin ? both[0].compiled : std::nullopt);
+  if (canPin && std::exchange(comparesIrOnceCompiled, false))
+    Q_EMIT wantsIrCompared();
+  keep->setEnabled(isCompiled && canChangePipeline(compilation));
+  for (QAction *action : needVariants)
+    action->setEnabled(!variants.empty());
+  runBoth->setEnabled(!variants.empty() && isCompiled);
+  stop->setVisible(runChannel.isBusy());
   invalidate();
 }
 
 void ComparisonView::refresh() {
-  if (measures[Pinned].stage.empty())
+  if (workbench.experiments.variants().empty())
     return placeholder->showMessage(
-        tr("No pipeline is pinned"),
-        tr("Pin the pipeline (%1), then change it, to compare their IR, pool, speed and outputs.")
-            .arg(workbench.commands.find("pipeline.pin")->shortcut().toString()));
-  if (measures[Current].stage.empty())
-    return placeholder->showMessage(workbench.compilation.state() == Compilation::State::Running
-                                        ? tr("Compiling…")
-                                        : tr("The current pipeline did not finish"));
+        tr("No variant is kept"),
+        tr("Keep the pipeline (%1), then change it, to compare their speed, kernels, pool and "
+           "outputs.")
+            .arg(keep->shortcut().toString()));
   placeholder->hide();
-  fillTable();
-  measurePools();
+  table->setItems({});
+  for (Contender &one : both)
+    if (const records::Measures *known = workbench.experiments.measuresOf(one.recipe))
+      one.measures = *known;
+  summary->fill(both, turns ? &*turns : nullptr, RunSettings::of(workbench.compilation).tolerance);
+  showKernels();
+  compileNext();
+  measurePool();
 }
 
-void ComparisonView::measurePools() {
-  Measures &side = measures[measures[Pinned].poolBytes ? Current : Pinned];
-  if (side.poolBytes || poolChannel.isBusy())
+void ComparisonView::showKernels() {
+  const bool hasBoth = both[0].measures.has_profile() && both[1].measures.has_profile();
+  groups = hasBoth ? matchKernels(both[0].measures.profile(), both[1].measures.profile(),
+                                  kernelChoice->grouping())
+                   : std::vector<KernelGroup>();
+  const std::vector<int> listed = kernelChoice->listed(groups);
+  table->setItems(listed);
+  std::array<double, 2> ms{};
+  for (int item : listed)
+    for (int side : {0, 1})
+      ms[side] += groups[item].sides[side].ms;
+  if (!runChannel.isBusy())
+    status->setText(hasBoth ? tr("Rows: %L1  ·  A: %L2 ms  ·  B: %L3 ms")
+                                  .arg(listed.size())
+                                  .arg(ms[0], 0, 'f', 3)
+                                  .arg(ms[1], 0, 'f', 3)
+                            : QString());
+  if (hasBoth)
+    noKernels->hide();
+  else
+    noKernels->showMessage(runChannel.isBusy() ? tr("Timing…") : tr("Not timed yet"),
+                           tr("Time by Turns (%1) sets their kernels side by side.")
+                               .arg(runBoth->shortcut().toString()));
+}
+
+/// Stages that were made before come from the store at once.
+void ComparisonView::compileNext() {
+  const int side = both[0].compiled ? 1 : 0;
+  if (both[side].compiled || compileChannel.isBusy() ||
+      workbench.compilation.state() == Compilation::State::Running)
+    return;
+  arrivingSide = side;
+  arriving = {.recipe = both[side].recipe};
+  records::CompileRequest request;
+  *request.mutable_recipe() = arriving.recipe;
+  compileChannel.send(request);
+}
+
+/// Unless it depends on the inputs, the pool needs no run.
+void ComparisonView::measurePool() {
+  const Contender &one = both[both[0].measures.has_pool_bytes() ? 1 : 0];
+  const records::Stage *last = one.compiled ? one.compiled->lastMlirStage() : nullptr;
+  if (!last || one.measures.has_pool_bytes() ||
+      std::exchange(stageOfPool, last->key()) == last->key())
     return;
   records::MemoryRequest request;
-  request.set_stage(side.stage);
-  poolChannel.ask(request, [this, &side](const records::MemoryPlan &plan) {
-    side.poolBytes = plan.pool_bytes();
-    poolChannel.drop();
-    invalidate();
+  request.set_stage(last->key());
+  poolChannel.ask(request, [this, recipe = one.recipe](const records::MemoryPlan &plan) {
+    records::Measures found;
+    found.set_pool_bytes(plan.pool_bytes());
+    if (plan.sizes().empty())
+      workbench.experiments.record(recipe, found);
   });
 }
 
-void ComparisonView::runNext() {
-  records::RunRequest request;
-  request.set_stage(measures[running].stage);
+records::MeasureRequest ComparisonView::requestFor(const records::Recipe &recipe) const {
+  records::MeasureRequest request;
+  *request.mutable_recipe() = recipe;
   *request.mutable_inputs() = RunSettings::of(workbench.compilation).inputs;
-  request.set_runs(timedRuns);
-  runChannel.send(request);
-  invalidate();
+  return request;
 }
 
-void ComparisonView::fillTable() {
-  const Compilation &compilation = workbench.compilation;
-  const Compilation::Result &pinned = *compilation.pinned();
-  stop->setVisible(runChannel.isBusy());
-  table->clear();
-  QStringList before = passesOf(pinned.opened), after = passesOf(compilation.opened());
-  auto *passes =
-      new QTreeWidgetItem(table, {tr("Passes"), countText(before.size()), countText(after.size()),
-                                  describeDifference(before, after)});
-  passes->setToolTip(3, plainToolTip(passes->text(3)));
-  addRow(tr("Compile time"), {totalSeconds(pinned.stages), totalSeconds(compilation.stages())},
-         durationText);
-  addRow(tr("Instructions"), {instructionsOf(pinned.stages), instructionsOf(compilation.stages())},
-         countText);
-  addRow(tr("Memory pool"), {measures[Pinned].poolBytes, measures[Current].poolBytes},
-         [](double bytes) { return QLocale().formattedDataSize(bytes); });
-  auto seconds = [](const Measures &side) {
-    return side.run ? std::optional(side.run->median_ms() / 1000) : std::nullopt;
-  };
-  addRow(tr("Run time (median of %1)").arg(timedRuns),
-         {seconds(measures[Pinned]), seconds(measures[Current])}, durationText);
-  QTreeWidgetItem *runTime = table->topLevelItem(table->topLevelItemCount() - 1);
-  if (runChannel.isBusy())
-    runTime->setText(1 + running, tr("running…"));
-  for (Which which : {Pinned, Current}) {
-    if (measures[which].runFailure.isEmpty())
-      continue;
-    runTime->setText(1 + which, tr("failed"));
-    runTime->setText(3, measures[which].runFailure.simplified());
-    runTime->setForeground(3, Theme::colors().error);
-  }
-  addOutputRows();
-}
-
-void ComparisonView::addRow(const QString &name, std::array<std::optional<double>, 2> values,
-                            const std::function<QString(double)> &format) {
-  auto *row = new QTreeWidgetItem(table, {name});
-  for (Which which : {Pinned, Current})
-    row->setText(1 + which, values[which] ? format(*values[which]) : u"–"_qs);
-  if (values[Pinned] > 0 && values[Current])
-    row->setText(3, values[Pinned] == values[Current]
-                        ? tr("the same")
-                        : tr("%L1 times").arg(*values[Current] / *values[Pinned], 0, 'f', 2));
-}
-
-void ComparisonView::addOutputRows() {
-  if (!measures[Pinned].run || !measures[Current].run)
-    return;
-  const auto &before = measures[Pinned].run->outputs(), &after = measures[Current].run->outputs();
-  const Tolerance tolerance = RunSettings::of(workbench.compilation).tolerance;
-  if (before.size() != after.size())
-    addRow(tr("Outputs"), {before.size(), after.size()}, countText);
-  for (int index = 0; index < std::min(before.size(), after.size()); ++index) {
-    TensorComparison comparison = compareTensors(after[index], before[index], tolerance);
-    QString verdict =
-        !comparison.agrees()
-            ? QString::fromStdString(describe(comparison, after[index], before[index]))
-        : comparison.largestAbsoluteError == 0
-            ? tr("the same")
-            : tr("agrees; the largest difference is %L1")
-                  .arg(comparison.largestAbsoluteError, 0, 'g', 3);
-    auto *row = new QTreeWidgetItem(
-        table, {tr("Output %1").arg(QString::fromStdString(after[index].name())), {}, {}, verdict});
-    row->setForeground(3, comparison.agrees() ? Theme::colors().success : Theme::colors().error);
-  }
+void ComparisonView::timeByTurns() {
+  Q_EMIT wantsAttention();
+  follow();
+  problem->hide();
+  records::CompareRequest request;
+  *request.mutable_a() = requestFor(both[0].recipe);
+  *request.mutable_b() = requestFor(both[1].recipe);
+  runChannel.ask(request, [this, request](records::Comparison &result) {
+    workbench.experiments.record(request.a().recipe(), result.a());
+    workbench.experiments.record(request.b().recipe(), result.b());
+    if (MessageDifferencer::Equals(request.a().recipe(), both[0].recipe) &&
+        MessageDifferencer::Equals(request.b().recipe(), both[1].recipe))
+      turns = std::move(result);
+  });
+  follow();
 }
 
 } // namespace stairwell

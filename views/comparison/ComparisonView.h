@@ -1,13 +1,21 @@
 #pragma once
 
-#include "compiler_core/records/Run.pb.h"
+#include "compiler_core/records/KernelGroups.h"
+#include "views/comparison/Summary.h"
 #include "views/frame/View.h"
 
-class QTreeWidget;
+class QComboBox;
+class QLabel;
+class QToolBar;
 
 namespace stairwell {
 
-/// The pinned pipeline beside the current one: passes, code size, pool, run time and outputs.
+class Banner;
+class KernelChoice;
+class SortedTable;
+
+/// Any two of the kept variants and the current recipe, side by side, kernel against kernel.
+/// VariantCommands.cpp has what keeps, renames and removes them.
 class ComparisonView : public View {
   Q_OBJECT
 
@@ -15,35 +23,49 @@ public:
   explicit ComparisonView(Workbench &workbench);
 
 Q_SIGNALS:
+  /// With variant A, which is pinned by then.
   void wantsIrCompared();
 
 protected:
   void refresh() override;
 
 private:
-  enum Which { Pinned, Current };
-  /// What has been measured of one pipeline's last MLIR stage.
-  struct Measures {
-    std::string stage;
-    std::optional<int64_t> poolBytes;
-    std::optional<records::RunResult> run;
-    QString runFailure;
-  };
+  QToolBar *makeControls();
+  SortedTable *makeTable();
+  void keepCurrent();
+  void renameVariant();
+  void removeVariant();
+  /// Calls `use` with the position of the one that the user chooses.
+  void chooseVariant(const QString &prompt, const std::function<void(int)> &use);
+  void listVariants();
 
   void follow();
-  void measurePools();
-  void runNext();
-  void fillTable();
-  void addRow(const QString &name, std::array<std::optional<double>, 2> values,
-              const std::function<QString(double)> &format);
-  void addOutputRows();
+  void compileNext();
+  void measurePool();
+  void timeByTurns();
+  void showKernels();
+  records::MeasureRequest requestFor(const records::Recipe &recipe) const;
 
-  Channel poolChannel, runChannel;
-  std::array<Measures, 2> measures;
-  Which running = Pinned;
-  QAction *compareIr, *runBoth, *stop;
-  QTreeWidget *table;
-  Placeholder *placeholder;
+  Channel compileChannel, poolChannel, runChannel;
+  std::array<Contender, 2> both;
+  /// Of these two.
+  std::optional<records::Comparison> turns;
+  std::vector<KernelGroup> groups;
+  /// The stages so far of the one that is being compiled, and which it is.
+  Compilation::Result arriving;
+  int arrivingSide = 0;
+  std::string stageOfPool;
+  bool comparesIrOnceCompiled = false;
+
+  std::array<QComboBox *, 2> choices{};
+  QAction *keep = nullptr, *runBoth = nullptr, *stop = nullptr;
+  QList<QAction *> needVariants;
+  KernelChoice *kernelChoice = nullptr;
+  QLabel *status;
+  Banner *problem;
+  Summary *summary;
+  SortedTable *table;
+  Placeholder *placeholder, *noKernels;
 };
 
 } // namespace stairwell

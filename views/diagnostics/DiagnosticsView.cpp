@@ -21,7 +21,7 @@ QString link(const char *kind, int diagnostic, int node, const QString &text) {
 } // namespace
 
 DiagnosticsView::DiagnosticsView(Workbench &workbench)
-    : View(workbench), text(new QTextBrowser), placeholder(new Placeholder(this)) {
+    : View(workbench), text(new QTextBrowser), placeholder(cover(this)) {
   setWindowTitle(tr("Diagnostics"));
   text->setFrameShape(QFrame::NoFrame);
   text->setOpenLinks(false);

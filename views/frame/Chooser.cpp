@@ -62,14 +62,16 @@ Chooser::Chooser(QWidget *parent, const QString &prompt, const std::vector<Choic
 
 void Chooser::narrow(const QString &typed) {
   QString everyWord = "^";
-  for (const QString &word : typed.split(' ', Qt::SkipEmptyParts))
-    everyWord += "(?=.*" + QRegularExpression::escape(word) + ')';
+  // Without its ending, "fusion" finds "fuse" too.
+  static const QRegularExpression ending("(?<=[a-z]{3})(ation|ion|ing|ed|er|es|e|s)$");
+  for (QString &word : typed.split(' ', Qt::SkipEmptyParts))
+    everyWord += "(?=.*" + QRegularExpression::escape(word.remove(ending)) + ')';
   filter.setFilterRegularExpression(
       QRegularExpression(everyWord, QRegularExpression::CaseInsensitiveOption));
 
-  // The best match is a whole name, and then the start of one.
+  // The best match is a whole name, then the start of one, and then a part.
   QModelIndex best = filter.index(0, 0);
-  for (Qt::MatchFlag how : {Qt::MatchStartsWith, Qt::MatchFixedString})
+  for (Qt::MatchFlag how : {Qt::MatchContains, Qt::MatchStartsWith, Qt::MatchFixedString})
     best = filter.match(filter.index(0, 0), Qt::DisplayRole, typed, 1, how).value(0, best);
   list->setCurrentIndex(best);
 }

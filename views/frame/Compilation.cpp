@@ -117,8 +117,13 @@ void Compilation::setRunOptions(const records::RunOptions &chosen) {
   Q_EMIT inputsChanged();
 }
 
-void Compilation::setPinned(bool isPinned) {
-  pinnedResult = isPinned ? std::optional(current) : std::nullopt;
+void Compilation::setPinned(const std::optional<Result> &result) {
+  auto lastKeyOf = [](const std::optional<Result> &one) {
+    return one ? one->stages.back().key() : "";
+  };
+  if (lastKeyOf(result) == lastKeyOf(pinnedResult))
+    return;
+  pinnedResult = result;
   Q_EMIT pinnedChanged();
 }
 

@@ -32,6 +32,8 @@ public:
   struct Verdict {
     QString text;
     bool isFault = false;
+
+    bool operator==(const Verdict &) const = default;
   };
 
   explicit Compilation(Workers &workers);
@@ -45,6 +47,7 @@ public:
   void resume();
 
   State state() const { return currentState; }
+  const Result &result() const { return current; }
   const records::Recipe &recipe() const { return current.recipe; }
   const records::Opened &opened() const { return current.opened; }
   const std::vector<records::Stage> &stages() const { return current.stages; }
@@ -64,8 +67,9 @@ public:
   const records::RunOptions &runOptions() const { return options; }
   void setRunOptions(const records::RunOptions &chosen);
 
+  /// The variant that the IR can be compared with.
   const std::optional<Result> &pinned() const { return pinnedResult; }
-  void setPinned(bool isPinned);
+  void setPinned(const std::optional<Result> &result);
 
   /// By stage key. Verdicts last until the recipe changes.
   const std::map<std::string, Verdict> &verdicts() const { return stageVerdicts; }

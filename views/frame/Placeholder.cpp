@@ -13,8 +13,20 @@ Placeholder::Placeholder(QWidget *covered) : QWidget(covered) {
 }
 
 void Placeholder::showMessage(const QString &title, const QString &detail) {
-  heading = title;
+  showProgress(title);
   body = detail;
+  Q_EMIT emptinessChanged(true);
+}
+
+bool Placeholder::event(QEvent *event) {
+  if (event->type() == QEvent::HideToParent)
+    Q_EMIT emptinessChanged(false);
+  return QWidget::event(event);
+}
+
+void Placeholder::showProgress(const QString &title) {
+  heading = title;
+  body.clear();
   setAccessibleName(title);
   setGeometry(parentWidget()->rect());
   raise();
@@ -39,7 +51,8 @@ void Placeholder::paintEvent(QPaintEvent *) {
   headingFont.setBold(true);
   constexpr int flags = Qt::AlignHCenter | Qt::TextWordWrap;
   constexpr int gap = 6;
-  int margin = std::max(16, (width() - 460) / 2);
+  // A panel that has given its room back has only a line or two.
+  int margin = std::max(12, (width() - (height() < 160 ? 900 : 460)) / 2);
   QRect area = rect().adjusted(margin, 0, -margin, 0);
   int headingHeight = QFontMetrics(headingFont).boundingRect(area, flags, heading).height();
   int bodyHeight = body.isEmpty() ? 0 : fontMetrics().boundingRect(area, flags, body).height();

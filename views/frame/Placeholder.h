@@ -14,10 +14,16 @@ public:
 
   /// Both are shown as plain text.
   void showMessage(const QString &title, const QString &detail = {});
+  /// For work under way, which does not make the view an empty one.
+  void showProgress(const QString &title);
   /// Empty while hidden.
   QString message() const;
 
+Q_SIGNALS:
+  void emptinessChanged(bool isEmpty);
+
 protected:
+  bool event(QEvent *event) override;
   bool eventFilter(QObject *watched, QEvent *event) override;
   void paintEvent(QPaintEvent *event) override;
 

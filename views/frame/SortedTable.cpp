@@ -1,6 +1,7 @@
 #include "views/frame/SortedTable.h"
 
 #include "views/frame/Controls.h"
+#include "views/frame/NameShortener.h"
 #include "views/frame/Text.h"
 
 #include <QCollator>
@@ -55,7 +56,8 @@ public:
     const bool isText = sortColumn >= 0 && columns[sortColumn].width == 0;
     std::ranges::sort(keyed, [&](const auto &a, const auto &b) {
       const double difference =
-          isText ? collator.compare(a.first.text, b.first.text) : a.first.number - b.first.number;
+          isText ? collator.compare(a.first.text, b.first.text)
+                 : (a.first.number > b.first.number) - (a.first.number < b.first.number);
       return difference == 0 ? a.second < b.second
                              : (difference < 0) == (sortOrder == Qt::AscendingOrder);
     });
@@ -81,7 +83,7 @@ private:
 SortedTable::SortedTable(std::vector<Column> columns) : rows(new Model(std::move(columns), this)) {
   makeFlat(this);
   setModel(rows);
-  setTextElideMode(Qt::ElideMiddle);
+  setItemDelegate(new ShorteningDelegate(this));
   header()->setStretchLastSection(false);
   header()->setSortIndicator(-1, Qt::AscendingOrder);
   setSortingEnabled(true);

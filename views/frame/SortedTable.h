@@ -19,7 +19,7 @@ public:
   };
   struct Column {
     QString title;
-    /// In digits. 0 makes it the column of text, which takes the width that the others leave.
+    /// In digits. 0 makes it a column of text; these share the width that the others leave.
     int width;
     std::function<Cell(int item)> cell;
   };

@@ -73,7 +73,10 @@ public:
   }
 
   QPixmap pixmap(const QSize &size, QIcon::Mode mode, QIcon::State state) override {
-    QPixmap result(size);
+    QPixmap &result = drawn[{size.width(), size.height(), mode, Theme::instance().isDark()}];
+    if (!result.isNull())
+      return result;
+    result = QPixmap(size);
     result.fill(Qt::transparent);
     QPainter painter(&result);
     paint(&painter, result.rect(), mode, state);
@@ -82,6 +85,7 @@ public:
 
 private:
   QByteArray svg;
+  std::map<std::tuple<int, int, QIcon::Mode, bool>, QPixmap> drawn;
 };
 
 QPalette paletteOf(const Colors &colors) {

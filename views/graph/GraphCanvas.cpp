@@ -28,6 +28,10 @@ GraphCanvas::GraphCanvas(GraphScene &graph)
   setTransformationAnchor(NoAnchor);
   setViewportUpdateMode(FullViewportUpdate);
   setAcceptDrops(false);
+  // The minimap has a strip of its own, so that it covers no node.
+  setViewportMargins(0, 0, minimapWidth + 2 * minimapMargin, 0);
+  setBackgroundRole(QPalette::Base);
+  setAutoFillBackground(true);
   viewport()->setMouseTracking(true);
   look(1, {}, {});
   connect(minimap, &Minimap::pointChosen, this, [this](QPointF point) {
@@ -61,7 +65,7 @@ void GraphCanvas::panBy(QPointF pixels) {
 
 void GraphCanvas::zoomBy(double factor, std::optional<QPointF> fixed) {
   QSizeF whole = graph.nodes().bounds().size().expandedTo({1, 1});
-  double smallest = std::min({0.2, width() / whole.width(), height() / whole.height()});
+  double smallest = std::min({0.2, viewport()->width() / whole.width(), height() / whole.height()});
   QPointF place = fixed.value_or(centre());
   look(std::clamp(zoom() * factor, smallest, largestZoom), sceneAt(place), place);
   Q_EMIT moved();
@@ -71,8 +75,9 @@ void GraphCanvas::fit() {
   QRectF bounds = graph.nodes().bounds();
   if (bounds.isEmpty())
     return;
-  look(std::min({1.0, width() / (bounds.width() + 2), height() / (bounds.height() + 2)}),
-       bounds.center(), centre());
+  look(
+      std::min({1.0, viewport()->width() / (bounds.width() + 2), height() / (bounds.height() + 2)}),
+      bounds.center(), centre());
   Q_EMIT moved();
 }
 
@@ -81,15 +86,17 @@ void GraphCanvas::showStart() {
   if (nodes.isEmpty() || nodes[0].children().empty())
     return;
   QRectF bounds = nodes.bounds();
-  double room = width() - minimapWidth - minimapMargin;
+  double room = viewport()->width();
   double scale = std::clamp(room / bounds.width(), smallestReadableZoom, 1.0);
   double slack = std::min(room / 2 / scale, bounds.width() / 2);
-  double x = std::clamp(rectOf(nodes[nodes[0].children(0)].box()).center().x(), slack,
-                        bounds.width() - slack);
+  // Other inputs may be drawn far above the first.
+  const QRectF first = rectOf(nodes[nodes[0].children(0)].box());
+  const double x = std::clamp(first.center().x(), slack, bounds.width() - slack);
+  const double y = std::max(0.0, std::min(first.top() - 12, bounds.height() - height() / scale));
   if (bounds.height() * scale < height() && bounds.width() * scale <= room)
     look(scale, bounds.center(), centre());
   else
-    look(scale, {x, 0}, {room / 2, 0});
+    look(scale, {x, y}, {room / 2, 0});
   atStart = true;
 }
 

@@ -115,8 +115,8 @@ void GraphView::exportTo(const QString &path) {
 
 void GraphView::contextMenuEvent(QContextMenuEvent *event) {
   QMenu menu;
-  for (const char *name : {"run.probe", "graph.neighbourhood", "graph.fit", "graph.openGroups",
-                           "graph.closeGroups", "graph.export"})
+  for (const char *name : {"focus.narrow", "focus.innerLoop", "run.probe", "graph.neighbourhood",
+                           "graph.fit", "graph.openGroups", "graph.closeGroups", "graph.export"})
     menu.addAction(workbench.commands.find(name));
   menu.exec(event->globalPos());
 }

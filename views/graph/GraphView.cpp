@@ -21,10 +21,10 @@ GraphView::GraphView(Workbench &workbench)
     : View(workbench), layout(workbench.workers, Lane::Layout),
       details(workbench.workers, Lane::Layout), exporter(workbench.workers, Lane::Layout),
       pickInGraph(workbench.selection, workbench.workers), canvas(new GraphCanvas(graph)),
-      inspector(new Inspector), splitter(new QSplitter(Qt::Vertical)),
-      placeholder(new Placeholder(canvas)), fault(new Banner("graph.fault", Banner::Tone::Fault)),
-      note(makeDimLabel()), matchCount(makeDimLabel()), search(new QLineEdit),
-      functions(new QComboBox), steps(new QSpinBox) {
+      inspector(new Inspector), splitter(new QSplitter(Qt::Vertical)), placeholder(cover(canvas)),
+      fault(new Banner("graph.fault", Banner::Tone::Fault)), note(makeDimLabel()),
+      matchCount(makeDimLabel()), search(new QLineEdit), functions(new QComboBox),
+      steps(new QSpinBox) {
   setWindowTitle(tr("Graph"));
   splitter->addWidget(canvas);
   splitter->addWidget(inspector);
@@ -59,6 +59,12 @@ GraphView::GraphView(Workbench &workbench)
     pickedKey.clear();
   });
   connect(&workbench.selection, &Selection::opsChanged, this, &GraphView::followSelection);
+  connect(&workbench.focus, &Focus::changed, this, [this] {
+    request.clear_function();
+    heldPlace.reset();
+    revealsSelection = true;
+    invalidate();
+  });
   connect(canvas, &GraphCanvas::moved, this, [this] { heldPlace.reset(); });
   connect(&pickInGraph, &PickInStage::arrived, this, &GraphView::markSelection);
   // The inspector opens in its own time, and takes its room from the canvas.
@@ -86,7 +92,7 @@ void GraphView::watchLayouts() {
   patience.setInterval(1s);
   connect(&patience, &QTimer::timeout, this, [this] {
     if (layout.isBusy())
-      placeholder->showMessage(tr("Laying out the graph…"));
+      placeholder->showProgress(tr("Laying out the graph…"));
   });
   deadline.setObjectName("graph.deadline");
   deadline.setSingleShot(true);
@@ -125,9 +131,23 @@ void GraphView::refresh() {
   if (neighbourhood->isChecked() && stage->kind() == records::Stage::MLIR)
     request.mutable_around()->Assign(workbench.selection.ops().begin(),
                                      workbench.selection.ops().end());
+  else if (workbench.focus.isOn())
+    narrowToFocus(*stage);
   layout.ask(request, [this](records::Graph &drawn) { showGraph(drawn); });
   patience.start();
   deadline.start();
+}
+
+void GraphView::narrowToFocus(const records::Stage &stage) {
+  const Focus &focus = workbench.focus;
+  if (!focus.record().function().empty())
+    request.set_function(focus.record().function());
+  const records::Stage *drawn =
+      stage.kind() == records::Stage::MLIR ? &stage : workbench.compilation.lastMlirStage();
+  if (const records::Focus::InStage *kernel = drawn ? focus.in(drawn->key()) : nullptr) {
+    *request.mutable_around() = kernel->ops();
+    request.set_steps(1);
+  }
 }
 
 int GraphView::anchor() const {

@@ -46,6 +46,7 @@ private:
   void setGroups(records::GraphRequest::Groups groups);
 
   void watchLayouts();
+  void narrowToFocus(const records::Stage &stage);
   void showGraph(records::Graph &drawn);
   void showNoGraph(const QString &title, const QString &detail = {});
   /// The node that should stay where it is when the graph is replaced, or -1.

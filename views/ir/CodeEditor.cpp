@@ -1,16 +1,29 @@
 #include "views/ir/CodeEditor.h"
 
 #include "views/frame/Theme.h"
+#include "views/ir/Completion.h"
 #include "views/ir/Highlighting.h"
 
 #include <QPainter>
+#include <QScrollBar>
 #include <QTextBlock>
 
 namespace stairwell {
 
-CodeEditor::CodeEditor() : gutter(new QWidget(this)) {
+namespace {
+
+QTextEdit::ExtraSelection wholeLine(const QTextBlock &block, const QColor &fill) {
+  QTextEdit::ExtraSelection mark{.cursor = QTextCursor(block)};
+  mark.cursor.movePosition(QTextCursor::NextBlock, QTextCursor::KeepAnchor);
+  mark.format.setBackground(fill);
+  mark.format.setProperty(QTextFormat::FullWidthSelection, true);
+  return mark;
+}
+
+} // namespace
+
+CodeEditor::CodeEditor() : gutter(new QWidget(this)), names(new Completion(*this)) {
   setFrameShape(QFrame::NoFrame);
-  setLineWrapMode(NoWrap);
   gutter->installEventFilter(this);
   highlighter.setSingleShot(true);
   connect(&loader, &QTimer::timeout, this, &CodeEditor::loadMore);
@@ -22,10 +35,11 @@ CodeEditor::CodeEditor() : gutter(new QWidget(this)) {
   });
 }
 
-void CodeEditor::load(std::shared_ptr<const CodeListing> listing, int line) {
+void CodeEditor::load(std::shared_ptr<const CodeListing> listing, Start where) {
   source = std::move(listing);
   loadedLines = 0;
-  startLine = line;
+  start = std::move(where);
+  selectedLines.clear();
   setUndoRedoEnabled(false);
   setReadOnly(true);
   clear();
@@ -43,11 +57,30 @@ void CodeEditor::loadMore() {
   if (end < source->lineCount())
     return;
   loader.stop();
+  showStart();
   source.reset();
   setUndoRedoEnabled(true);
   setReadOnly(false);
   document()->setModified(false);
-  goTo(startLine, 0);
+}
+
+void CodeEditor::showStart() {
+  constexpr size_t mostMarked = 2000;
+  for (int line : std::span(start.marked).first(std::min(mostMarked, start.marked.size())))
+    selectedLines << wholeLine(document()->findBlockByNumber(line), Theme::colors().selectedFill);
+  setErrorLines({});
+  auto offsetOf = [this](TextPosition place) -> int {
+    const int line = std::clamp(place.line, 0, source->lineCount() - 1);
+    return document()->findBlockByNumber(line).position() +
+           QString::fromUtf8(source->line(line).substr(0, place.column)).size();
+  };
+  QTextCursor cursor(document());
+  cursor.setPosition(offsetOf(start.anchor));
+  cursor.setPosition(offsetOf(start.cursor), QTextCursor::KeepAnchor);
+  verticalScrollBar()->setValue(document()->findBlockByNumber(start.topLine).firstLineNumber());
+  setTextCursor(cursor);
+  if (cursorRect().bottom() > viewport()->height() * 3 / 4)
+    centerCursor();
 }
 
 void CodeEditor::goTo(int line, int column) {
@@ -60,13 +93,9 @@ void CodeEditor::goTo(int line, int column) {
 
 void CodeEditor::setErrorLines(std::vector<int> lines) {
   errors = std::move(lines);
-  QList<QTextEdit::ExtraSelection> marks;
-  for (int line : errors) {
-    QTextEdit::ExtraSelection &mark = marks.emplace_back();
-    mark.cursor = QTextCursor(document()->findBlockByNumber(line));
-    mark.format.setBackground(Theme::colors().errorFill);
-    mark.format.setProperty(QTextFormat::FullWidthSelection, true);
-  }
+  QList<QTextEdit::ExtraSelection> marks = selectedLines;
+  for (int line : errors)
+    marks << wholeLine(document()->findBlockByNumber(line), Theme::colors().errorFill);
   setExtraSelections(marks);
   gutter->update();
 }
@@ -118,12 +147,20 @@ void CodeEditor::resizeEvent(QResizeEvent *event) {
 }
 
 void CodeEditor::keyPressEvent(QKeyEvent *event) {
-  if (isReadOnly() || event->modifiers() != Qt::NoModifier)
-    return QPlainTextEdit::keyPressEvent(event);
-  if (event->key() == Qt::Key_Tab)
+  if (names->takes(event->key()))
+    return event->ignore();
+  const bool isPlain = !isReadOnly() && event->modifiers() == Qt::NoModifier;
+  if (isPlain && event->key() == Qt::Key_Tab)
     return insertPlainText("  ");
-  if (event->key() != Qt::Key_Return)
-    return QPlainTextEdit::keyPressEvent(event);
+  if (!isPlain || event->key() != Qt::Key_Return) {
+    const int revision = document()->revision();
+    QPlainTextEdit::keyPressEvent(event);
+    if (document()->revision() != revision && !event->modifiers().testFlag(Qt::ControlModifier))
+      names->offer(/*isAsked=*/false);
+    else if (event->key() != Qt::Key_Shift)
+      names->close();
+    return;
+  }
   QString line = textCursor().block().text().left(textCursor().positionInBlock());
   insertPlainText('\n' + line.left(line.indexOf(QRegularExpression("[^ ]|$"))));
   ensureCursorVisible();

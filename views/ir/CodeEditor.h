@@ -9,6 +9,8 @@
 
 namespace stairwell {
 
+class Completion;
+
 /// A text editor for MLIR, with line numbers and marked errors. A long text loads a piece at a
 /// time, and only the lines in sight are highlighted.
 class CodeEditor : public QPlainTextEdit {
@@ -17,8 +19,16 @@ class CodeEditor : public QPlainTextEdit {
 public:
   CodeEditor();
 
-  /// Puts the cursor at the start of `line` once all is loaded.
-  void load(std::shared_ptr<const CodeListing> listing, int line);
+  /// How the text looked to its reader.
+  struct Start {
+    TextPosition anchor, cursor;
+    /// The lines of the selected ops.
+    std::vector<int> marked;
+    int topLine = 0;
+  };
+
+  void load(std::shared_ptr<const CodeListing> listing, Start where);
+  Completion &completion() const { return *names; }
   bool isLoading() const { return source != nullptr; }
   /// Lines count from 0.
   void setErrorLines(std::vector<int> lines);
@@ -32,14 +42,18 @@ protected:
 
 private:
   void loadMore();
+  void showStart();
   void highlightLinesInSight();
   void placeGutter();
   void paintGutter();
 
   QWidget *gutter;
+  Completion *names;
   QTimer loader, highlighter;
   std::shared_ptr<const CodeListing> source;
-  int loadedLines = 0, startLine = 0;
+  int loadedLines = 0;
+  Start start;
+  QList<QTextEdit::ExtraSelection> selectedLines;
   std::vector<int> errors;
 };
 

@@ -34,6 +34,9 @@ public:
 
   /// -1 if there is none.
   int opAt(int line) const { return line < text.line_ops_size() ? text.line_ops(line) : -1; }
+  bool isConstant(int line) const {
+    return std::ranges::binary_search(text.constant_lines(), line);
+  }
   /// The first line of each of the ops that is printed, ascending.
   std::vector<int> linesOf(const std::vector<int> &ops) const;
   /// Whether the next line is indented further, so that this one can be folded.

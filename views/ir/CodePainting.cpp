@@ -13,7 +13,8 @@ namespace stairwell {
 class CodePane::StripPainter {
 public:
   StripPainter(const CodePane &pane, QPainter &painter, const Rows::Strip &strip, int y)
-      : pane(pane), painter(painter), strip(strip), side(pane.paneSide),
+      : pane(pane), painter(painter), strip(strip), side(pane.sideIn(strip.row)),
+        isOwn(side == pane.paneSide), listing(pane.rows().listing(side)),
         area(0, y, pane.viewport()->width(), pane.stripHeight()), gutter(pane.gutterWidth()),
         line(pane.rows().lineAt(strip.row, side)), first(strip.begin[side]) {}
 
@@ -41,20 +42,24 @@ private:
     painter.fillRect(area, colors.grid);
     painter.setPen(colors.dimText);
     painter.drawText(QRect(0, area.y(), gutter, area.height()), Qt::AlignCenter, u"⋯"_qs);
-    painter.drawText(area.adjusted(gutter + pane.characterWidth() / 2, 0, 0, 0), Qt::AlignVCenter,
-                     (pane.rows().isMinor(strip.row)
-                          ? CodePane::tr("Constants and allocations")
-                          : CodePane::tr("%L1 unchanged lines").arg(strip.hiddenRows)));
+    painter.drawText(
+        area.adjusted(gutter + pane.characterWidth() / 2, 0, 0, 0), Qt::AlignVCenter,
+        !pane.rows().isMinor(strip.row) ? CodePane::tr("%L1 unchanged lines").arg(strip.hiddenRows)
+        : pane.rows().isByLineage()     ? CodePane::tr("Constants and allocations")
+                                        : CodePane::tr("%L1 constants").arg(strip.hiddenRows));
   }
 
   void paintBackground() {
+    if (!isOwn)
+      return painter.fillRect(area, colors.removedFill);
     if (pane.lineErrors.contains(line))
       painter.fillRect(area, colors.errorFill);
     else if (isSelected())
       painter.fillRect(area, colors.selectedFill);
-    else if (int band = pane.rows().bandOf(strip.row); band >= 0)
+    else if (int band = pane.rows().bandOf(strip.row); band >= 0 && !pane.rows().isStacked())
       painter.fillRect(area, bandFill(band));
-    else if (pane.rows().isChanged(strip.row) && !pane.rows().isByLineage())
+    else if (pane.rows().isChanged(strip.row) &&
+             (!pane.rows().isByLineage() || pane.rows().isStacked()))
       painter.fillRect(area, side == Left ? colors.removedFill : colors.addedFill);
     auto after = pane.selectedRanges.upper_bound(line);
     if (pane.lineErrors.contains(line) ||
@@ -64,22 +69,23 @@ private:
   }
 
   bool isSelected() const {
-    return std::ranges::binary_search(pane.selectedOps, pane.listing()->opAt(line));
+    return std::ranges::binary_search(pane.selectedOps, listing->opAt(line));
   }
 
   void paintGutter() {
     if (first > 0 || (&strip != pane.rows().strips().data() && (&strip)[-1].row == strip.row))
       return;
     qreal width = pane.characterWidth();
-    bool isChanged = pane.rows().isChanged(strip.row) && pane.rows().bandOf(strip.row) < 0;
-    bool hasCursor = pane.cursor && pane.cursor->line == line;
+    bool isChanged = pane.rows().isChanged(strip.row) &&
+                     (pane.rows().bandOf(strip.row) < 0 || pane.rows().isStacked());
+    bool hasCursor = isOwn && pane.cursor && pane.cursor->line == line;
     painter.setPen(hasCursor   ? colors.text
                    : isChanged ? changeColor()
                                : faded(colors.dimText, 0.75));
     painter.drawText(QRectF(0, area.y(), gutter - 2.5 * width, area.height()),
                      Qt::AlignRight | Qt::AlignVCenter, QString::number(line + 1));
     QRectF sign(gutter - 2 * width, area.y(), 2 * width, area.height());
-    if (pane.listing()->opensRegion(line))
+    if (isOwn && listing->opensRegion(line))
       painter.drawText(sign, Qt::AlignCenter, pane.rows().isFolded(strip.row) ? u"▸"_qs : u"▾"_qs);
     else if (isChanged)
       painter.drawText(sign, Qt::AlignCenter, side == Left ? u"−"_qs : u"+"_qs);
@@ -97,9 +103,10 @@ private:
     for (size_t at = 0; at < marks.size(); at += 3)
       painter.fillRect(boxOf(marks[at + 1], marks[at + 2]), faded(changeColor(), 0.23));
 
+    if (!isOwn)
+      return;
     if (!pane.search.pattern().isEmpty() && pane.search.isValid())
-      for (auto [begin, end] :
-           findInLine(pane.listing()->line(line).substr(0, last + 200), pane.search))
+      for (auto [begin, end] : findInLine(listing->line(line).substr(0, last + 200), pane.search))
         painter.fillRect(boxOf(begin, end), QColor(255, 200, 0, 100));
 
     if (pane.markedSymbol.has_definition())
@@ -128,11 +135,11 @@ private:
   }
 
   void paintText() {
-    std::string_view text = pane.listing()->line(line);
+    std::string_view text = listing->line(line);
     QFontMetrics metrics = pane.fontMetrics();
     qreal baseline = area.y() + (area.height() - metrics.height() + 1) / 2.0 + metrics.ascent();
     // A little more than is in sight, so that the last word is judged whole.
-    for (const Token &token : tokenize(text.substr(0, last + 16), pane.listing()->kind())) {
+    for (const Token &token : tokenize(text.substr(0, last + 16), listing->kind())) {
       int begin = std::max(token.begin, first), end = std::min(token.end, last);
       if (begin >= end || edges[end - first] < gutter)
         continue;
@@ -144,7 +151,7 @@ private:
     if (last < std::ssize(text) && !isCut)
       return;
     QPointF after(edges.back() + pane.characterWidth(), std::floor(baseline));
-    if (auto error = pane.lineErrors.find(line); error != pane.lineErrors.end()) {
+    if (auto error = pane.lineErrors.find(line); isOwn && error != pane.lineErrors.end()) {
       painter.setPen(colors.error);
       painter.drawText(after, "  " + error->second.section('\n', 0, 0));
     } else if (isCut || pane.rows().isFolded(strip.row)) {
@@ -158,6 +165,9 @@ private:
   QPainter &painter;
   const Rows::Strip &strip;
   Side side;
+  /// False for an old line of stacked rows, which takes no part in the pane's marks.
+  bool isOwn;
+  const CodeListing *listing;
   QRect area;
   int gutter, line;
   /// The bytes in sight.
@@ -189,7 +199,7 @@ protected:
                         .lighter(Theme::instance().isDark() ? 85 : 135);
     for (int64_t strip = 0; strip < count; ++strip)
       if (int row = rows.strips()[strip].row;
-          rows.isChanged(row) && !rows.isByLineage() && rows.lineAt(row, pane.paneSide) >= 0) {
+          rows.isChanged(row) && !rows.isByLineage() && rows.lineAt(row, pane.sideIn(row)) >= 0) {
         tick(strip, 0, change);
         // On to the last strip of this pixel.
         strip = std::max(strip, ((lastY + 1) * count - 1) / std::max(height(), 1));

@@ -12,6 +12,21 @@
 
 namespace stairwell {
 
+namespace {
+
+/// A kernel's body is of more interest than its call.
+std::vector<int> inFullestFunction(const CodeListing &listing, const std::vector<int> &lines) {
+  std::span<const int> most;
+  for (const records::StageText::Function &function : listing.record().functions())
+    if (const std::span own(std::ranges::lower_bound(lines, function.first_line()),
+                            std::ranges::upper_bound(lines, function.last_line()));
+        own.size() > most.size())
+      most = own;
+  return 2 * most.size() > lines.size() ? std::vector(most.begin(), most.end()) : lines;
+}
+
+} // namespace
+
 CodePane::CodePane(Side side) : paneSide(side) {
   setFrameShape(QFrame::NoFrame);
   // Always, so that the two panes are equally high and wide whatever they show.
@@ -20,6 +35,14 @@ CodePane::CodePane(Side side) : paneSide(side) {
   viewport()->setCursor(Qt::IBeamCursor);
   setRows(std::make_shared<Rows>(nullptr, nullptr, nullptr));
   installOverview();
+  // Once a pane that scrolls with this one has followed.
+  connect(
+      verticalScrollBar(), &QScrollBar::valueChanged, this,
+      [this] {
+        if (const Rows::Strip *top = stripAt(0))
+          rows().wrapNear(top->row);
+      },
+      Qt::QueuedConnection);
 }
 
 void CodePane::setRows(std::shared_ptr<Rows> newRows) {
@@ -46,12 +69,16 @@ void CodePane::setRows(std::shared_ptr<Rows> newRows) {
 void CodePane::setSelectedOps(std::vector<int> ops) {
   selectedOps = std::move(ops);
   linesOfSelectedOps = listing() ? listing()->linesOf(selectedOps) : std::vector<int>();
+  std::erase_if(linesOfSelectedOps, [this](int line) { return !rows().isShown(line, paneSide); });
   landmarks = linesOfSelectedOps;
-  std::erase_if(landmarks, [this](int line) {
-    return listing()->line(line).find(".constant") != std::string_view::npos;
-  });
+  std::erase_if(landmarks, [this](int line) { return listing()->isConstant(line); });
   if (landmarks.empty())
     landmarks = linesOfSelectedOps;
+  auto isSame = [this](int line) { return !rows().isChanged(rows().rowOf(line, paneSide)); };
+  if (!std::ranges::all_of(landmarks, isSame))
+    std::erase_if(landmarks, isSame);
+  if (listing())
+    landmarks = inFullestFunction(*listing(), landmarks);
   selectedRanges.clear();
   for (int line : linesOfSelectedOps)
     if (int op = listing()->opAt(line);
@@ -71,10 +98,12 @@ std::optional<int> CodePane::offsetOfSelection() const {
 
 void CodePane::showSelection(std::optional<int> offset) {
   rows().reveal(linesOfSelectedOps, paneSide);
-  if (linesOfSelectedOps.empty() || (!offset && offsetOfSelection()))
+  // In the last rows, what follows the selection would be out of sight.
+  const int lowest = 2 * stripsInSight() / 3;
+  if (linesOfSelectedOps.empty() || (!offset && offsetOfSelection().value_or(INT_MAX) <= lowest))
     return;
   verticalScrollBar()->setValue(rows().stripOf({landmarks.front(), 0}, paneSide) -
-                                offset.value_or(stripsInSight() / 4));
+                                std::min(offset.value_or(stripsInSight() / 4), lowest));
 }
 
 void CodePane::setSymbol(records::Symbol symbol) {
@@ -153,7 +182,10 @@ int CodePane::stripHeight() const {
 }
 
 int CodePane::gutterWidth() const {
-  int digits = QString::number(std::max(100, listing() ? listing()->lineCount() : 0)).size();
+  int lines = listing() ? listing()->lineCount() : 0;
+  if (rows().isStacked())
+    lines = std::max(lines, rows().listing(Left)->lineCount());
+  int digits = QString::number(std::max(100, lines)).size();
   return std::ceil((digits + 3.5) * characterWidth());
 }
 
@@ -162,14 +194,19 @@ int CodePane::columnsInSight() const {
   return std::max<int>(fewestColumns, (viewport()->width() - gutterWidth()) / characterWidth() - 1);
 }
 
+Side CodePane::sideIn(int row) const {
+  return rows().isStacked() && rows().lineAt(row, paneSide) < 0 ? Left : paneSide;
+}
+
 std::vector<qreal> CodePane::edgesOf(const Rows::Strip &strip, qreal lastX) const {
-  constexpr int tabColumns = 8;
-  std::string_view line = listing()->line(rows().lineAt(strip.row, paneSide));
+  constexpr int tabColumns = 4;
+  const Side side = sideIn(strip.row);
+  std::string_view line = rows().listing(side)->line(rows().lineAt(strip.row, side));
   qreal width = characterWidth();
   qreal origin = gutterWidth() + width / 2 - horizontalScrollBar()->value();
-  int column = strip.begin[paneSide] ? rows().hangingIndent(line) : 0;
+  int column = strip.begin[side] ? rows().hangingIndent(line) : 0;
   std::vector<qreal> edges{origin + column * width};
-  for (int at = strip.begin[paneSide]; at < strip.end[paneSide] && edges.back() <= lastX; ++at) {
+  for (int at = strip.begin[side]; at < strip.end[side] && edges.back() <= lastX; ++at) {
     bool endsCharacter = at + 1 == std::ssize(line) || (line[at + 1] & 0xc0) != 0x80;
     column += line[at] == '\t' ? tabColumns - column % tabColumns : endsCharacter;
     edges.push_back(origin + column * width);
@@ -183,6 +220,8 @@ const Rows::Strip *CodePane::stripAt(int y) const {
 }
 
 QPoint CodePane::pointOf(TextPosition position) const {
+  if (rows().strips().empty())
+    return {};
   int index = rows().stripOf(position, paneSide);
   int y = (index - verticalScrollBar()->value()) * stripHeight() + stripHeight() / 2;
   const Rows::Strip &strip = rows().strips()[index];

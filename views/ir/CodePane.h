@@ -29,6 +29,8 @@ public:
 
   void setSelectedOps(std::vector<int> ops);
   const std::vector<int> &selectedLines() const { return linesOfSelectedOps; }
+  /// Of the selected lines, of which there must be one.
+  int firstLandmark() const { return landmarks.front(); }
   /// How many strips below the top the first selected line in sight is, if any is.
   std::optional<int> offsetOfSelection() const;
   /// Unfolds the selected lines, and brings the first to `offset` or into sight.
@@ -42,6 +44,7 @@ public:
   void setSearch(const QRegularExpression &expression);
 
   std::optional<TextPosition> textCursor() const { return cursor; }
+  TextPosition textAnchor() const { return anchor; }
   /// Moves the cursor to `begin`, selects as far as `end`, and brings both into sight.
   void selectText(TextPosition begin, TextPosition end);
   /// The text between the cursor and its anchor, or else the cursor's line.
@@ -55,6 +58,9 @@ public:
   /// Puts a row near the top.
   void scrollToRow(int row);
   int stripHeight() const;
+  int stripsInSight() const { return std::max(1, viewport()->height() / stripHeight()); }
+  /// For so many columns of a long text.
+  int widthFor(int columns) const { return std::ceil((columns + 10) * characterWidth()); }
   /// How many columns of text fit.
   int columnsInSight() const;
   /// The middle of a character, in the viewport's coordinates.
@@ -87,9 +93,10 @@ private:
 
   /// The left edge of each byte of a strip from its first, and of its end, as far as `lastX`.
   std::vector<qreal> edgesOf(const Rows::Strip &strip, qreal lastX) const;
+  /// Its own, except for an old line of stacked rows.
+  Side sideIn(int row) const;
   qreal characterWidth() const;
   int gutterWidth() const;
-  int stripsInSight() const { return std::max(1, viewport()->height() / stripHeight()); }
   /// Null below the last.
   const Rows::Strip *stripAt(int y) const;
   std::optional<TextPosition> positionAt(QPoint point) const;

@@ -2,7 +2,9 @@
 
 #include "views/frame/Banner.h"
 #include "views/frame/Controls.h"
-#include "views/ir/CodeEditor.h"
+#include "views/frame/Text.h"
+#include "views/ir/Completion.h"
+#include "views/ir/ReplaceBar.h"
 #include "views/pipeline/Steps.h"
 
 #include <google/protobuf/util/message_differencer.h>
@@ -14,12 +16,17 @@ namespace stairwell {
 
 EditPage::EditPage(Workbench &workbench)
     : workbench(workbench), channel(workbench.workers, Lane::Background),
-      baseChannel(workbench.workers, Lane::Background), title(makeLabel()), verdict(makeDimLabel()),
-      problem(new Banner("editProblem", Banner::Tone::Fault)), editor(new CodeEditor) {
+      baseChannel(workbench.workers, Lane::Background),
+      namesChannel(workbench.workers, Lane::Background), title(makeLabel()),
+      verdict(makeDimLabel()), problem(new Banner("editProblem", Banner::Tone::Fault)),
+      editor(new CodeEditor), replacing(new ReplaceBar(*editor)) {
   applyAction = workbench.commands.add(Menu::Edit, "edit.apply", tr("Apply Edit and Continue"),
                                        tr("Ctrl+Return"), this, [this] { apply(); });
   discardAction = workbench.commands.add(Menu::Edit, "edit.discard", tr("Discard Edit"),
                                          tr("Ctrl+Shift+Backspace"), this, [this] { discard(); });
+  completeAction =
+      workbench.commands.add(Menu::Edit, "edit.complete", tr("Complete the Name"), tr("Ctrl+Space"),
+                             this, [this] { editor->completion().offer(/*isAsked=*/true); });
   QToolBar *bar = makeToolBar();
   title->setIndent(6);
   verdict->setIndent(10);
@@ -33,7 +40,7 @@ EditPage::EditPage(Workbench &workbench)
     connect(button, &QPushButton::clicked, action, &QAction::trigger);
     bar->addWidget(button);
   }
-  stack(this, {bar, editor, problem});
+  stack(this, {bar, editor, replacing, problem});
 
   pause.setSingleShot(true);
   pause.setInterval(250);
@@ -66,7 +73,7 @@ EditPage::EditPage(Workbench &workbench)
 }
 
 void EditPage::begin(const records::Stage &stage, std::shared_ptr<const CodeListing> listing,
-                     int line) {
+                     CodeEditor::Start start) {
   const Compilation &compilation = workbench.compilation;
   edited = {.entry = entryOf(compilation.recipe(), compilation.opened()),
             .pipeline = compilation.opened().pipeline(),
@@ -78,17 +85,22 @@ void EditPage::begin(const records::Stage &stage, std::shared_ptr<const CodeList
   records::EditBaseRequest request;
   request.set_stage(isEdit(stage) ? stage.previous() : stage.key());
   baseChannel.ask(request, [this](records::EditBase &base) { edited->base = std::move(base); });
-  open(stage, std::move(listing), line);
+  open(stage, std::move(listing), std::move(start));
 }
 
 void EditPage::open(const records::Stage &stage, std::shared_ptr<const CodeListing> listing,
-                    int line) {
+                    CodeEditor::Start start) {
   title->setText(tr("Editing %1").arg(stageTitle(stage)));
   verdict->clear();
   problem->hide();
-  editor->load(std::move(listing), line);
+  editor->load(std::move(listing), std::move(start));
   applyAction->setEnabled(true);
   discardAction->setEnabled(true);
+  completeAction->setEnabled(true);
+  if (!editor->completion().hasOpNames())
+    namesChannel.ask(records::OpNamesRequest(), [this](const records::OpNames &found) {
+      editor->completion().setOpNames(toStringList(found.names()));
+    });
   Q_EMIT editingChanged();
   editor->setFocus();
 }
@@ -105,10 +117,11 @@ bool EditPage::beginFailedEdit() {
   stage.set_pass("edit");
   stage.set_index(stage.index() + 1);
   stage.set_step(position);
+  const TextPosition conflict{compilation.diagnostics().front().line() - 1, 0};
   records::StageText text;
   text.set_text(step.edited_text() + (step.edited_text().ends_with('\n') ? "" : "\n"));
   begin(stage, std::make_shared<CodeListing>(std::move(text), records::Stage::MLIR),
-        compilation.diagnostics().front().line() - 1);
+        {.anchor = conflict, .cursor = conflict});
   // The text differs from its own base by the edit alone, and from the IR of now by much else.
   if (!step.base().text().empty()) {
     baseChannel.drop();
@@ -128,10 +141,7 @@ records::Recipe EditPage::recipeWithDraft() const {
   records::Recipe recipe = workbench.compilation.recipe();
   const records::Opened::Entry chosen = entryOf(recipe, workbench.compilation.opened());
   changeEntry(recipe, chosen, edited->entry);
-  if (!recipe.has_pipeline() || recipe.follows_level()) {
-    *recipe.mutable_pipeline() = carryEdits(recipe.pipeline(), edited->pipeline);
-    recipe.set_follows_level(true);
-  }
+  prepareForEdits(recipe, edited->pipeline);
   records::Pipeline &pipeline = *recipe.mutable_pipeline();
   int position = samePosition(edited->pipeline, edited->position, pipeline);
   if (edited->replaces) {
@@ -259,6 +269,9 @@ void EditPage::end() {
   baseChannel.drop();
   applyAction->setEnabled(false);
   discardAction->setEnabled(false);
+  completeAction->setEnabled(false);
+  editor->completion().close();
+  replacing->hide();
   Q_EMIT editingChanged();
   Q_EMIT draftChanged();
 }

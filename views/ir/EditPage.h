@@ -1,7 +1,7 @@
 #pragma once
 
 #include "views/frame/Workbench.h"
-#include "views/ir/CodeListing.h"
+#include "views/ir/CodeEditor.h"
 
 #include <QTimer>
 #include <QWidget>
@@ -11,7 +11,7 @@ class QLabel;
 namespace stairwell {
 
 class Banner;
-class CodeEditor;
+class ReplaceBar;
 
 /// Edits the IR of one stage, checks it as the user types, and makes the result a step.
 class EditPage : public QWidget {
@@ -20,7 +20,8 @@ class EditPage : public QWidget {
 public:
   explicit EditPage(Workbench &workbench);
 
-  void begin(const records::Stage &stage, std::shared_ptr<const CodeListing> listing, int line);
+  void begin(const records::Stage &stage, std::shared_ptr<const CodeListing> listing,
+             CodeEditor::Start start);
   /// If the compile stopped at an edit just after the current stage, opens the text of that edit.
   bool beginFailedEdit();
   bool isEditing() const { return edited.has_value(); }
@@ -29,6 +30,7 @@ public:
   /// The recipe as it would be with the draft applied.
   records::Recipe recipeWithDraft() const;
   bool isBusy() const;
+  ReplaceBar &replaceBar() const { return *replacing; }
 
 Q_SIGNALS:
   void editingChanged();
@@ -47,7 +49,8 @@ private:
     std::optional<records::EditBase> base;
   };
 
-  void open(const records::Stage &stage, std::shared_ptr<const CodeListing> listing, int line);
+  void open(const records::Stage &stage, std::shared_ptr<const CodeListing> listing,
+            CodeEditor::Start start);
   void followRecipe();
   void followCompile();
   void check();
@@ -58,7 +61,7 @@ private:
   void end();
 
   Workbench &workbench;
-  Channel channel, baseChannel;
+  Channel channel, baseChannel, namesChannel;
   QTimer pause;
   std::optional<Place> edited;
   bool appliesIfGood = false;
@@ -68,7 +71,8 @@ private:
   QLabel *title, *verdict;
   Banner *problem;
   CodeEditor *editor;
-  QAction *applyAction, *discardAction;
+  ReplaceBar *replacing;
+  QAction *applyAction, *discardAction, *completeAction;
 };
 
 } // namespace stairwell

@@ -65,6 +65,12 @@ FindBar::FindBar() : PatternBar(tr("Find in this stage")), tally(makeDimLabel())
   tally->setIndent(6);
   addWidget(tally);
   addWidget(makeStretch());
+  addAction(tr("Select their ops"), this, [this] {
+    std::vector<int> lines;
+    for (const Match &match : matches)
+      lines.push_back(match.begin.line);
+    Q_EMIT wantsLinesSelected(lines);
+  })->setObjectName("selectMatches");
   addAction(tr("In all stages"), this, &FindBar::wantsAllStages);
   addAction(Theme::icon("close"), tr("Close"), this, &QWidget::hide);
   hide();
@@ -78,6 +84,9 @@ FindBar::FindBar() : PatternBar(tr("Find in this stage")), tally(makeDimLabel())
       return;
     isSearching = false;
     matches = watcher.result();
+    std::erase_if(matches, [this](const Match &match) {
+      return !pane->rows().isShown(match.begin.line, pane->side());
+    });
     tally->setText(matches.empty() ? tr("No matches") : tr("Matches: %L1").arg(matches.size()));
     if (std::exchange(goesToFirst, false))
       step(0);

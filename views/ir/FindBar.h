@@ -49,6 +49,7 @@ public:
 
 Q_SIGNALS:
   void wantsAllStages();
+  void wantsLinesSelected(const std::vector<int> &lines);
 
 protected:
   void keyPressEvent(QKeyEvent *event) override;

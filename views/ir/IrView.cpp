@@ -5,6 +5,7 @@
 #include "views/frame/Controls.h"
 #include "views/frame/Text.h"
 #include "views/ir/BandGutter.h"
+#include "views/ir/CodeEditor.h"
 #include "views/ir/EditPage.h"
 #include "views/ir/FindBar.h"
 #include "views/ir/ReadingAids.h"
@@ -28,15 +29,6 @@ records::Stage counterpart(const std::vector<records::Stage> &own, int index,
         return stage;
   }
   return other.front();
-}
-
-/// Whether so little is left that aligning by text would only set long blanks between the lines.
-bool isRewrite(const records::Diff &diff) {
-  constexpr int fewestRows = 200;
-  auto pairs = std::ranges::count_if(diff.changes(), [](int change) {
-    return change == records::Diff::SAME || change == records::Diff::MODIFIED;
-  });
-  return diff.changes_size() > fewestRows && pairs * 10 < diff.changes_size();
 }
 
 } // namespace
@@ -64,6 +56,7 @@ IrView::IrView(Workbench &workbench)
   patience.setSingleShot(true);
   patience.setInterval(150);
   connect(&patience, &QTimer::timeout, this, &IrView::showWhatHasArrived);
+  connect(&rowMaker, &QFutureWatcherBase::finished, this, &IrView::showWhatHasArrived);
   connect(&cache, &ListingCache::arrived, this, &IrView::showWhatHasArrived);
   connect(findBar, &FindBar::wantsAllStages, this, &IrView::wantsSearchOfAllStages);
   connect(editor, &EditPage::editingChanged, this, [this] {
@@ -75,12 +68,17 @@ IrView::IrView(Workbench &workbench)
   connect(&compilation, &Compilation::fileChanged, this, [this] {
     cache.clear();
     baseline = Baseline::Previous;
+    source->setChecked(false);
     textToShow.reset();
     showPair({});
   });
   connect(&compilation, &Compilation::pinnedChanged, this, [this] {
-    if (baseline == Baseline::Pinned)
+    if (baseline == Baseline::Pinned && !this->workbench.compilation.pinned())
       baseline = Baseline::Previous;
+  });
+  connect(&workbench.focus, &Focus::changed, this, [this] {
+    ++focusChanges;
+    invalidate();
   });
   for (auto changed : {&Compilation::stagesChanged, &Compilation::stateChanged,
                        &Compilation::diagnosticsChanged, &Compilation::pinnedChanged})
@@ -103,6 +101,8 @@ QWidget *IrView::makeSide(Side side) {
   CodePane *pane = panes[side];
   connect(pane, &CodePane::geometryChanged, this, &IrView::applyOptions);
   connect(pane, &CodePane::placeChosen, this, [this, pane](TextPosition position) {
+    if (pane->stage == workbench.compilation.opened().source().key())
+      return;
     int op = pane->listing()->opAt(position.line);
     workbench.selection.pickOpsOf(pane->stage, op < 0 ? std::vector<int>() : std::vector{op}, pane);
   });
@@ -117,6 +117,20 @@ QWidget *IrView::makeSide(Side side) {
     column->setContentsMargins(0, 0, 1, 0);
   }
   return column;
+}
+
+int IrView::heightFor(int lines) const {
+  return headers[Right]->sizeHint().height() + lines * pane(Right).stripHeight();
+}
+
+bool IrView::isNarrow() const {
+  constexpr int fewestColumns = 44;
+  return stacks->isChecked() && width() < 2 * pane(Right).widthFor(fewestColumns);
+}
+
+void IrView::resizeEvent(QResizeEvent *) {
+  if (isNarrow() != shown.isNarrow)
+    invalidate();
 }
 
 void IrView::compareWithPinned() {
@@ -140,11 +154,11 @@ records::FindRequest IrView::currentPattern() const {
 
 bool IrView::isComplete() const {
   const records::Stage *stage = workbench.selection.stage();
-  return stage && stage->key() == pane(Right).stage && cache.isDone(*pairAt(0));
+  return stage && stage->key() == pane(Right).stage && !awaited && cache.isDone(*pairAt(0));
 }
 
 bool IrView::isBusy() const {
-  return View::isBusy() || cache.isBusy() || findBar->isBusy() || editor->isBusy();
+  return View::isBusy() || awaited || cache.isBusy() || findBar->isBusy() || editor->isBusy();
 }
 
 std::optional<ListingCache::Pair> IrView::pairAt(int distance) const {
@@ -160,7 +174,12 @@ std::optional<ListingCache::Pair> IrView::pairAt(int distance) const {
                                           : stages[index]};
   if (!split->isChecked())
     return pair;
-  if (baseline == Baseline::Fixed)
+  const records::Opened &opened = compilation.opened();
+  const bool isLitTest = index == 0 && !opened.run_line().steps().empty() && !isNarrow();
+  if (opened.has_source() &&
+      (baseline == Baseline::Source || (baseline == Baseline::Previous && isLitTest)))
+    pair.left = opened.source();
+  else if (baseline == Baseline::Fixed)
     pair.left = fixedBaseline;
   else if (baseline == Baseline::Pinned)
     pair.left = counterpart(stages, index, compilation.pinned()->stages);
@@ -187,6 +206,9 @@ void IrView::refresh() {
 void IrView::showWhatHasArrived() {
   const Compilation &compilation = workbench.compilation;
   edit->setEnabled(false);
+  setAttribute->setEnabled(false);
+  source->setEnabled(compilation.opened().has_source());
+  source->setChecked(baseline == Baseline::Source);
   if (!workbench.selection.stage()) {
     showPair({});
     QString name = QFileInfo(QString::fromStdString(compilation.recipe().file())).fileName();
@@ -199,15 +221,20 @@ void IrView::showWhatHasArrived() {
   bool hasText = cache.listing(pair.right) != nullptr;
   if (!cache.isDone(pair) && patience.isActive() && (pane(Right).listing() || !hasText))
     return;
+  if (!showPair(pair))
+    return;
   patience.stop();
-  showPair(pair);
-  if (hasText)
+  if (hasText && shown.isFocused && pane(Right).rows().strips().empty() &&
+      pane(Left).rows().strips().empty())
+    placeholder->showMessage(tr("What is in focus is not in this stage"));
+  else if (hasText)
     placeholder->hide();
   else if (cache.isDone(pair))
     placeholder->showMessage(tr("This stage could not be printed"), cache.failure(pair));
   else
     placeholder->showMessage(tr("Printing %1…").arg(stageTitle(pair.right)));
   edit->setEnabled(hasText && pair.right.can_be_edited() && !editor->isEditing());
+  setAttribute->setEnabled(edit->isEnabled() && !workbench.selection.rewrite());
 
   if (textToShow && textToShow->first == pair.right.index() && hasText && cache.isDone(pair)) {
     records::Span span = std::exchange(textToShow, {})->second;
@@ -220,68 +247,33 @@ void IrView::showWhatHasArrived() {
   }
 }
 
-void IrView::showPair(const ListingCache::Pair &pair) {
-  std::shared_ptr<const CodeListing> left = pair.left ? cache.listing(*pair.left) : nullptr;
-  std::shared_ptr<const CodeListing> right = cache.listing(pair.right);
-  std::shared_ptr<const records::Diff> diff = left && right ? cache.diff(pair) : nullptr;
-  std::string leftKey = pair.left ? pair.left->key() : std::string();
-  bool isNew = left.get() != pane(Left).listing() || right.get() != pane(Right).listing() ||
-               diff != shownDiff;
-  bool isAnotherStage = pane(Left).stage != leftKey || pane(Right).stage != pair.right.key();
-  pane(Left).stage = leftKey;
-  pane(Right).stage = pair.right.key();
-  leftSide->setVisible(pair.left.has_value());
-  leftSide->parentWidget()->layout()->activate();
-
-  if (isNew) {
-    // The text that stays on screen, on whichever side, keeps its place.
-    const CodeListing *lastText = pane(Right).listing();
-    int lastTop = pane(Right).topLine();
-    pickOffset = pane(Right).offsetOfSelection();
-    areApart = true;
-    bool isAligned = diff && !isRewrite(*diff);
-    auto rows = std::make_shared<Rows>(isAligned ? left : nullptr, right, diff);
-    pane(Left).setRows(isAligned ? rows : std::make_shared<Rows>(left, nullptr, diff));
-    pane(Right).setRows(rows);
-    shownDiff = diff;
-    // A scroll bar would cut through the bands.
-    pane(Left).setVerticalScrollBarPolicy(rows->isByLineage() ? Qt::ScrollBarAlwaysOff
-                                                              : Qt::ScrollBarAlwaysOn);
-    bands->setVisible(rows->isByLineage());
-    leftSide->parentWidget()->layout()->activate();
-    areApart = false;
-    applyOptions();
-    for (CodePane *pane : panes)
-      pane->verticalScrollBar()->setValue(0);
-    for (CodePane *pane : panes)
-      if (pane->listing() == lastText)
-        pane->scrollToLine(lastTop);
-    if (int row = isAligned ? rows->firstChangeThatMatters() : -1; row >= 0)
-      pane(Right).scrollToRow(row);
-    aids->startOver();
-  }
-  showTitles(pair);
-  markErrors();
-  if (isNew || isAnotherStage)
-    followSelection(nullptr);
-}
-
 void IrView::showTitles(const ListingCache::Pair &pair) {
   bool isStep = baseline == Baseline::Previous;
-  titles[Left]->setText(!pair.left ? QString()
-                        : baseline == Baseline::Pinned
-                            ? tr("Pinned: %1").arg(stageTitle(*pair.left))
-                        : isStep ? tr("Before")
-                                 : stageTitle(*pair.left));
+  const bool isSource =
+      pair.left && pair.left->key() == workbench.compilation.opened().source().key();
+  const QString before =
+      !pair.left                      ? QString()
+      : isSource                      ? tr("The file")
+      : baseline == Baseline::Pinned  ? tr("Variant A: %1").arg(stageTitle(*pair.left))
+      : !isStep                       ? stageTitle(*pair.left)
+      : workbench.selection.rewrite() ? tr("Before this rewrite")
+                                      : tr("Before: %1").arg(stageTitle(*pair.left));
+  titles[Left]->setText(before);
   const std::optional<Selection::Rewrite> &inside = workbench.selection.rewrite();
   titles[Right]->setText(
       inside
           ? tr("Rewrite %L1 of %L2: %3").arg(inside->number).arg(inside->count).arg(inside->pattern)
-      : pair.left && isStep ? tr("After %1").arg(QString::fromStdString(pair.right.pass()))
-                            : stageTitle(pair.right));
-  int removed = pane(Left).rows().changedLines(Left),
+      : pair.left && isStep && !isSource  ? tr("After %1").arg(stageTitle(pair.right))
+      : pair.left && leftSide->isHidden() ? tr("%1 against %2").arg(stageTitle(pair.right), before)
+                                          : stageTitle(pair.right));
+  const bool isStacked = pane(Right).rows().isStacked();
+  int removed = pane(isStacked ? Right : Left).rows().changedLines(Left),
       added = pane(Right).rows().changedLines(Right);
-  if (shownDiff)
+  if (isStacked && removed)
+    tallies[Right]->setText(tr("+%L1").arg(added) + "  " + tr("−%L1").arg(removed));
+  else if (shown.diff && !shown.diff->bands().empty() && !pane(Right).rows().isByLineage())
+    tallies[Right]->clear();
+  else if (shown.diff)
     tallies[Right]->setText(added ? tr("+%L1").arg(added) : removed ? QString() : tr("no change"));
   else if (pair.isComparable())
     tallies[Right]->setText(cache.isDone(pair) ? tr("not compared") : tr("comparing…"));
@@ -291,15 +283,19 @@ void IrView::showTitles(const ListingCache::Pair &pair) {
   tallies[Right]->setToolTip(plainToolTip(cache.failure(pair)));
 }
 
+int IrView::wrapColumns() const {
+  const int columns = pane(Right).columnsInSight();
+  return !wrap->isChecked()     ? 0
+         : pane(Left).listing() ? std::min(columns, pane(Left).columnsInSight())
+                                : columns;
+}
+
 void IrView::applyOptions() {
-  int columns = pane(Right).columnsInSight();
-  if (pane(Left).listing())
-    columns = std::min(columns, pane(Left).columnsInSight());
+  const bool wraps = wrap->isChecked();
+  editor->findChild<CodeEditor *>()->setLineWrapMode(wraps ? QPlainTextEdit::WidgetWidth
+                                                           : QPlainTextEdit::NoWrap);
   for (CodePane *pane : panes) {
-    // In assembly only comments are long.
-    bool wraps = wrap->isChecked() &&
-                 !(pane->listing() && pane->listing()->kind() == records::Stage::ASSEMBLY);
-    pane->rows().arrange(hideUnchanged->isChecked(), wraps ? columns : 0);
+    pane->rows().arrange(hideUnchanged->isChecked(), wrapColumns());
     pane->setHorizontalScrollBarPolicy(wraps ? Qt::ScrollBarAlwaysOff : Qt::ScrollBarAlwaysOn);
   }
 }
@@ -327,13 +323,21 @@ void IrView::followSelection(const QObject *by) {
   const Selection &selection = workbench.selection;
   if (!selection.stage() || selection.stage()->key() != pane(Right).stage)
     return;
+  // All that is on show would be marked.
+  if (shown.isFocused && workbench.focus.isOnPick() && by != &pane(Left) && by != &pane(Right)) {
+    leftLineage.drop();
+    for (CodePane *pane : panes)
+      pane->setSelectedOps({});
+    return;
+  }
   const Selection::Pick &pick = selection.pick();
   bool isKnown = pick.stage == pane(Left).stage && pick.node.empty();
   pane(Right).setSelectedOps(selection.ops());
   pane(Left).setSelectedOps(isKnown ? pick.ops : std::vector<int>());
   showSelection(by);
   leftLineage.drop();
-  if (isKnown || pick.isEmpty() || !pane(Left).listing())
+  if (isKnown || pick.isEmpty() || !pane(Left).listing() ||
+      pane(Left).stage == workbench.compilation.opened().source().key())
     return;
   leftLineage.ask(selection.lineageRequest({pane(Left).stage}),
                   [this, by](const records::Lineage &lineage) {

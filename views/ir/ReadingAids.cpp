@@ -3,7 +3,9 @@
 #include "views/frame/Chooser.h"
 #include "views/frame/Text.h"
 #include "views/frame/Theme.h"
+#include "views/ir/EditPage.h"
 #include "views/ir/FindBar.h"
+#include "views/ir/ReplaceBar.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -28,9 +30,11 @@ TextPosition startOfText(const CodeListing &listing, int line) {
 
 } // namespace
 
-ReadingAids::ReadingAids(Workbench &workbench, std::array<CodePane *, 2> panes, FindBar &findBar)
+ReadingAids::ReadingAids(Workbench &workbench, std::array<CodePane *, 2> panes, FindBar &findBar,
+                         EditPage &editor)
     : QObject(&findBar), workbench(workbench), panes(panes), active(panes[Right]), findBar(findBar),
-      symbolChannel(workbench.workers, Lane::Query), hoverChannel(workbench.workers, Lane::Query) {
+      editor(editor), symbolChannel(workbench.workers, Lane::Query),
+      hoverChannel(workbench.workers, Lane::Query) {
   findBar.setPane(active);
   addFindCommands();
   addMovingCommands();
@@ -43,7 +47,8 @@ ReadingAids::ReadingAids(Workbench &workbench, std::array<CodePane *, 2> panes, 
     connect(pane, &CodePane::hovered, this,
             [this, pane](TextPosition position, QPoint point) { describe(pane, position, point); });
     pane->setContextMenuPolicy(Qt::ActionsContextMenu);
-    for (const char *name : {"ir.definition", "ir.nextUse", "ir.copy", "ir.copyAll", "ir.fold"})
+    for (const char *name : {"focus.narrow", "ir.definition", "ir.nextUse", "ir.selectAlike",
+                             "ir.setAttribute", "ir.copy", "ir.copyAll", "ir.fold"})
       pane->addAction(workbench.commands.find(name));
   }
 }
@@ -62,12 +67,30 @@ void ReadingAids::addFindCommands() {
   commands.addSeparator(Menu::Edit);
   commands
       .add(Menu::Edit, "ir.find", tr("&Find…"), QKeySequence::Find, this,
-           [this] { findBar.begin(selectedWords()); })
+           [this] {
+             editor.isEditing() ? editor.replaceBar().beginWithSelection()
+                                : findBar.begin(selectedWords());
+           })
       ->setIcon(Theme::icon("find"));
-  commands.add(Menu::Edit, "ir.findNext", tr("Find Next"), tr("F3"), this,
-               [this] { findBar.step(1); });
+  auto step = [this](int direction) {
+    editor.isEditing() ? editor.replaceBar().step(direction) : findBar.step(direction);
+  };
+  commands.add(Menu::Edit, "ir.findNext", tr("Find Next"), tr("F3"), this, [step] { step(1); });
   commands.add(Menu::Edit, "ir.findPrevious", tr("Find Previous"), tr("Shift+F3"), this,
-               [this] { findBar.step(-1); });
+               [step] { step(-1); });
+  commands.add(Menu::Edit, "ir.replace", tr("&Replace…"), tr("Ctrl+H"), this, [this] {
+    if (!editor.isEditing())
+      workbench.commands.find("ir.edit")->trigger();
+    if (editor.isEditing())
+      editor.replaceBar().begin(selectedWords());
+  });
+  connect(&findBar, &FindBar::wantsLinesSelected, this, [this](const std::vector<int> &lines) {
+    std::vector<int> ops;
+    for (int line : lines)
+      if (int op = active->listing()->opAt(line); op >= 0)
+        ops.push_back(op);
+    workbench.selection.pickOpsOf(active->stage, std::move(ops), active);
+  });
 }
 
 void ReadingAids::addMovingCommands() {
@@ -162,10 +185,21 @@ void ReadingAids::goToNextUse() {
 void ReadingAids::goToChange(int direction) {
   Rows &rows = active->rows();
   std::optional<TextPosition> cursor = active->textCursor();
-  int from = cursor ? rows.rowOf(cursor->line, active->side()) : direction > 0 ? -1 : 0;
+  int from = cursor && !rows.strips().empty() ? rows.rowOf(cursor->line, active->side())
+             : direction > 0                  ? -1
+                                              : 0;
   int row = rows.findChange(from, direction);
+  if (row >= 0 && direction < 0 && rows.isStacked() && rows.firstRowWithLine(row, Right) == from)
+    row = rows.findChange(row, direction);
   if (row < 0)
     return;
+  if (rows.isStacked() && rows.lineAt(row, Right) < 0) {
+    // Old lines take no cursor there, so it goes to what follows them.
+    active->scrollToRow(row);
+    row = rows.firstRowWithLine(row, Right);
+    if (row < 0)
+      return;
+  }
   Side side = rows.lineAt(row, Right) >= 0 ? Right : Left;
   int line = rows.lineAt(row, side);
   std::span<const int32_t> marks = rows.marksOf(line, side);
@@ -189,7 +223,11 @@ void ReadingAids::chooseFunction() {
     if (active->listing() != listing.get())
       return;
     TextPosition start = startOfText(*listing, listing->record().functions(index).first_line());
-    active->selectText(start, start);
+    records::Span span;
+    span.set_line(start.line);
+    span.set_begin(start.column);
+    span.set_end(start.column);
+    goToSpan(active, span);
     active->scrollToLine(start.line);
   });
 }

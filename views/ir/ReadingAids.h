@@ -5,6 +5,7 @@
 
 namespace stairwell {
 
+class EditPage;
 class FindBar;
 
 /// The commands for reading IR. Each acts on the pane that the user was last in.
@@ -12,7 +13,8 @@ class ReadingAids : public QObject {
   Q_OBJECT
 
 public:
-  ReadingAids(Workbench &workbench, std::array<CodePane *, 2> panes, FindBar &findBar);
+  ReadingAids(Workbench &workbench, std::array<CodePane *, 2> panes, FindBar &findBar,
+              EditPage &editor);
 
   /// Call it when the panes show other texts.
   void startOver();
@@ -36,6 +38,7 @@ private:
   std::array<CodePane *, 2> panes;
   CodePane *active;
   FindBar &findBar;
+  EditPage &editor;
   Channel symbolChannel, hoverChannel;
 };
 

@@ -8,17 +8,21 @@ namespace {
 constexpr int contextRows = 3;
 /// Hiding fewer would save less than it costs the reader.
 constexpr int shortestGap = 4;
+constexpr int rowsInAStretch = 1024, mostWrappedAtOnce = 16 * rowsInAStretch;
 
 /// The end of the piece of `line` from `begin` that fits, broken after a blank if one is near.
 int breakAt(std::string_view line, int begin, int columns) {
-  // A tab may take as much room as eight bytes.
+  // A tab may take as much room as four bytes.
   if (std::string_view piece = line.substr(begin, columns); piece.find('\t') != piece.npos)
-    columns = std::max<int>(columns / 2, columns - 7 * std::ranges::count(piece, '\t'));
+    columns = std::max<int>(columns / 2, columns - 3 * std::ranges::count(piece, '\t'));
   if (std::ssize(line) - begin <= columns)
     return line.size();
-  size_t blank = line.substr(begin, columns).rfind(' ');
-  if (blank != std::string_view::npos && static_cast<int>(blank) > columns / 2)
-    return begin + blank + 1;
+  // A word is broken only if it would not fit on the next strip either.
+  const size_t blank = line.substr(0, begin + columns).rfind(' ');
+  if (blank != std::string_view::npos && blank > line.find_first_not_of(' ', begin) &&
+      (std::cmp_greater(blank, begin + columns / 2) ||
+       std::cmp_less(std::min(line.find(' ', blank + 1), line.size()) - blank, columns * 4 / 5)))
+    return blank + 1;
   int end = begin + columns;
   while (end > begin + 1 && (line[end] & 0xc0) == 0x80)
     --end;
@@ -28,81 +32,51 @@ int breakAt(std::string_view line, int begin, int columns) {
 } // namespace
 
 Rows::Rows(std::shared_ptr<const CodeListing> left, std::shared_ptr<const CodeListing> right,
-           std::shared_ptr<const records::Diff> alignment)
-    : listings{std::move(left), std::move(right)}, diff(std::move(alignment)) {
-  if (isByLineage())
-    alignByBands();
-  else if (diff)
-    align();
-  else if (const CodeListing *only = listing(Right) ? listing(Right) : listing(Left))
-    rowCount = only->lineCount();
+           std::shared_ptr<const records::Diff> alignment, const Options &options)
+    : listings{std::move(left), std::move(right)}, diff(std::move(alignment)),
+      stacked(options.isStacked), rows(alignRows({listing(Left), listing(Right)}, diff.get())) {
+  narrowRows(rows, options.shown);
+  if (stacked)
+    stackRows(rows, [this](const Row &row) {
+      return !marksOf(row.lines[Left], Left).empty() || !marksOf(row.lines[Right], Right).empty();
+    });
+  index();
+  // With no change at all, the text itself is of more use than one gap.
+  const bool showsAll = options.isFocused || changed[Left] + changed[Right] == 0;
+  if (const Side side = listing(Right) ? Right : Left;
+      listing(side) && changed[Left] + changed[Right] == 0)
+    foldConstants(rows, *listing(side), side);
+  wrapped.assign(rowCount / rowsInAStretch + 1, rowCount <= mostWrappedAtOnce);
+  wrapped.front() = true;
   kept.resize(rowCount);
-  for (int row = 0; row < std::ssize(differs); ++row)
-    if (differs[row] && !isMinor(row))
+  for (int row = 0; row < rowCount; ++row)
+    if (!isMinor(row) && (showsAll || isChanged(row)))
       keepAround(row);
 }
 
-// Lines that were removed share rows with those added in their place, so neither side is blank.
-void Rows::align() {
-  for (Side side : {Left, Right})
-    rowsByLine[side].resize(listing(side) ? listing(side)->lineCount() : 0);
-  auto padToEqual = [&] {
-    rowCount = std::max(linesByRow[Left].size(), linesByRow[Right].size());
-    for (Side side : {Left, Right})
-      linesByRow[side].resize(rowCount, -1);
-    differs.resize(rowCount, true);
-  };
-  for (int index = 0; index < diff->changes_size(); ++index) {
-    std::array lines{diff->left_lines(index), diff->right_lines(index)};
-    bool isSame = diff->changes(index) == records::Diff::SAME;
-    if (lines[Left] >= 0 && lines[Right] >= 0) {
-      padToEqual();
-      differs.push_back(!isSame);
-    }
-    for (Side side : {Left, Right}) {
-      if (lines[side] < 0 || !listing(side))
+void Rows::index() {
+  rowCount = rows.size();
+  for (Side side : {Left, Right}) {
+    std::vector<int> &own = rowsByLine[side];
+    for (int row = 0; row < rowCount; ++row) {
+      if (lineAt(row, side) < 0)
         continue;
-      rowsByLine[side][lines[side]] = linesByRow[side].size();
-      linesByRow[side].push_back(lines[side]);
-      changed[side] += !isSame;
+      own.resize(lineAt(row, side) + 1, row);
+      changed[side] += isChanged(row);
     }
+    own.resize(listing(side) ? listing(side)->lineCount() : 0, std::max(rowCount - 1, 0));
   }
-  padToEqual();
+  for (int row = 0; row < rowCount; ++row) {
+    if (bandOf(row) >= std::ssize(bands))
+      bands.resize(bandOf(row) + 1, {row, {row, row}});
+    for (Side side : {Left, Right})
+      if (bandOf(row) >= 0 && lineAt(row, side) >= 0)
+        bands[bandOf(row)].endRows[side] = row + 1;
+  }
 }
 
 bool Rows::isMinorLine(int line, Side side) const {
   return std::ranges::binary_search(side == Left ? diff->left_minor() : diff->right_minor(), line);
-}
-
-// Minor lines get rows of their own, so that they can go without moving the others apart.
-void Rows::alignByBands() {
-  std::array<int, 2> next{};
-  for (const records::Diff::Band &record : diff->bands()) {
-    const std::array ends{record.left_end(), record.right_end()};
-    const bool isSame = record.kind() == records::Diff::Band::SAME;
-    const bool isLinked = record.kind() == records::Diff::Band::BECAME;
-    Band own{rowCount, {rowCount, rowCount}};
-    auto isNextMinor = [&](Side side) {
-      return next[side] < ends[side] && isMinorLine(next[side], side);
-    };
-    for (; next != ends; ++rowCount) {
-      const std::array areMinor{isNextMinor(Left), isNextMinor(Right)};
-      minor.push_back(areMinor[Left] || areMinor[Right]);
-      differs.push_back(!isSame);
-      bandsByRow.push_back(isLinked ? static_cast<int>(bands.size()) : -1);
-      for (Side side : {Left, Right}) {
-        bool hasLine = next[side] < ends[side] && areMinor[side] == bool(minor.back());
-        linesByRow[side].push_back(hasLine ? next[side]++ : -1);
-        if (!hasLine)
-          continue;
-        rowsByLine[side].push_back(rowCount);
-        changed[side] += !isSame;
-        own.endRows[side] = rowCount + 1;
-      }
-    }
-    if (isLinked)
-      bands.push_back(own);
-  }
 }
 
 int Rows::firstChangeThatMatters() const {
@@ -112,14 +86,10 @@ int Rows::firstChangeThatMatters() const {
            std::ranges::count(listing(side)->record().functions(), lineAt(row, side),
                               &records::StageText::Function::first_line) == 0;
   };
-  for (int row = 0; row < std::ssize(differs); ++row)
-    if (differs[row] && (matters(row, Left) || matters(row, Right)))
+  for (int row = 0; row < rowCount; ++row)
+    if (isChanged(row) && (matters(row, Left) || matters(row, Right)))
       return row;
   return findChange(-1, 1);
-}
-
-int Rows::lineAt(int row, Side side) const {
-  return diff ? linesByRow[side][row] : listing(side) ? row : -1;
 }
 
 std::span<const int32_t> Rows::marksOf(int line, Side side) const {
@@ -151,6 +121,12 @@ int Rows::stripOf(TextPosition position, Side side) const {
   return strip - laidOut.begin();
 }
 
+int Rows::firstRowWithLine(int row, Side side) const {
+  while (row < rowCount && lineAt(row, side) < 0)
+    ++row;
+  return row < rowCount ? row : -1;
+}
+
 int Rows::findChange(int row, int direction) const {
   for (row += direction; row >= 0 && row < rowCount; row += direction)
     if (isByLineage() ? bandOf(row) >= 0 && band(bandOf(row)).firstRow == row
@@ -160,13 +136,20 @@ int Rows::findChange(int row, int direction) const {
 }
 
 void Rows::arrange(bool hides, int columns) {
-  // With no change at all, the text itself is of more use than one gap.
-  hides &= changed[Left] + changed[Right] > 0;
   if (hides == hidesUnchanged && columns == wrapColumns && !laidOut.empty())
     return;
   hidesUnchanged = hides;
   wrapColumns = columns;
   layOut();
+}
+
+void Rows::wrapNear(int row) {
+  bool isNew = false;
+  for (int near :
+       {std::max(0, row - rowsInAStretch / 2), std::min(rowCount, row + rowsInAStretch / 2)})
+    isNew |= !std::exchange(wrapped[near / rowsInAStretch], true);
+  if (isNew && wraps())
+    layOut();
 }
 
 int Rows::hangingIndent(std::string_view line) const {
@@ -185,7 +168,7 @@ void Rows::openGap(const Strip &gap) {
 }
 
 void Rows::reveal(const std::vector<int> &lines, Side side) {
-  if (lines.empty())
+  if (lines.empty() || rows.empty())
     return;
   int first = rowOf(lines.front(), side);
   bool wasHidden = std::erase_if(foldedRegions, [first](const auto &region) {
@@ -196,7 +179,7 @@ void Rows::reveal(const std::vector<int> &lines, Side side) {
       std::ranges::all_of(lines, [&](int line) { return isMinor(rowOf(line, side)); });
   for (int line : lines) {
     int row = rowOf(line, side);
-    if (kept[row] || (isMinor(row) && !areAllMinor))
+    if (kept[row] || !isShown(line, side) || (isMinor(row) && !areAllMinor))
       continue;
     wasHidden |= hidesUnchanged;
     keepAround(row);
@@ -254,11 +237,22 @@ void Rows::appendStrips(int row) {
     if (int line = lineAt(row, side); line >= 0)
       text[side] = listing(side)->line(line);
 
+  if (!wraps() || !wrapped[row / rowsInAStretch]) {
+    laidOut.push_back(
+        {.row = row,
+         .end = {static_cast<int>(text[Left].size()), static_cast<int>(text[Right].size())}});
+    return;
+  }
   constexpr size_t mostStrips = 10, stripsIfCut = 2;
   auto isMarked = [&](Side side) { return !marksOf(lineAt(row, side), side).empty(); };
-  bool isCut = wraps() &&
-               std::max(text[Left].size(), text[Right].size()) > mostStrips * wrapColumns &&
-               !lengthened.contains(row) && !isMarked(Left) && !isMarked(Right);
+  auto isTooLong = [&](Side side) {
+    return !text[side].empty() &&
+           text[side].size() >
+               wrapColumns *
+                   (listing(side)->isConstant(lineAt(row, side)) ? stripsIfCut : mostStrips);
+  };
+  bool isCut = (isTooLong(Left) || isTooLong(Right)) && !lengthened.contains(row) &&
+               !isMarked(Left) && !isMarked(Right);
   size_t last = laidOut.size() + stripsIfCut - 1;
 
   Strip strip{.row = row};
@@ -267,9 +261,8 @@ void Rows::appendStrips(int row) {
     for (Side side : {Left, Right}) {
       int begin = strip.begin[side] = strip.end[side];
       strip.end[side] =
-          wraps() ? breakAt(text[side], begin,
-                            wrapColumns - (begin ? hangingIndent(text[side]) : 0) - 3 * strip.isCut)
-                  : text[side].size();
+          breakAt(text[side], begin,
+                  wrapColumns - (begin ? hangingIndent(text[side]) : 0) - 3 * strip.isCut);
     }
     laidOut.push_back(strip);
   } while (!strip.isCut && (strip.end[Left] < std::ssize(text[Left]) ||

@@ -25,7 +25,7 @@ MemoryView::MemoryView(Workbench &workbench)
   setWindowTitle(tr("Memory"));
   auto *body = new QWidget;
   stack(body, {panel});
-  placeholder = new Placeholder(body);
+  placeholder = cover(body);
   stack(this, {makeControls(), problem, body})->setStretchFactor(body, 1);
   setFocusProxy(panel);
 
@@ -45,6 +45,7 @@ MemoryView::MemoryView(Workbench &workbench)
     pickedHere = by == this;
     followSelection();
   });
+  connect(&workbench.focus, &Focus::changed, this, &MemoryView::followSelection);
   connect(selection, &Selection::nodesChanged, this, &MemoryView::followSelection);
   connect(&Theme::instance(), &Theme::changed, panel,
           [this] { panel->select(panel->chartState().selected); });
@@ -140,7 +141,7 @@ void MemoryView::refresh() {
     comparedChannel.drop();
     planChannel.ask(request, [this](records::MemoryPlan &plan) { receive(plan); });
     if (panel->plan().count() == 0)
-      placeholder->showMessage(tr("Working out the plan…"));
+      placeholder->showProgress(tr("Working out the plan…"));
   }
   updateNote();
   followSelection();
@@ -230,6 +231,11 @@ void MemoryView::updateNote() {
 void MemoryView::followSelection() {
   if (!isInSight())
     return invalidate();
+  const records::Focus::InStage *kernel = workbench.focus.in(panel->plan().record().stage());
+  panel->narrowTo(
+      kernel && !kernel->ops().empty()
+          ? panel->plan().usedBy({kernel->ops().data(), static_cast<size_t>(kernel->ops_size())})
+          : std::vector<bool>());
   if (pickedHere || isCsvOpen())
     return;
   const Selection &selection = workbench.selection;

@@ -52,6 +52,33 @@ bool Plan::conflict(int a, int b) const {
                        std::min(buffer(a).upper(), buffer(b).upper());
 }
 
+std::vector<bool> Plan::usedBy(std::span<const int> ops) const {
+  auto isOwn = [&](int position) {
+    const records::MemoryPlan::Step &step = data.steps(position);
+    const auto op = std::ranges::lower_bound(ops, step.op());
+    return op != ops.end() && *op <= std::max(step.op(), step.last_op());
+  };
+  std::vector<bool> used;
+  for (const Buffer &each : data.buffers())
+    used.push_back(std::ranges::any_of(each.tensors(), [&](const auto &tensor) {
+      return std::ranges::any_of(tensor.writers(), isOwn) ||
+             std::ranges::any_of(tensor.readers(), isOwn);
+    }));
+  return used;
+}
+
+const NameShortener &Plan::shortener() const {
+  if (names)
+    return *names;
+  QStringList all;
+  for (const Buffer &each : data.buffers()) {
+    all << QString::fromStdString(each.id());
+    for (const records::MemoryPlan::Tensor &tensor : each.tensors())
+      all << QString::fromStdString(tensor.name());
+  }
+  return names.emplace(all);
+}
+
 int Plan::find(const std::vector<int> &ops, const QStringList &nodes) const {
   if (ops.empty() && nodes.empty())
     return -1;

@@ -1,9 +1,12 @@
 #pragma once
 
 #include "compiler_core/records/MemoryPlan.pb.h"
+#include "views/frame/NameShortener.h"
 
 #include <QStringList>
 
+#include <optional>
+#include <span>
 #include <vector>
 
 namespace stairwell {
@@ -41,8 +44,12 @@ public:
   /// The buffer that these ops, in ascending order, define or write; or else the one that holds a
   /// result of these nodes. -1 if there is none.
   int find(const std::vector<int> &ops, const QStringList &nodes) const;
+  /// For each buffer, whether a step with any of these ops, in ascending order, reads or writes it.
+  std::vector<bool> usedBy(std::span<const int> ops) const;
+  const NameShortener &shortener() const;
 
 private:
+  mutable std::optional<NameShortener> names;
   records::MemoryPlan data;
   int64_t begin = 0, end = 1, highest = 0;
   std::vector<Point> curve;

@@ -49,17 +49,6 @@ QStringList addressLabels(const std::vector<double> &ticks) {
   return labels;
 }
 
-/// Names are paths that differ at their ends, so whole parts are dropped from the front.
-QString shortened(QString name, const QFontMetricsF &metrics, double width) {
-  // An SVG file cannot hold control characters.
-  static const QRegularExpression unprintable(R"([\p{Cc}\x{FFFE}\x{FFFF}])");
-  name.replace(unprintable, " ");
-  while (metrics.horizontalAdvance(name) > width && name.indexOf(u'/') + 1 < name.size() &&
-         name.contains(u'/'))
-    name.remove(0, name.indexOf(u'/') + 1);
-  return metrics.elidedText(name, Qt::ElideRight, width);
-}
-
 } // namespace
 
 void ChartState::frame(const Plan &plan, int64_t top) {
@@ -202,8 +191,10 @@ void PlanChart::paintBuffer(QPainter &painter, int position) const {
   const QRectF box = boxOf(position);
   if (!box.intersects(plot))
     return;
-  const bool isAside =
-      state.selected >= 0 && position != state.selected && !plan.conflict(position, state.selected);
+  const bool isAside = !state.isInFocus.empty()
+                           ? !state.isInFocus[position]
+                           : state.selected >= 0 && position != state.selected &&
+                                 !plan.conflict(position, state.selected);
   const bool isFaulty = plan.isFaulty(position);
   const QColor strong =
       isFaulty ? Theme::colors().error : Theme::category(plan.sizeClass(position));
@@ -256,7 +247,11 @@ void PlanChart::paintLabel(QPainter &painter, QRectF box, const QString &name,
   const QRectF first(-room.width() / 2, showsSize ? -line : -line / 2, room.width(), line);
   const int flags = Qt::AlignCenter | Qt::TextSingleLine | Qt::TextDontClip;
   painter.setPen(Theme::colors().text);
-  painter.drawText(first, flags, shortened(name, metrics, room.width()));
+  // An SVG file cannot hold control characters.
+  static const QRegularExpression unprintable(R"([\p{Cc}\x{FFFE}\x{FFFF}])");
+  painter.drawText(
+      first, flags,
+      plan.shortener().wordsThatFit(name, metrics, room.width()).replace(unprintable, " "));
   painter.setPen(Theme::colors().dimText);
   if (showsSize)
     painter.drawText(first.translated(0, line), flags, size);
@@ -323,13 +318,20 @@ void PlanChart::paintCursor(QPainter &painter) const {
     return;
   const Colors &colors = Theme::colors();
   painter.setPen(QPen(colors.accent, 1));
-  painter.drawLine(QLineF(x, strip.top(), x, plot.bottom() + 3));
+  // Among the buffers it is a tint, as a line would strike through their labels.
+  painter.drawLine(QLineF(x, strip.top(), x, plot.top()));
+  painter.drawLine(QLineF(x, plot.bottom(), x, plot.bottom() + 5));
+  const double half = std::max(1.5, (xOf(*state.cursor + 1) - xOf(*state.cursor)) / 2);
+  painter.fillRect(QRectF(x - half, plot.top(), 2 * half, plot.height()) & plot,
+                   faded(colors.accent, 0.13));
   QString text =
       tr("%1: %2 alive").arg(*state.cursor).arg(PlanText::bytes(plan.liveBytesAt(*state.cursor)));
   if (const QString label = PlanText(plan).stepLabel(*state.cursor); !label.isEmpty())
     text += u"  ·  "_qs + metrics.elidedText(label, Qt::ElideLeft, plot.width() / 3);
-  QRectF tag(0, plot.bottom() + 3, metrics.horizontalAdvance(text) + 12, metrics.height() + 2);
-  tag.moveLeft(std::max(std::min(x - tag.width() / 2, plot.right() - tag.width()), plot.left()));
+  QRectF tag(0, 0, metrics.horizontalAdvance(text) + 12, metrics.height() + 2);
+  tag.moveBottom(strip.bottom());
+  tag.moveLeft(x + 8 + tag.width() <= plot.right() ? x + 8
+                                                   : std::max(x - 8 - tag.width(), plot.left()));
   painter.setRenderHint(QPainter::Antialiasing);
   painter.setPen(Qt::NoPen);
   painter.setBrush(colors.accent);

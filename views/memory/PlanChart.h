@@ -14,6 +14,8 @@ namespace stairwell {
 struct ChartState {
   Axis time, address;
   int selected = -1;
+  /// By buffer; empty with no focus.
+  std::vector<bool> isInFocus;
   int hovered = -1;
   std::optional<int64_t> cursor;
 

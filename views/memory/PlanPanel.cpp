@@ -6,6 +6,7 @@
 #include <QHBoxLayout>
 #include <QTabWidget>
 #include <QTextBrowser>
+#include <QThreadPool>
 
 #include <numeric>
 
@@ -50,6 +51,12 @@ PlanPanel::PlanPanel()
   setCollapsible(0, false);
   setStretchFactor(0, 1);
   setSizes({1, 26 * fontMetrics().height()});
+  // A table needs more room than the totals do.
+  connect(tabs, &QTabWidget::currentChanged, this, [this] {
+    const int wanted = std::min(width() * 11 / 20, (tabs->currentWidget() == details ? 26 : 42) *
+                                                       fontMetrics().height());
+    setSizes({width() - wanted, wanted});
+  });
 }
 
 SortedTable *PlanPanel::makeTable(const QString &name) {
@@ -62,7 +69,15 @@ SortedTable *PlanPanel::makeTable(const QString &name) {
   auto id = [this](int item) {
     return SortedTable::Cell{QString::fromStdString(main.buffer(item).id())};
   };
+  auto shape = [this](int item) {
+    const auto &tensors = main.buffer(item).tensors();
+    static const QRegularExpression times(R"((?<=[\d?])x)");
+    const QString type = tensors.empty() ? QString() : QString::fromStdString(tensors[0].type());
+    return SortedTable::Cell{
+        type.section(u'<', 1).section(u'>', 0, 0).section(u',', 0, 0).replace(times, u"×"_qs)};
+  };
   auto *table = new SortedTable({{tr("Buffer"), 0, id},
+                                 {tr("Shape"), 0, shape},
                                  {tr("Bytes"), 9, numbers(&Plan::Buffer::size)},
                                  {tr("Offset"), 9, numbers(&Plan::Buffer::offset)},
                                  {tr("From"), 4, numbers(&Plan::Buffer::lower)},
@@ -77,7 +92,9 @@ void PlanPanel::setPlans(records::MemoryPlan shown, std::optional<records::Memor
   const std::pair steps(main.firstStep(), main.endStep());
   buffers->setItems({});
   alive->setItems({});
-  main = Plan(std::move(shown));
+  // Freeing a huge plan takes too long for this thread.
+  QThreadPool::globalInstance()->start(
+      [old = new Plan(std::exchange(main, Plan(std::move(shown))))] { delete old; });
   const bool compares = compared && compared->buffers_size() == main.count();
   other = compares ? Plan(std::move(*compared)) : Plan();
   otherCanvas->setVisible(compares);
@@ -95,12 +112,38 @@ void PlanPanel::setPlans(records::MemoryPlan shown, std::optional<records::Memor
 
   std::vector<int> all(main.count());
   std::iota(all.begin(), all.end(), 0);
-  buffers->setItems(all);
-  tabs->setTabText(tabs->indexOf(buffers), tr("Buffers (%L1)").arg(main.count()));
+  listBuffers();
   listAlive();
   const auto same =
       std::ranges::find(all, selectedId, [&](int each) { return main.buffer(each).id(); });
   select(same == all.end() ? -1 : *same);
+}
+
+void PlanPanel::listBuffers() {
+  std::vector<int> items;
+  for (int buffer = 0; buffer < main.count(); ++buffer)
+    if (state.isInFocus.empty() || state.isInFocus[buffer])
+      items.push_back(buffer);
+  tabs->setTabText(tabs->indexOf(buffers), tr("Buffers (%L1)").arg(items.size()));
+  buffers->setItems(std::move(items));
+}
+
+void PlanPanel::narrowTo(std::vector<bool> isInFocus) {
+  if (isInFocus == state.isInFocus)
+    return;
+  state.isInFocus = std::move(isInFocus);
+  int64_t first = main.endStep(), end = main.firstStep();
+  for (int buffer = 0; buffer < std::ssize(state.isInFocus); ++buffer)
+    if (state.isInFocus[buffer]) {
+      first = std::min(first, main.buffer(buffer).lower());
+      end = std::max(end, main.buffer(buffer).upper());
+    }
+  if (first < end)
+    state.time.show(first - 1, end + 1);
+  else
+    state.time.showAll();
+  listBuffers();
+  redraw();
 }
 
 void PlanPanel::select(int buffer) {

@@ -28,6 +28,8 @@ public:
   void setCursorStep(int64_t step);
   void showAll();
   void showPeak();
+  /// By buffer; empty for all.
+  void narrowTo(std::vector<bool> isInFocus);
 
 Q_SIGNALS:
   /// Ops of the plan's stage, which the user picked here.
@@ -37,6 +39,7 @@ private:
   SortedTable *makeTable(const QString &name);
   void pick(int buffer);
   void follow(const QUrl &link);
+  void listBuffers();
   void listAlive();
   void redraw();
 

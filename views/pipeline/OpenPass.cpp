@@ -6,11 +6,12 @@
 
 namespace stairwell {
 
-OpenPass::OpenPass(Compilation &compilation, Selection &selection, Workers &workers)
-    : compilation(compilation), selection(selection), channel(workers, Lane::Background),
-      pickBefore(selection, workers) {
+OpenPass::OpenPass(Workbench &workbench)
+    : compilation(workbench.compilation), selection(workbench.selection), focus(workbench.focus),
+      channel(workbench.workers, Lane::Background), pickBefore(selection, workbench.workers) {
+  connect(&focus, &Focus::changed, this, [this] { filter(wantedPattern, wantedWords); });
   connect(&compilation, &Compilation::stagesChanged, this, [this] {
-    const std::vector<records::Stage> &stages = this->compilation.stages();
+    const std::vector<records::Stage> &stages = compilation.stages();
     if (stage && (stageIndex() >= std::ssize(stages) || stages[stageIndex()].key() != stage->key()))
       close();
   });
@@ -109,10 +110,13 @@ void OpenPass::list() {
   for (const std::string &name : all.names())
     hasWords.push_back(QString::fromStdString(name).contains(wantedWords, Qt::CaseInsensitive));
   const std::string pattern = wantedPattern.toStdString();
+  const records::Focus::InStage *kernel = stage ? focus.in(stage->previous()) : nullptr;
+  auto isInFocus = [&](int op) { return std::ranges::binary_search(kernel->ops(), op); };
   shown.clear();
   for (int number = 1; number <= all.rewrites_size(); ++number) {
     const records::Rewrites::Rewrite &rewrite = all.rewrites(number - 1);
-    if ((pattern.empty() || all.names(rewrite.pattern()) == pattern) &&
+    if ((!kernel || std::ranges::any_of(rewrite.ops(), isInFocus)) &&
+        (pattern.empty() || all.names(rewrite.pattern()) == pattern) &&
         (hasWords[rewrite.pattern()] || hasWords[rewrite.root()] ||
          std::ranges::any_of(rewrite.nodes(), [&](int node) -> bool { return hasWords[node]; })))
       shown.push_back(number);

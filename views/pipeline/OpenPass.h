@@ -2,6 +2,7 @@
 
 #include "compiler_core/records/Rewrites.pb.h"
 #include "views/frame/PickInStage.h"
+#include "views/frame/Workbench.h"
 
 namespace stairwell {
 
@@ -16,7 +17,7 @@ public:
     int times;
   };
 
-  OpenPass(Compilation &compilation, Selection &selection, Workers &workers);
+  explicit OpenPass(Workbench &workbench);
 
   /// Whether a pass made the stage, and changed something.
   static bool canOpen(const records::Stage &stage);
@@ -37,7 +38,7 @@ public:
 
   /// Leaves those of that pattern, unless it is empty, whose pattern, op or nodes have the words.
   void filter(const QString &pattern, const QString &words);
-  /// Those that the filter leaves, ascending.
+  /// Those that the filter and the focus leave, ascending.
   const std::vector<int> &listed() const { return shown; }
 
   /// The selection follows, unless the user has made one.
@@ -65,6 +66,7 @@ private:
 
   Compilation &compilation;
   Selection &selection;
+  const Focus &focus;
   Channel channel;
   PickInStage pickBefore;
   std::optional<records::Stage> stage;

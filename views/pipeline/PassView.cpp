@@ -63,6 +63,9 @@ void PassView::write() {
     return text->clear();
   QString html =
       "<p><b>" + escaped(stage->pass()) + "</b><br>" + escaped(stage->summary()) + "</p>";
+  if (!stage->options().empty())
+    html +=
+        "<p><code>" + escaped(stage->options()).simplified().replace(' ', "<br>") + "</code></p>";
   if (!stage->changed() && stage->index() > 0)
     html += "<p><i>" + tr("It changed nothing here.").toHtmlEscaped() + "</i></p>";
   if (!counts.empty())

@@ -23,7 +23,9 @@ void fill(Row &row, const records::Stage &stage, const Compilation &compilation)
   row.ops = stage.ops();
   row.seconds = stage.seconds();
   row.toolTip = (row.toolTip.isEmpty() ? row.name : row.toolTip) + '\n' +
-                QString::fromStdString(stage.summary());
+                QString::fromStdString(stage.summary() + '\n' + stage.options());
+  row.phase = QString::fromStdString(stage.phase());
+  row.scope = QString::fromStdString(stage.scope().substr(stage.scope().find(' ') + 1));
   if (auto verdict = compilation.verdicts().find(stage.key());
       verdict != compilation.verdicts().end())
     row.verdict = verdict->second;
@@ -52,6 +54,9 @@ std::vector<Row> rowsOf(const Compilation &compilation) {
     rows.push_back({.name = "input"});
   addStepsBefore(steps.size());
 
+  for (size_t row = 1; row < rows.size(); ++row)
+    if (rows[row].state == State::Off)
+      rows[row].phase = rows[row - 1].phase;
   if (auto next = std::ranges::find(rows, State::Waiting, &Row::state); next != rows.end()) {
     if (compilation.state() == Compilation::State::Running)
       next->state = State::Running;
@@ -61,8 +66,8 @@ std::vector<Row> rowsOf(const Compilation &compilation) {
   return rows;
 }
 
-QString timeText(const Row &row) {
-  if (!row.verdict.text.isEmpty())
+QString timeText(const Row &row, bool showsVerdicts) {
+  if (showsVerdicts)
     return row.verdict.text;
   if (row.state == State::Failed)
     return PipelineModel::tr("failed");
@@ -78,7 +83,7 @@ QColor colorOf(const Row &row, int column) {
   if (row.state == State::Running)
     return colors.accent;
   if (row.state == State::Changed)
-    return column == PipelineModel::Time ? colors.dimText : colors.text;
+    return column >= PipelineModel::Time ? colors.dimText : colors.text;
   return faded(colors.dimText, 0.75);
 }
 
@@ -112,6 +117,12 @@ void PipelineModel::addRewrites() {
 
 void PipelineModel::update(const Compilation &compilation) {
   std::vector<Row> rows = rowsOf(compilation);
+  // A step changes no row, and painting them all would slow it.
+  if (rows == list)
+    return addRewrites();
+  showsLog = compilation.opened().format() == records::Opened::DUMPS;
+  showsVerdicts = !compilation.verdicts().empty();
+  Q_EMIT headerDataChanged(Qt::Horizontal, Ops, Time);
   int before = list.size(), after = rows.size();
   if (after > before)
     beginInsertRows({}, before, after - 1);
@@ -166,9 +177,13 @@ QVariant PipelineModel::data(const QModelIndex &index, int role) const {
   const Row &row = list[index.row()];
   switch (role) {
   case Qt::DisplayRole:
+    if (index.column() == Number)
+      return row.stage >= 0 ? QString::number(row.stage) : QString();
+    if (index.column() == Ops && showsLog)
+      return row.scope;
     if (index.column() == Ops)
       return row.stage >= 0 && row.ops > 0 ? QLocale().toString(qlonglong{row.ops}) : QString();
-    return index.column() == Pass ? row.name : timeText(row);
+    return index.column() == Pass ? row.name : timeText(row, showsVerdicts);
   case Qt::CheckStateRole:
     if (index.column() != Pass || row.step < 0)
       return {};
@@ -184,7 +199,7 @@ QVariant PipelineModel::data(const QModelIndex &index, int role) const {
   case Qt::TextAlignmentRole:
     return headerData(index.column(), Qt::Horizontal, role);
   case Qt::ToolTipRole:
-    return plainToolTip(row.toolTip.trimmed());
+    return plainToolTip(index.column() == Number ? row.phase : row.toolTip.trimmed());
   default:
     return {};
   }
@@ -192,10 +207,14 @@ QVariant PipelineModel::data(const QModelIndex &index, int role) const {
 
 QVariant PipelineModel::headerData(int section, Qt::Orientation, int role) const {
   if (role == Qt::TextAlignmentRole)
-    return ((section == Pass ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter).toInt();
+    return ((section == Pass || (section == Ops && showsLog) ? Qt::AlignLeft : Qt::AlignRight) |
+            Qt::AlignVCenter)
+        .toInt();
   if (role == Qt::ForegroundRole)
     return Theme::colors().dimText;
-  return role == Qt::DisplayRole ? QStringList{tr("Pass"), tr("Ops"), tr("Time")}.value(section)
+  return role == Qt::DisplayRole ? QStringList{tr("Pass"), showsLog ? tr("On") : tr("Ops"),
+                                               showsVerdicts ? tr("Outputs") : tr("Time")}
+                                       .value(section)
                                  : QVariant();
 }
 

@@ -12,7 +12,7 @@ class PipelineModel : public QAbstractItemModel {
   Q_OBJECT
 
 public:
-  enum Column { Pass, Ops, Time, ColumnCount };
+  enum Column { Pass, Ops, Time, Number, ColumnCount };
 
   struct Row {
     enum class State { Changed, Unchanged, Waiting, Running, Failed, Off };
@@ -26,6 +26,9 @@ public:
     QString toolTip;
     Compilation::Verdict verdict;
     bool canOpen = false;
+    QString phase, scope;
+
+    bool operator==(const Row &) const = default;
   };
 
   explicit PipelineModel(const OpenPass &pass);
@@ -33,6 +36,8 @@ public:
   void update(const Compilation &compilation);
   const std::vector<Row> &rows() const { return list; }
 
+  /// A log tells neither counts nor times, so its Ops column has what each pass ran on.
+  bool isLog() const { return showsLog; }
   /// Of the open pass; not valid if there is none.
   QModelIndex openIndex() const { return index(openRow, 0); }
 
@@ -68,7 +73,7 @@ private:
   const OpenPass &pass;
   std::vector<Row> list;
   int openRow = -1, rewriteRows = 0;
-  bool isRemoving = false;
+  bool isRemoving = false, showsLog = false, showsVerdicts = false;
 };
 
 } // namespace stairwell

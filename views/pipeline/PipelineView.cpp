@@ -9,12 +9,19 @@
 #include "views/pipeline/Steps.h"
 
 #include <QScopedValueRollback>
+#include <QSettings>
 
 namespace stairwell {
 
+namespace {
+
+constexpr const char *hidesIdleSetting = "pipeline/hidesIdle";
+
+} // namespace
+
 PipelineView::PipelineView(Workbench &workbench)
-    : View(workbench), pass(workbench.compilation, workbench.selection, workbench.workers),
-      library(workbench.workers), list(new PipelineList(model, pass)) {
+    : View(workbench), pass(workbench), library(workbench.workers),
+      list(new PipelineList(model, pass)) {
   setWindowTitle(tr("Pipeline"));
   addSteppingCommands();
   auto *rewriteBar = new RewriteBar(pass, workbench.selection, workbench.commands);
@@ -27,7 +34,7 @@ PipelineView::PipelineView(Workbench &workbench)
   list->addAction(workbench.commands.find("pipeline.toggle"));
   list->addActions(bar->actions());
   bar->addWidget(makeStretch());
-  bar->addAction(workbench.commands.find("pipeline.pin"));
+  bar->addAction(hidesIdle);
   stack(this, {list, rewriteBar, bar});
   setFocusProxy(list);
 
@@ -47,6 +54,7 @@ PipelineView::PipelineView(Workbench &workbench)
                        &Compilation::stateChanged, &Compilation::verdictsChanged})
     connect(&workbench.compilation, changed, this, follow);
   connect(&workbench.selection, &Selection::stageChanged, this, follow);
+  connect(&workbench.focus, &Focus::changed, this, follow);
   connect(&workbench.compilation, &Compilation::fileChanged, this, [this] { held = {}; });
   updateCommands();
 }
@@ -107,14 +115,12 @@ void PipelineView::addChangingCommands() {
   add("options", tr("Pass &Options…"), tr("Ctrl+I"), "options",
       [this] { library.whenLoaded([this] { editOptions(); }); });
   add("text", tr("Edit Pipeline as &Text…"), tr("Ctrl+Shift+T"), {}, [this] { editAsText(); });
-  commands.addSeparator(Menu::Pipeline);
-
-  Compilation &compilation = workbench.compilation;
-  QAction *pin = add("pin", tr("&Pin Pipeline"), tr("Ctrl+K"), "pin",
-                     [&compilation] { compilation.setPinned(!compilation.pinned()); });
-  pin->setCheckable(true);
-  connect(&compilation, &Compilation::pinnedChanged, this,
-          [pin, &compilation] { pin->setChecked(compilation.pinned().has_value()); });
+  hidesIdle = add("hideIdle", tr("&Hide Idle Passes"), tr("Ctrl+Shift+H"), "fold", [this] {
+    QSettings().setValue(hidesIdleSetting, hidesIdle->isChecked());
+    invalidate();
+  });
+  hidesIdle->setCheckable(true);
+  hidesIdle->setChecked(QSettings().value(hidesIdleSetting).toBool());
 }
 
 void PipelineView::updateCommands() {
@@ -134,9 +140,6 @@ void PipelineView::updateCommands() {
   enable({"pipeline.options"}, position >= 0 && !pipeline.steps(position).pass().empty());
   enable({"pipeline.moveUp"}, position > 0);
   enable({"pipeline.moveDown"}, position >= 0 && position + 1 < pipeline.steps_size());
-  enable({"pipeline.pin"},
-         compilation.pinned() || (canChangePipeline(compilation) &&
-                                  compilation.state() != Compilation::State::Running));
 }
 
 void PipelineView::refresh() {
@@ -146,8 +149,15 @@ void PipelineView::refresh() {
   auto row = position >= 0 ? std::ranges::find(model.rows(), position, &PipelineModel::Row::step)
                            : std::ranges::find(model.rows(), workbench.selection.stageIndex(),
                                                &PipelineModel::Row::stage);
-  for (int each = 0; each < model.rowCount(); ++each)
+  list->arrangeColumns();
+  for (int each = 0; each < model.rowCount(); ++each) {
     list->setExpanded(model.index(each, 0), each == model.openIndex().row());
+    const int stage = model.rows()[each].stage;
+    const bool isHidden = each != row - model.rows().begin() && stage >= 0 &&
+                          !isListed(workbench.compilation.stages()[stage]);
+    if (isHidden != list->isRowHidden(each, {}))
+      list->setRowHidden(each, {}, isHidden);
+  }
   QModelIndex wanted = model.index(row - model.rows().begin(), 0);
   if (const auto &rewrite = workbench.selection.rewrite(); rewrite && wanted == model.openIndex())
     if (auto listed = std::ranges::find(pass.listed(), rewrite->number);
@@ -157,10 +167,16 @@ void PipelineView::refresh() {
     list->setCurrentIndex(wanted);
 }
 
+bool PipelineView::isListed(const records::Stage &stage) const {
+  return workbench.focus.isTouchedBy(stage) &&
+         (stage.changed() || stage.index() == 0 || !hidesIdle->isChecked());
+}
+
 void PipelineView::step(int direction, bool skipsUnchanged) {
   const std::vector<records::Stage> &stages = workbench.compilation.stages();
   int index = workbench.selection.stageIndex() + direction;
-  while (skipsUnchanged && index > 0 && index < std::ssize(stages) && !stages[index].changed())
+  while (index > 0 && index < std::ssize(stages) &&
+         (!isListed(stages[index]) || (skipsUnchanged && !stages[index].changed())))
     index += direction;
   held = {};
   if (index < std::ssize(stages))
@@ -170,7 +186,9 @@ void PipelineView::step(int direction, bool skipsUnchanged) {
 void PipelineView::chooseStage() {
   std::vector<Chooser::Choice> choices;
   for (const records::Stage &stage : workbench.compilation.stages())
-    choices.push_back({stageTitle(stage), QString::fromStdString(stage.summary())});
+    choices.push_back({stageTitle(stage),
+                       QString::fromStdString((stage.phase().empty() ? "" : stage.phase() + ": ") +
+                                              stage.summary() + ' ' + stage.options())});
   new Chooser(this, tr("Go to stage"), choices,
               [this](int index) { workbench.selection.setStage(index); });
 }
@@ -215,11 +233,20 @@ void PipelineView::changeSteps(const QString &description,
 }
 
 void PipelineView::toggleStep(int position) {
-  changeSteps(tr("Switch Pass"), [position](records::Pipeline &pipeline) {
-    if (position < pipeline.steps_size())
-      pipeline.mutable_steps(position)->set_disabled(!pipeline.steps(position).disabled());
-    return position;
-  });
+  records::Recipe recipe = recipeWithSteps(workbench.compilation);
+  if (position < 0 || position >= recipe.pipeline().steps_size())
+    return;
+  records::Step &step = *recipe.mutable_pipeline()->mutable_steps(position);
+  step.set_disabled(!step.disabled());
+  // The pass on show stays so, under its new number.
+  int index = workbench.selection.stageIndex();
+  if (const int shown = currentStep(); shown >= 0)
+    held = {shown, index = stageIndexOf(recipe.pipeline(), shown)};
+  else if (index > 0)
+    index += step.disabled() ? -1 : 1;
+  workbench.compilation.change(recipe, tr("Switch Pass"));
+  workbench.selection.setStage(index);
+  updateCommands();
 }
 
 void PipelineView::moveStep(int from, int to) {

@@ -4,9 +4,9 @@
 #include "views/pipeline/PassLibrary.h"
 #include "views/pipeline/PipelineModel.h"
 
-class QTreeView;
-
 namespace stairwell {
+
+class PipelineList;
 
 /// The list of passes, with the commands that step through it and those that change it.
 class PipelineView : public View {
@@ -25,6 +25,8 @@ private:
   void addChangingCommands();
   /// To the nearest stage in that direction, or the nearest that changed something.
   void step(int direction, bool skipsUnchanged);
+  /// False for a stage that is idle and hidden, or that leaves the focus as it was.
+  bool isListed(const records::Stage &stage) const;
   void chooseStage();
   void chooseRow(const QModelIndex &index);
   void watchOpenPass();
@@ -44,7 +46,8 @@ private:
   OpenPass pass;
   PipelineModel model{pass};
   PassLibrary library;
-  QTreeView *list;
+  PipelineList *list;
+  QAction *hidesIdle = nullptr;
   /// A step with no stage of its own that the user chose, and the stage on show for it.
   struct {
     int step = -1, stageIndex = -1;

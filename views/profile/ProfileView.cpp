@@ -6,6 +6,7 @@
 #include "views/frame/SavePath.h"
 #include "views/frame/SortedTable.h"
 #include "views/frame/Theme.h"
+#include "views/profile/KernelChoice.h"
 #include "views/profile/Timeline.h"
 #include "views/run/RunSettings.h"
 
@@ -19,12 +20,6 @@ namespace {
 
 using Kernel = records::Profile::Kernel;
 
-/// Unknown figures sort below all others.
-SortedTable::Cell figure(bool isKnown, double number, int decimals) {
-  return isKnown ? SortedTable::Cell{QLocale().toString(number, 'f', decimals), number}
-                 : SortedTable::Cell{u"–"_qs, -1};
-}
-
 } // namespace
 
 ProfileView::ProfileView(Workbench &workbench)
@@ -32,34 +27,45 @@ ProfileView::ProfileView(Workbench &workbench)
       saveChannel(workbench.workers, Lane::Background),
       picked(workbench.selection, workbench.workers), timeline(new Timeline(result)),
       table(makeTable()), problem(new Banner("profileProblem", Banner::Tone::Fault)),
-      summary(makeDimLabel()) {
+      summary(makeDimLabel()), totals(makeDimLabel()) {
   setWindowTitle(tr("Profile"));
   auto *body = new QWidget;
-  stack(body, {timeline, table});
-  placeholder = new Placeholder(body);
+  totals->setObjectName("totals");
+  totals->setContentsMargins(8, 3, 8, 3);
+  totals->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  stack(body, {timeline, table, totals});
+  placeholder = cover(body);
   stack(this, {makeControls(), problem, body})->setStretchFactor(body, 1);
   setFocusProxy(table);
 
-  connect(timeline, &Timeline::kernelPicked, this, &ProfileView::pick);
-  connect(table, &SortedTable::itemPicked, this, &ProfileView::pick);
+  connect(timeline, &Timeline::kernelPicked, this, [this](int kernel) { pick({kernel}); });
+  connect(table, &SortedTable::itemPicked, this,
+          [this](int item) { pick(groups[item].sides[0].kernels); });
+  connect(kernelChoice, &KernelChoice::changed, this, &ProfileView::listKernels);
   connect(&channel, &Channel::activity, summary, &QLabel::setText);
   connect(&channel, &Channel::failed, this, [this](const QString &message) {
-    setProfile({});
-    placeholder->showMessage(tr("The profile failed"), message);
+    setProfile(result);
+    if (result.runs() == 0)
+      placeholder->showMessage(tr("The profile failed"), message);
+    else
+      problem->showMessage(message);
   });
   connect(&channel, &Channel::finished, this, &ProfileView::updateActions);
   connect(&saveChannel, &Channel::failed, this,
           [this](const QString &message) { problem->showMessage(message); });
 
-  // Times belong to the code that gave them.
-  for (auto change : {&Compilation::fileChanged, &Compilation::recipeChanged})
-    connect(&workbench.compilation, change, this, [this] {
-      channel.cancel();
-      setProfile({});
-    });
+  connect(&workbench.compilation, &Compilation::fileChanged, this, [this] { setProfile({}); });
+  connect(&workbench.compilation, &Compilation::recipeChanged, this, [this] {
+    channel.cancel();
+    followRecipe();
+  });
+  connect(&workbench.experiments, &Experiments::measuresChanged, this, &ProfileView::followRecipe);
   connect(&workbench.compilation, &Compilation::stateChanged, this, &ProfileView::updateActions);
   connect(&picked, &PickInStage::arrived, this, &View::invalidate);
-  connect(&workbench.selection, &Selection::pickChanged, this, &View::invalidate);
+  connect(&workbench.selection, &Selection::pickChanged, this, [this] {
+    staysAtTop = false;
+    invalidate();
+  });
   setProfile({});
 }
 
@@ -89,40 +95,33 @@ QToolBar *ProfileView::makeControls() {
   static_cast<QToolButton *>(bar->widgetForAction(startAction))
       ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   summary->setContentsMargins(8, 0, 8, 0);
+  summary->setObjectName("summary");
+  summary->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+  summary->setMinimumWidth(1);
   bar->addWidget(summary);
-  bar->addWidget(makeStretch());
+  kernelChoice = new KernelChoice(workbench, *bar);
   bar->addAction(exportAction);
   return bar;
 }
 
 SortedTable *ProfileView::makeTable() {
-  auto column = [this](const QString &title, int width, auto cell) {
-    return SortedTable::Column{title, width,
-                               [this, cell](int item) { return cell(result.kernels(item)); }};
+  using Own = KernelGroup::Side;
+  std::vector<SortedTable::Column> columns = KernelChoice::columnsFor(groups);
+  auto add = [&](const QString &title, int width, int decimals, auto number) {
+    columns.push_back({title, width, [this, decimals, number](int item) {
+                         return figure(number(groups[item].sides[0]), decimals);
+                       }});
   };
-  auto *list = new SortedTable(
-      {{tr("Order"), 4, [](int item) { return figure(true, item, 0); }},
-       column(tr("Kernel"), 0,
-              [](const Kernel &k) { return SortedTable::Cell{QString::fromStdString(k.name())}; }),
-       column(tr("Nodes"), 0, [](const Kernel &k) { return SortedTable::Cell{labelOf(k)}; }),
-       column(tr("Time (ms)"), 10, [](const Kernel &k) { return figure(true, k.ms(), 3); }),
-       column(
-           tr("Share (%)"), 9,
-           [this](const Kernel &k) { return figure(true, 100 * k.ms() / result.total_ms(), 1); }),
-       column(tr("GFLOP/s"), 9,
-              [](const Kernel &k) {
-                return figure(k.flops() > 0 && k.ms() > 0, k.flops() / k.ms() / 1e6, 1);
-              }),
-       column(tr("Moved (MB)"), 10,
-              [](const Kernel &k) { return figure(k.has_bytes(), k.bytes() / 1e6, 3); }),
-       column(tr("GB/s"), 8,
-              [](const Kernel &k) {
-                return figure(k.has_bytes() && k.ms() > 0, k.bytes() / k.ms() / 1e6, 1);
-              }),
-       column(tr("Calls"), 6, [](const Kernel &k) { return figure(true, k.calls(), 0); })});
+  add(tr("Time (ms)"), 9, 3, [](const Own &own) { return own.ms; });
+  add(tr("Share (%)"), 8, 1, [this](const Own &own) { return 100 * own.ms / result.total_ms(); });
+  add(tr("GFLOP/s"), 7, 1,
+      [](const Own &own) { return own.flops > 0 ? *own.flops / own.ms / 1e6 : NAN; });
+  add(tr("Moved (MB)"), 9, 3, [](const Own &own) { return own.bytes.value_or(NAN) / 1e6; });
+  add(tr("GB/s"), 6, 1, [](const Own &own) { return own.bytes.value_or(NAN) / own.ms / 1e6; });
+  add(tr("Calls"), 5, 0, [](const Own &own) { return own.calls; });
+  add(tr("Order"), 4, 0, [](const Own &own) { return own.kernels.front(); });
+  auto *list = new SortedTable(std::move(columns));
   list->sortByColumn(3, Qt::DescendingOrder);
-  list->header()->setSectionResizeMode(1, QHeaderView::Interactive);
-  list->setColumnWidth(1, 16 * fontMetrics().height());
   return list;
 }
 
@@ -131,18 +130,48 @@ void ProfileView::start() {
   records::ProfileRequest request;
   *request.mutable_recipe() = workbench.compilation.recipe();
   *request.mutable_inputs() = RunSettings::of(workbench.compilation).inputs;
-  channel.ask(request, [this](records::Profile &reply) { setProfile(std::move(reply)); });
+  channel.ask(request, [this, recipe = request.recipe()](records::Profile &reply) {
+    records::Measures found;
+    *found.mutable_profile() = std::move(reply);
+    workbench.experiments.record(recipe, found);
+  });
   if (result.runs() == 0)
-    placeholder->showMessage(tr("Profiling…"));
+    placeholder->showProgress(tr("Profiling…"));
   updateActions();
+}
+
+void ProfileView::followRecipe() {
+  const records::Measures *known = workbench.experiments.measuresOf(workbench.compilation.recipe());
+  const bool wasOutdated = std::exchange(isOutdated, !known || !known->has_profile());
+  if (!isOutdated && (wasOutdated || known->profile().total_ms() != result.total_ms()))
+    setProfile(known->profile());
+  else if (isOutdated && (!wasOutdated || (result.runs() == 0 && !channel.isBusy())))
+    setProfile(result);
+}
+
+void ProfileView::listKernels() {
+  table->setItems({});
+  groups = groupKernels(result, kernelChoice->grouping());
+  const std::vector<int> listed = kernelChoice->listed(groups);
+  table->setItems(listed);
+  double ms = 0, calls = 0;
+  for (int item : listed) {
+    ms += groups[item].sides[0].ms;
+    calls += groups[item].sides[0].calls;
+  }
+  totals->setText(tr("Rows: %L1  ·  calls: %L2  ·  %L3 ms  ·  %L4% of a run")
+                      .arg(listed.size())
+                      .arg(calls, 0, 'f', 0)
+                      .arg(ms, 0, 'f', 3)
+                      .arg(100 * ms / result.total_ms(), 0, 'f', 1));
+  invalidate();
 }
 
 void ProfileView::setProfile(records::Profile profile) {
   table->setItems({});
   result = std::move(profile);
-  std::vector<int> all(result.kernels_size());
-  std::iota(all.begin(), all.end(), 0);
-  table->setItems(std::move(all));
+  staysAtTop = true;
+  listKernels();
   timeline->reset();
   problem->hide();
 
@@ -153,7 +182,7 @@ void ProfileView::setProfile(records::Profile profile) {
     for (const std::string &node : kernel.nodes())
       heat[QString::fromStdString(node)] << kernel.ms() / kernel.nodes_size();
   }
-  Q_EMIT heatChanged(heat);
+  Q_EMIT heatChanged(isOutdated ? decltype(heat)() : heat);
 
   if (result.runs() == 0) {
     summary->clear();
@@ -165,7 +194,9 @@ void ProfileView::setProfile(records::Profile profile) {
       shapes << QString::fromStdString(
           shapeText({input.shape().data(), input.shape().data() + input.shape_size()}));
     shapes.removeDuplicates();
+    summary->setStyleSheet(isOutdated ? "color: " + Theme::colors().warning.name() : QString());
     summary->setText(
+        (isOutdated ? tr("Before your change:") + u' ' : QString()) +
         tr("%L1 ms a run, the mean of %L2  ·  %L3 kernels  ·  %L4 GFLOP/s  ·  inputs %5")
             .arg(result.total_ms(), 0, 'f', 3)
             .arg(result.runs())
@@ -185,14 +216,9 @@ void ProfileView::updateActions() {
   exportAction->setEnabled(result.runs() > 0);
 }
 
-void ProfileView::pick(int kernel) {
-  std::vector<int> ops;
-  for (const records::Profile::Ops &range : result.kernels(kernel).ops())
-    for (int op = range.first(); op <= range.last(); ++op)
-      ops.push_back(op);
-  workbench.selection.pickOpsOf(result.stage(), std::move(ops), this);
-  table->selectItem(kernel);
-  timeline->selectKernel(kernel);
+void ProfileView::pick(const std::vector<int> &kernels) {
+  kernelChoice->pick(result, kernels, this);
+  timeline->selectKernel(kernels.front());
 }
 
 /// The slowest of the picked calls and nests or, failing those, of the calls of a picked kernel.
@@ -214,7 +240,12 @@ int ProfileView::selectedKernel() {
 
 void ProfileView::refresh() {
   const int kernel = selectedKernel();
-  table->selectItem(kernel);
+  const auto group = std::ranges::find_if(groups, [&](const KernelGroup &each) {
+    return std::ranges::binary_search(each.sides[0].kernels, kernel);
+  });
+  table->selectItem(group == groups.end() ? -1 : static_cast<int>(group - groups.begin()));
+  if (staysAtTop)
+    table->scrollToTop();
   timeline->selectKernel(kernel);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler_core/records/KernelGroups.h"
 #include "compiler_core/records/Profile.pb.h"
 #include "views/frame/PickInStage.h"
 #include "views/frame/View.h"
@@ -12,6 +13,7 @@ class QToolBar;
 namespace stairwell {
 
 class Banner;
+class KernelChoice;
 class SortedTable;
 class Timeline;
 
@@ -38,18 +40,26 @@ private:
   SortedTable *makeTable();
   void start();
   void setProfile(records::Profile profile);
+  /// Shows the profile of the current recipe if there is one, and otherwise keeps the last.
+  void followRecipe();
+  void listKernels();
   void updateActions();
-  void pick(int kernel);
+  void pick(const std::vector<int> &kernels);
   int selectedKernel();
 
   Channel channel, saveChannel;
   PickInStage picked;
   records::Profile result;
+  std::vector<KernelGroup> groups;
+  bool isOutdated = false;
+  /// A new profile opens at its slowest kernel, whatever is selected.
+  bool staysAtTop = false;
+  KernelChoice *kernelChoice = nullptr;
   Timeline *timeline;
   SortedTable *table;
   Placeholder *placeholder;
   Banner *problem;
-  QLabel *summary;
+  QLabel *summary, *totals;
   QAction *startAction = nullptr, *stopAction = nullptr, *exportAction = nullptr;
 };
 

@@ -15,12 +15,13 @@ namespace {
 
 constexpr int margin = 8;
 
-} // namespace
-
+/// A function's name, or the first node of a loop nest.
 QString labelOf(const records::Profile::Kernel &kernel) {
-  QStringList nodes = toStringList(kernel.nodes());
-  return nodes.isEmpty() ? QString::fromStdString(kernel.name()) : nodes.join(", ");
+  return QString::fromStdString(kernel.ops_size() > 1 || kernel.nodes().empty() ? kernel.name()
+                                                                                : kernel.nodes(0));
 }
+
+} // namespace
 
 Timeline::Timeline(const records::Profile &profile) : profile(profile) {
   setFixedHeight(3 * fontMetrics().height() + 2 * margin);
@@ -30,6 +31,10 @@ Timeline::Timeline(const records::Profile &profile) : profile(profile) {
 void Timeline::reset() {
   const auto last = profile.events().rbegin();
   time.setLimits(0, profile.events().empty() ? 1 : last->start_ms() + last->ms(), 1e-4);
+  QStringList labels;
+  for (const records::Profile::Kernel &kernel : profile.kernels())
+    labels << labelOf(kernel);
+  shortener = NameShortener(labels);
   selectKernel(-1);
 }
 
@@ -60,6 +65,7 @@ bool Timeline::event(QEvent *event) {
   QString text;
   if (const records::Profile::Event *call = eventAt(help->pos()))
     text = labelOf(profile.kernels(call->kernel())) + '\n' +
+           toStringList(profile.kernels(call->kernel()).nodes()).join(", ") + '\n' +
            tr("%L1 ms, from %L2 ms").arg(call->ms(), 0, 'f', 3).arg(call->start_ms(), 0, 'f', 3);
   QToolTip::showText(help->globalPos(), plainToolTip(text), this);
   return true;
@@ -99,13 +105,14 @@ void Timeline::paintEvent(QPaintEvent *) {
     painter.fillRect(QRectF(box.left(), box.bottom() - 2, std::max(box.width() - 1, 1.0), 2),
                      Theme::category(kind));
     painter.setPen(Theme::colors().text);
-    if (box.width() > 3 * fontMetrics().height())
-      painter.drawText(box, Qt::AlignCenter | Qt::TextSingleLine,
-                       fontMetrics().elidedText(
-                           QString::fromStdString(kernel.ops_size() > 1 || kernel.nodes().empty()
-                                                      ? kernel.name()
-                                                      : kernel.nodes(0)),
-                           Qt::ElideRight, static_cast<int>(box.width()) - 8));
+    if (box.width() < 2 * fontMetrics().height())
+      continue;
+    // The op's name tells more than a piece of a word would.
+    QString label = shortener.wordsThatFit(labelOf(kernel), QFontMetricsF(font()), box.width() - 8);
+    if (const QString op = QString::fromStdString(kernel.op());
+        label.isEmpty() && fontMetrics().horizontalAdvance(op) < box.width() - 4)
+      label = op;
+    painter.drawText(box, Qt::AlignCenter | Qt::TextSingleLine, label);
   }
   painter.setPen(QPen(Theme::colors().selected, 2));
   painter.drawRects(marked);

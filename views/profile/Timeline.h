@@ -2,13 +2,11 @@
 
 #include "compiler_core/records/Profile.pb.h"
 #include "views/frame/Axis.h"
+#include "views/frame/NameShortener.h"
 
 #include <QWidget>
 
 namespace stairwell {
-
-/// A kernel's nodes, or its name if it has none.
-QString labelOf(const records::Profile::Kernel &kernel);
 
 /// The kernels of one run along a time axis. The wheel zooms, and dragging pans.
 class Timeline : public QWidget {
@@ -42,6 +40,7 @@ private:
 
   const records::Profile &profile;
   Axis time;
+  NameShortener shortener;
   int selected = -1;
   double pressX = 0, lastX = 0;
 };

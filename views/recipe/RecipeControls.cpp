@@ -58,7 +58,7 @@ RecipeControls::RecipeControls(Workbench &workbench, QWidget *window,
 }
 
 void RecipeControls::addTo(QToolBar &bar) {
-  bar.addWidget(presets);
+  presetsInBar = bar.addWidget(presets);
   entriesInBar = bar.addWidget(entries);
   bar.addAction(target);
   qobject_cast<QToolButton *>(bar.widgetForAction(target))
@@ -88,7 +88,10 @@ void RecipeControls::choosePreset(Preset preset) {
 void RecipeControls::chooseEntry(int index) {
   const records::Opened &opened = workbench.compilation.opened();
   records::Recipe recipe = workbench.compilation.recipe();
-  changeEntry(recipe, entryOf(recipe, opened), opened.entries(index));
+  records::Opened::Entry whole;
+  whole.set_function(wholeFile);
+  changeEntry(recipe, entryOf(recipe, opened),
+              index < opened.entries_size() ? opened.entries(index) : whole);
   workbench.compilation.change(recipe, tr("Choose Function"));
 }
 
@@ -152,8 +155,15 @@ void RecipeControls::update() {
         (isFirstOfPart || entry.function() == opened.signature().function()))
       entries->setCurrentIndex(entries->count() - 1);
   }
-  if (entriesInBar)
-    entriesInBar->setVisible(entries->count() > 1);
+  if (entries->count() > 1)
+    entries->addItem(tr("The whole file"));
+  if (compilation.recipe().function() == wholeFile)
+    entries->setCurrentIndex(entries->count() - 1);
+  if (!entriesInBar)
+    return;
+  entriesInBar->setVisible(entries->count() > 1);
+  presetsInBar->setVisible(isCompiled);
+  target->setVisible(isCompiled);
 }
 
 } // namespace stairwell

@@ -30,7 +30,7 @@ private:
   Workbench &workbench;
   std::function<QString()> workspaceFile;
   QComboBox *presets, *entries;
-  QAction *entriesInBar = nullptr, *target;
+  QAction *presetsInBar = nullptr, *entriesInBar = nullptr, *target;
 };
 
 } // namespace stairwell

@@ -11,10 +11,10 @@ Investigations::Investigations(RunController &runs, Compilation &compilation, Se
   connect(&compilation, &Compilation::fileChanged, this, [] { protectInputs("reference", {}); });
   runs.on<records::StageError>([&compilation](records::StageError &error) {
     std::map<std::string, Compilation::Verdict> verdicts = compilation.verdicts();
-    verdicts[error.stage()] = {error.failure().empty()
-                                   ? tr("error %L1").arg(error.largest_absolute_error(), 0, 'g', 2)
-                                   : tr("fails"),
-                               !error.agrees()};
+    verdicts[error.stage()] = {
+        !error.failure().empty() ? tr("fails")
+        : error.agrees()         ? tr("right")
+                                 : tr("off by %L1").arg(error.largest_absolute_error(), 0, 'g', 2)};
     compilation.setVerdicts(std::move(verdicts));
   });
 }
@@ -74,6 +74,16 @@ void Investigations::findBadNode(const QString &referenceValues) {
   });
 }
 
+/// Later stages are wrong too, through no fault of theirs.
+void Investigations::markCulprit(const records::Blame &blame) {
+  if (blame.index() >= std::ssize(compilation.stages()))
+    return;
+  std::map<std::string, Compilation::Verdict> verdicts = compilation.verdicts();
+  Compilation::Verdict &own = verdicts[compilation.stages()[blame.index()].key()];
+  own = {own.text.isEmpty() ? tr("wrong") : own.text, true};
+  compilation.setVerdicts(std::move(verdicts));
+}
+
 void Investigations::blame() {
   compilation.setVerdicts({});
   auto request = newRequest<records::BlameRequest>();
@@ -86,6 +96,7 @@ void Investigations::blame() {
                               : tr("No pass is found to blame, but no way of compiling gives the "
                                    "expected outputs: %1")
                                     .arg(QString::fromStdString(blame.symptom())));
+    markCulprit(blame);
     std::optional<Selection::Rewrite> rewrite;
     if (blame.rewrite() > 0)
       rewrite = {blame.rewrite(), blame.rewrites(), QString::fromStdString(blame.pattern())};
@@ -110,6 +121,7 @@ void Investigations::reduceInto(const QString &folder) {
   *request.mutable_fault() = newRequest<records::BlameRequest>();
   request.set_folder(folder.toStdString());
   ask(request, tr("Reducing…"), [this](records::Reduced &reply) {
+    markCulprit(reply.blame());
     Q_EMIT reduced(tr("%n ONNX op(s) still show the fault:", nullptr, reply.onnx_ops()) + " " +
                        QString::fromStdString(reply.file()),
                    QString::fromStdString(reply.command()));

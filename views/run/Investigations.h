@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler_core/records/Blame.pb.h"
 #include "views/frame/Selection.h"
 #include "views/run/RunController.h"
 
@@ -31,6 +32,7 @@ Q_SIGNALS:
               const QString &remark);
 
 private:
+  void markCulprit(const records::Blame &blame);
   template <typename Request>
   Request newRequest() const;
   /// Clears the status before `handle` is called.

@@ -71,7 +71,7 @@ RunView::RunView(Workbench &workbench)
   // A splitter would take the placeholder for one of its panes.
   auto *body = new QWidget;
   stack(body, {splitter});
-  placeholder = new Placeholder(body);
+  placeholder = cover(body);
   stack(this, {controls.widget(), fault, finding, body})->setStretchFactor(body, 1);
 
   Compilation &compilation = workbench.compilation;

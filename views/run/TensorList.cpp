@@ -1,6 +1,7 @@
 #include "views/run/TensorList.h"
 
 #include "views/frame/Controls.h"
+#include "views/frame/NameShortener.h"
 #include "views/frame/Text.h"
 #include "views/frame/Theme.h"
 
@@ -17,7 +18,7 @@ TensorList::TensorList() {
   setObjectName("run.tensors");
   makeFlat(this);
   setHeaderLabels({{}, tr("Tensor"), tr("Type"), {}});
-  setTextElideMode(Qt::ElideMiddle);
+  setItemDelegateForColumn(Name, new ShorteningDelegate(this));
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   connect(&Theme::instance(), &Theme::changed, this, &TensorList::colourRows);
   connect(this, &QTreeWidget::currentItemChanged, this, &TensorList::currentEntryChanged);
@@ -42,15 +43,17 @@ void TensorList::setEntries(TensorEntry::Role role, std::vector<TensorEntry> ent
     if (entry.comparison)
       remark = entry.comparison->agrees() ? tr("✓ agrees") : tr("✗ differs");
     auto *item =
-        new QTreeWidgetItem(this, {QStringList{tr("in"), tr("out"), tr("probe")}[entry.role], name,
-                                   entry.type, remark});
+        new QTreeWidgetItem(this, {QStringList{tr("input"), tr("output"), tr("probe")}[entry.role],
+                                   name, entry.type, remark});
     item->setToolTip(Name, plainToolTip(name));
     item->setToolTip(Type, plainToolTip(entry.type));
     item->setToolTip(Remark, plainToolTip(remark));
   }
   for (Column column : {RoleColumn, Name, Type})
-    setColumnWidth(column, std::min(sizeHintForColumn(column) + 10,
-                                    (column == Type ? 48 : 22) * fontMetrics().averageCharWidth()));
+    setColumnWidth(
+        column,
+        std::min(std::max(sizeHintForColumn(column), header()->sectionSizeHint(column)) + 10,
+                 (column == Type ? 48 : 22) * fontMetrics().averageCharWidth()));
   colourRows();
   choose(std::min(row, topLevelItemCount() - 1));
   quiet.unblock();

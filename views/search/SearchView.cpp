@@ -1,6 +1,7 @@
 #include "views/search/SearchView.h"
 
 #include "views/frame/Controls.h"
+#include "views/frame/NameShortener.h"
 #include "views/frame/Theme.h"
 #include "views/ir/FindBar.h"
 #include "views/pipeline/Steps.h"
@@ -12,13 +13,14 @@ namespace stairwell {
 SearchView::SearchView(Workbench &workbench)
     : View(workbench), channel(workbench.workers, Lane::Background),
       bar(new PatternBar(tr("Find in all stages"))), summary(makeDimLabel()),
-      results(new QTreeWidget), placeholder(new Placeholder(results)) {
+      results(new QTreeWidget), placeholder(cover(results)) {
   setWindowTitle(tr("Search"));
   summary->setIndent(8);
   bar->addWidget(summary);
   makeFlat(results);
-  results->setHeaderLabels({tr("Stage"), tr("Matches"), tr("First match")});
-  results->setColumnWidth(0, 16 * fontMetrics().height());
+  results->setHeaderLabels({tr("Stage"), tr("Matches"), tr("Change"), tr("First match")});
+  results->setColumnWidth(0, 20 * fontMetrics().height());
+  results->setItemDelegateForColumn(0, new ShorteningDelegate(results));
   stack(this, {bar, results});
 
   connect(bar, &PatternBar::returnPressed, this, &View::invalidate);
@@ -56,6 +58,8 @@ void SearchView::refresh() {
   QSignalBlocker quiet(results);
   results->clear();
   places.clear();
+  lastCount = 0;
+  firstStage.clear();
   summary->clear();
   records::FindRequest request = bar->request();
   if (request.pattern().empty())
@@ -63,27 +67,31 @@ void SearchView::refresh() {
                                     tr("Type an op, a type or a name, and press Enter."));
   for (const records::Stage &stage : workbench.compilation.stages())
     request.add_stages(stage.key());
-  placeholder->showMessage(tr("Searching…"));
+  placeholder->showProgress(tr("Searching…"));
   channel.send(request);
 }
 
 void SearchView::add(const records::Matches &matches) {
   const std::vector<records::Stage> &stages = workbench.compilation.stages();
   auto stage = std::ranges::find(stages, matches.stage(), &records::Stage::key);
-  if (matches.count() == 0 || stage == stages.end())
+  if (stage == stages.end())
+    return;
+  const int change = matches.count() - std::exchange(lastCount, matches.count());
+  if (matches.count() > 0) {
+    firstStage = firstStage.isEmpty() ? stageTitle(*stage) : firstStage;
+    summary->setText(tr("First in %1, last in %2").arg(firstStage, stageTitle(*stage)));
+  }
+  if (change == 0)
     return;
   placeholder->hide();
   places.emplace_back(stage->index(), matches.first());
   constexpr int longestExcerpt = 300;
   auto *item = new QTreeWidgetItem(
       results, {stageTitle(*stage), QLocale().toString(matches.count()),
+                (change < 0 ? u'−' : u'+') + QLocale().toString(std::abs(change)),
                 QString::fromStdString(matches.first_text()).simplified().left(longestExcerpt)});
-  item->setFont(2, Theme::codeFont());
-  if (!stage->changed() && stage->index() > 0)
-    for (int column = 0; column < results->columnCount(); ++column)
-      item->setForeground(column, Theme::colors().dimText);
-  summary->setText(
-      tr("First in %1, last in %2").arg(results->topLevelItem(0)->text(0), stageTitle(*stage)));
+  item->setForeground(2, change < 0 ? Theme::colors().removed : Theme::colors().added);
+  item->setFont(3, Theme::codeFont());
 }
 
 } // namespace stairwell

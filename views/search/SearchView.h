@@ -36,6 +36,9 @@ private:
   Placeholder *placeholder;
   /// Of each row.
   std::vector<std::pair<int, records::Span>> places;
+  /// A stage is listed if it has another number of matches than the one before.
+  int lastCount = 0;
+  QString firstStage;
 };
 
 } // namespace stairwell

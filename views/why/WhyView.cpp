@@ -21,8 +21,7 @@ QString link(const QString &target, const std::string &text) {
 
 WhyView::WhyView(Workbench &workbench)
     : View(workbench), channel(workbench.workers, Lane::Background), subject(makeLabel()),
-      kinds(new QComboBox), words(new QLineEdit), text(new QTextBrowser),
-      placeholder(new Placeholder(text)) {
+      kinds(new QComboBox), words(new QLineEdit), text(new QTextBrowser), placeholder(cover(text)) {
   setWindowTitle(tr("Why"));
   subject->setIndent(6);
   subject->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
@@ -82,7 +81,7 @@ void WhyView::refresh() {
   subject->setText(selection.pick().isEmpty()  ? QString::fromStdString(selection.stage()->pass())
                    : selection.nodes().empty() ? tr("The selected ops")
                                                : selection.nodes().join(", "));
-  placeholder->showMessage(tr("Asking the passes…"));
+  placeholder->showProgress(tr("Asking the passes…"));
   records::RemarksRequest request;
   *request.mutable_about() = selection.lineageRequest(keys);
   channel.ask(request, [this](records::Remarks &found) {
@@ -131,7 +130,8 @@ QString WhyView::htmlOf(const records::Remark &remark, int index) const {
   for (int node = 0; node < remark.nodes_size() && nodes.size() < mostNodes; ++node)
     if (!workbench.selection.nodes().contains(QString::fromStdString(remark.nodes(node))))
       nodes << link(u"node:%1/%2"_qs.arg(index).arg(node), remark.nodes(node));
-  return u"<tr><td style='white-space:nowrap'>%1</td><td style='color:%2'>%3</td>"
+  return u"<tr><td style='white-space:nowrap'>%1</td><td style='white-space:nowrap; "
+         u"color:%2'>%3</td>"
          "<td width='100%'>%4 %5</td></tr>"_qs.arg(link(u"stage:%1"_qs.arg(index), remark.pass()),
                                                    color.name(), kind.toHtmlEscaped(),
                                                    escaped(remark.message()), nodes.join(u" · "));

@@ -22,6 +22,19 @@ void offerPipelineOfFile(const records::Opened &opened, Observer &observer) {
          " are unknown here, and left out: " + llvm::join(opened.unknown_passes(), ", "));
 }
 
+llvm::json::Object toJson(const records::Stage &stage) {
+  llvm::json::Object row{{"index", stage.index()},
+                         {"pass", stage.pass()},
+                         {"changed", stage.changed()},
+                         {"ops", stage.ops()},
+                         {"seconds", stage.seconds()}};
+  for (auto [name, value] :
+       {std::pair("phase", stage.phase()), {"scope", stage.scope()}, {"options", stage.options()}})
+    if (!value.empty())
+      row[name] = value;
+  return row;
+}
+
 class Passes : public Command {
 public:
   llvm::Error run(Invocation &invocation) override {
@@ -39,15 +52,12 @@ public:
                                         "ms");
     for (const records::Stage &stage : stages) {
       if (invocation.json)
-        rows.push_back(llvm::json::Object{{"index", stage.index()},
-                                          {"pass", stage.pass()},
-                                          {"changed", stage.changed()},
-                                          {"ops", stage.ops()},
-                                          {"seconds", stage.seconds()}});
+        rows.push_back(toJson(stage));
       else if (isLog)
-        invocation.out() << llvm::formatv("{0,5}  {1,-50} {2,-9}  {3}\n", stage.index(),
-                                          stage.pass(), stage.changed() ? "" : "no change",
-                                          stage.summary());
+        invocation.out() << llvm::formatv(
+            "{0,5}  {1,-50} {2,-9}  {3}{4}\n", stage.index(), stage.pass(),
+            stage.changed() ? "" : "no change", stage.summary(),
+            stage.options().empty() ? "" : " {" + stage.options() + "}");
       else
         invocation.out() << llvm::formatv("{0,5}  {1,-34} {2,8} {3,9:f1}{4}\n", stage.index(),
                                           stage.pass(), stage.ops(), 1000 * stage.seconds(),

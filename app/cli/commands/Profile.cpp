@@ -1,5 +1,6 @@
 #include "app/cli/Command.h"
 #include "app/cli/Invocation.h"
+#include "app/cli/KernelOutput.h"
 #include "compiler_core/records/TensorValues.h"
 #include "compiler_core/session/Profiling.h"
 
@@ -9,21 +10,15 @@
 namespace stairwell {
 namespace {
 
-using Kernel = records::Profile::Kernel;
-
-void printRow(llvm::raw_ostream &out, const Kernel &kernel, double totalMs) {
-  auto column = [](bool isKnown, double number) {
-    return isKnown ? llvm::formatv("{0:f2}", number).str() : "-";
+void printRow(llvm::raw_ostream &out, const KernelGroup &group, double totalMs) {
+  const KernelGroup::Side &own = group.sides[0];
+  auto column = [](std::optional<double> number, double unit) {
+    return number && unit > 0 ? llvm::formatv("{0:f2}", *number / unit).str() : "-";
   };
-  out << llvm::formatv(
-      "{0,9:f3} {1,6:f1} {2,8} {3,8} {4,7}  {5}", kernel.ms(), 100 * kernel.ms() / totalMs,
-      column(kernel.flops() > 0 && kernel.ms() > 0, kernel.flops() / kernel.ms() / 1e6),
-      column(kernel.has_bytes(), kernel.bytes() / 1e6),
-      column(kernel.has_bytes() && kernel.ms() > 0, kernel.bytes() / kernel.ms() / 1e6),
-      kernel.name());
-  if (!kernel.nodes().empty())
-    out << "  " << llvm::join(kernel.nodes(), ", ");
-  out << '\n';
+  out << llvm::formatv("{0,9:f3} {1,6:f1} {2,8} {3,8} {4,7} {5,6:f0}  {6}\n", own.ms,
+                       100 * own.ms / totalMs, column(own.flops, own.flops > 0 ? own.ms * 1e6 : 0),
+                       column(own.bytes, 1e6), column(own.bytes, own.ms * 1e6), own.calls,
+                       labelOf(group));
 }
 
 class Profile : public Command {
@@ -32,6 +27,7 @@ public:
     options.add("--runs", runs, "Timed runs after the warm-up (default: about a second's worth)");
     options.add("--sort", order, "The order of the table (default: time)");
     options.allowOnly({"time", "program"});
+    addGrouping(options, grouping);
     options.add("-o,--output", trace, "A Chrome trace (.json) of the last run");
   }
 
@@ -47,26 +43,31 @@ public:
       if (llvm::Error error = saveChromeTrace(*result, trace))
         return error;
 
-    std::vector<Kernel> kernels(result->kernels().begin(), result->kernels().end());
+    std::vector<KernelGroup> groups = groupKernels(*result, groupingNamed(grouping));
     if (invocation.json) {
-      llvm::json::Array rows;
-      for (const Kernel &kernel : kernels)
+      llvm::json::Array rows, sums;
+      for (const records::Profile::Kernel &kernel : result->kernels())
         rows.push_back(toJson(kernel));
+      for (const KernelGroup &group : groups)
+        sums.push_back(llvm::json::Object{{"name", group.name},
+                                          {"ms", group.sides[0].ms},
+                                          {"kernels", jsonArray(group.sides[0].kernels)}});
       invocation.print(llvm::json::Object{{"kernels", std::move(rows)},
+                                          {"groups", std::move(sums)},
                                           {"total_ms", result->total_ms()},
                                           {"runs", result->runs()}});
       return llvm::Error::success();
     }
     if (order == "time")
-      std::ranges::sort(kernels, std::greater{}, &Kernel::ms);
+      std::ranges::sort(groups, std::greater{}, [](auto &group) { return group.sides[0].ms; });
     for (const records::TensorSpec &input : result->inputs())
       invocation.out() << "input " << input.name() << ": "
                        << shapeText(
                               {input.shape().data(), input.shape().data() + input.shape_size()})
                        << '\n';
-    invocation.out() << "       ms      %  GFLOP/s       MB    GB/s  kernel, nodes\n";
-    for (const Kernel &kernel : kernels)
-      printRow(invocation.out(), kernel, result->total_ms());
+    invocation.out() << "       ms      %  GFLOP/s       MB    GB/s  calls  name, shapes, nodes\n";
+    for (const KernelGroup &group : groups)
+      printRow(invocation.out(), group, result->total_ms());
     invocation.out() << llvm::formatv("{0,9:f3} ms for a whole run, the mean of {1}\n",
                                       result->total_ms(), result->runs());
     return llvm::Error::success();
@@ -75,6 +76,7 @@ public:
 private:
   int runs = 0;
   std::string order = "time";
+  std::string grouping = "call";
   std::string trace;
 };
 

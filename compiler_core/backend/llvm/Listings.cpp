@@ -7,6 +7,7 @@
 #include "llvm/IR/AssemblyAnnotationWriter.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/MC/MCAsmInfo.h"
 #include "llvm/Support/FormattedStream.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -95,8 +96,10 @@ Listing LlvmProgram::ir() const {
 
 Expected<Listing> LlvmProgram::assembly() const {
   Listing listing;
-  auto code = emitMachineCode(*CloneModule(*llvmModule), *createTargetMachine(machine),
-                              CodeGenFileType::AssemblyFile,
+  auto generator = createTargetMachine(machine);
+  // Comments say where loops are, and far to the right nobody would see them.
+  const_cast<MCAsmInfo *>(generator->getMCAsmInfo())->setCommentColumn(8);
+  auto code = emitMachineCode(*CloneModule(*llvmModule), *generator, CodeGenFileType::AssemblyFile,
                               [&](const auto &remark) { addRemark(remark, listing.remarks); });
   if (!code)
     return code.takeError();
@@ -114,6 +117,9 @@ Expected<Listing> LlvmProgram::assembly() const {
     if (tracked && (inDebugSection || word == ".loc" || word == ".file" || isDebugLabel(line)))
       continue;
     bool isInstruction = line.starts_with("\t") && !word.empty() && isAlpha(word.front());
+    // What x86 says beside a multiply-add only repeats it, at twice the length.
+    if (word.starts_with("vfm") || word.starts_with("vfnm"))
+      line = line.contains("-byte ") ? line : line.split(" #").first;
     listing.text.append(line).push_back('\n');
     listing.origins.push_back(isInstruction ? origin : 0);
   }

@@ -34,8 +34,11 @@ std::optional<DumpHeader> parseTitle(StringRef title) {
 
   pass = pass.split(" ***").first.split(" //-----").first.trim();
   header.failed = pass.contains(" Failed");
+  if (size_t open = pass.find('{'), close = pass.rfind('}');
+      open < close && close != StringRef::npos)
+    header.options = pass.slice(open + 1, close).trim().str();
   if (pass.ends_with(")") && pass.contains(" (") && !pass.ends_with(" ()"))
-    header.pass = pass.rsplit(" (").second.drop_back().str();
+    header.pass = pass.rsplit(" (").second.drop_back().split('{').first.str();
   else if (pass.contains(": "))
     header.pass = pass.split(": ").second.split('{').first.trim().str();
   else

@@ -17,6 +17,8 @@ struct DumpHeader {
   std::string pass;
   /// Given only when the whole module was printed for a pass that ran on a part of it.
   std::string scope;
+  /// Newer headers have them: `canonicalize{top-down=true}`.
+  std::string options;
   bool before = false;
   bool failed = false;
   /// The whole line, in the log.

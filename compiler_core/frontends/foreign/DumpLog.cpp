@@ -1,6 +1,7 @@
 #include "compiler_core/frontends/foreign/DumpLog.h"
 
 #include "compiler_core/frontends/foreign/Namesakes.h"
+#include "compiler_core/frontends/foreign/Phases.h"
 #include "compiler_core/support/errors/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -128,19 +129,22 @@ void DumpLog::listStages(bool isTree) {
     previous = &header;
 
     RecordedStage stage{.scope = scope, .changed = changed, .failed = header.failed};
-    if (!header.before)
-      stage.pass = header.pass;
-    else if (cause && cause->before)
-      stage.pass = cause->pass;
-    else if (!changed)
+    if (const DumpHeader *own = !header.before           ? &header
+                                : cause && cause->before ? cause
+                                                         : nullptr) {
+      stage.pass = own->pass;
+      stage.options = own->options;
+    } else if (!changed) {
       continue;
-    else if (cause)
+    } else if (cause) {
       stage.pass = "before-" + header.pass;
+    }
     allStages.push_back(std::move(stage));
     dumps.push_back(dump);
   }
   if (previous && previous->before)
     lastPassBefore = previous->pass;
+  findPhases(allStages);
 }
 
 std::string DumpLog::text(size_t stage) const {

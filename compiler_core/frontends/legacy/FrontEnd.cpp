@@ -20,6 +20,7 @@ struct LegacyFrontEnd : FrontEnd {
   bool hasWorkIn(const Survey &survey) const override { return survey.hasAnyOf({"lmhlo"}); }
 
   void addPasses(PipelineBuilder &passes) const override {
+    passes.beginPhase("loops");
     passes.add("lhlo-legalize-to-parallel-loops");
     passes.add("canonicalize", PipelineBuilder::O0);
     passes.add("lhlo-scalarize-reducers");

@@ -13,11 +13,13 @@ void reduceToLoopNests(PipelineBuilder &passes) {
 }
 
 void planKernels(PipelineBuilder &passes) {
+  passes.beginPhase("kernels");
   for (llvm::StringRef pass : {"linalg-to-kernels", "choose-schedules", "pack-operands"})
     passes.add(pass, O3);
 }
 
 void lowerToLoops(PipelineBuilder &passes) {
+  passes.beginPhase("loops");
   passes.add("canonicalize");
   passes.add("one-shot-bufferize{bufferize-function-boundaries=true "
              "function-boundary-type-conversion=identity-layout-map "

@@ -1,12 +1,48 @@
 #include "compiler_core/frontends/FrontEnd.h"
 #include "compiler_core/frontends/mlir/MlirFile.h"
+#include "compiler_core/records/RecipeEdits.h"
 #include "compiler_core/support/errors/Files.h"
 #include "compiler_core/support/ir/Blobs.h"
+
+#include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;
 
 namespace stairwell {
 namespace {
+
+/// Another name would make it another function.
+bool isRepeatedDeclaration(Operation *op, const SymbolTable &taken) {
+  auto function = dyn_cast<FunctionOpInterface>(op);
+  auto first = function ? taken.lookup<FunctionOpInterface>(function.getName()) : nullptr;
+  return first && first.isExternal() && function.isExternal() &&
+         first.getFunctionType() == function.getFunctionType();
+}
+
+/// One module with the ops of every part. A lit file has parts that are meant to be wrong.
+OwningOpRef<ModuleOp> parseAllParts(const MlirFile &file, MLIRContext &context) {
+  OwningOpRef<ModuleOp> whole;
+  for (auto [index, part] : llvm::enumerate(file.parts())) {
+    OwningOpRef<ModuleOp> module;
+    std::string reason;
+    if (DiagnosticCollector diagnostics(context); !(module = file.parse(context, index)))
+      reason = toText(toDiagnostics(diagnostics.takeError("it cannot be parsed")).front());
+    if (!module) {
+      emitWarning(UnknownLoc::get(&context)) << "part " << index << " is left out: " << reason;
+    } else if (!whole) {
+      whole = std::move(module);
+    } else {
+      SymbolTable taken(*whole), own(*module);
+      for (auto symbol : llvm::to_vector(module->getOps<SymbolOpInterface>()))
+        if (taken.lookup(symbol.getNameAttr()) && !isRepeatedDeclaration(symbol, taken))
+          (void)own.renameToUnique(symbol, {&taken});
+      for (Operation &op : llvm::make_early_inc_range(module->getOps()))
+        if (!isRepeatedDeclaration(&op, taken))
+          op.moveBefore(whole->getBody(), whole->getBody()->end());
+    }
+  }
+  return whole;
+}
 
 /// Text and bytecode in any dialect. Other front ends lower what it holds.
 struct MlirFrontEnd : FrontEnd {
@@ -19,8 +55,10 @@ struct MlirFrontEnd : FrontEnd {
     llvm::Expected<MlirFile> file = MlirFile::read(recipe.file());
     if (!file)
       return file.takeError();
-    llvm::Expected<size_t> part =
-        recipe.has_part() ? llvm::Expected<size_t>(recipe.part()) : file->partOf(recipe.function());
+    const bool isWhole = recipe.function() == wholeFile;
+    llvm::Expected<size_t> part = isWhole             ? llvm::Expected<size_t>(0)
+                                  : recipe.has_part() ? llvm::Expected<size_t>(recipe.part())
+                                                      : file->partOf(recipe.function());
     if (!part)
       return part.takeError();
     if (*part >= file->parts().size())
@@ -28,7 +66,9 @@ struct MlirFrontEnd : FrontEnd {
                       file->parts().size(), recipe.part());
 
     std::string savedPipeline;
-    source.module.reset(file->parse(source.module.context(), *part, &savedPipeline));
+    source.module.reset(isWhole && file->parts().size() > 1
+                            ? parseAllParts(*file, source.module.context())
+                            : file->parse(source.module.context(), *part, &savedPipeline));
     if (!source.module.get())
       return diagnostics.takeError(recipe.file() + " cannot be parsed");
     outlineLargeConstants(source.module.get());
@@ -36,8 +76,9 @@ struct MlirFrontEnd : FrontEnd {
     source.opened.set_format(records::Opened::MLIR);
     source.opened.set_part(*part);
     for (auto [index, other] : llvm::enumerate(file->parts())) {
-      for (const std::string &function :
-           index == *part ? entryFunctions(source.module.get()) : other.functions) {
+      for (const std::string &function : index == *part && (!isWhole || file->parts().size() == 1)
+                                             ? entryFunctions(source.module.get())
+                                             : other.functions) {
         records::Opened::Entry &entry = *source.opened.add_entries();
         entry.set_part(index);
         entry.set_function(function);

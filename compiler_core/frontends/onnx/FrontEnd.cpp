@@ -29,11 +29,13 @@ void prepareForFusion(PipelineBuilder &passes) {
 }
 
 void planKernels(PipelineBuilder &passes) {
+  passes.beginPhase("kernels");
   for (StringRef pass : {"onnx-fuse", "choose-schedules", "onnx-pack-weights", "cse"})
     passes.add(pass, O3);
 }
 
 void lowerToLoops(PipelineBuilder &passes) {
+  passes.beginPhase("loops");
   passes.add("convert-onnx-to-krnl");
   passes.add("canonicalize", O0);
 }

@@ -61,6 +61,7 @@ public:
       spot.x = layout->xOf(std::to_string(index));
       left = std::min(left, spot.x - spot.axis);
     }
+    pushApart();
     for (Spot &spot : spots) {
       spot.x -= left;
       level.whole.width = std::max(level.whole.width, spot.x - spot.axis + spot.width);
@@ -94,6 +95,18 @@ private:
         path.push_back(spot);
       }
     }
+  }
+
+  /// dot may draw a part that nothing joins to the others in another rank, and so over them.
+  void pushApart() {
+    constexpr float leastGap = 12;
+    auto order = llvm::to_vector(llvm::make_pointer_range(spots));
+    std::ranges::sort(order, {},
+                      [](const Spot *spot) { return std::tuple(spot->rank, spot->x, spot); });
+    for (auto [before, spot] : llvm::zip(order, llvm::drop_begin(order)))
+      if (before->rank == spot->rank)
+        spot->x =
+            std::max(spot->x, before->x - before->axis + before->width + leastGap + spot->axis);
   }
 
   bool isItem(int spot) const { return spot < std::ssize(level.items); }

@@ -70,11 +70,8 @@ llvm::StringMap<void *> Timers::functions() {
           {stopName, reinterpret_cast<void *>(&stop)}};
 }
 
-Timers::Timers(size_t count) : sums(count) { current = this; }
-
-Timers::~Timers() { current = nullptr; }
-
 void Timers::beginRun() {
+  current = this;
   log.clear();
   runStart = Clock::now();
 }

@@ -11,7 +11,7 @@ namespace stairwell {
 /// The calls, loop nests and copies in which a function spends its time, in order.
 std::vector<mlir::Operation *> timedOps(mlir::func::FuncOp function);
 
-/// Collects the times of the generated code that this thread runs while it lives.
+/// Collects the times of the generated code that this thread runs.
 class Timers {
 public:
   using Clock = std::chrono::steady_clock;
@@ -30,12 +30,9 @@ public:
   static void insert(mlir::ModuleOp module, llvm::ArrayRef<mlir::Operation *> ops);
   static llvm::StringMap<void *> functions();
 
-  explicit Timers(size_t count);
-  Timers(const Timers &) = delete;
-  Timers &operator=(const Timers &) = delete;
-  ~Timers();
+  explicit Timers(size_t count) : sums(count) {}
 
-  /// Forgets the events, but not the totals.
+  /// Must come before each run. It forgets the events, but not the totals.
   void beginRun();
   void clearTotals() { std::ranges::fill(sums, Total()); }
   const std::vector<Total> &totals() const { return sums; }

@@ -66,6 +66,8 @@ records::StageText indexOps(std::string text, const OpIds &ids,
     if (first < 0)
       continue;
     std::fill_n(record.mutable_line_ops()->begin() + first, last - first + 1, id);
+    if (op->hasTrait<OpTrait::ConstantLike>() || op->getName().getStringRef().ends_with(".global"))
+      record.add_constant_lines(first);
     if (auto function = dyn_cast<FunctionOpInterface>(op); function && !function.isExternal())
       addFunction(record, function.getName(), first, last);
   }
@@ -111,7 +113,7 @@ records::StageText indexLines(std::string text) {
     record.add_last_lines(ends[index]);
     StringRef start = line.ltrim();
     if (start.starts_with("define ") || start.split(' ').first.ends_with("func")) {
-      StringRef name = start.split('@').second.split('(').first.trim('"');
+      StringRef name = start.split('@').second.split('(').first.trim("\" {");
       addFunction(record, name, index, ends[index]);
     } else if (start.consume_front(".type") && start.consume_back("@function")) {
       addFunction(record, start.trim(" \t,\""), index, index);

@@ -84,8 +84,10 @@ DiagnosticCollector::DiagnosticCollector(MLIRContext &context, StringRef pass, S
         if (diagnostics.size() >= mostDiagnostics && llvm::any_of(diagnostics, isError))
           return;
         add(diagnostic);
+        // MLIR lists all its dialects when it lacks one, which would bury the message.
         for (const Diagnostic &note : diagnostic.getNotes())
-          add(note);
+          if (!note.str().starts_with("Available dialects"))
+            add(note);
       }) {}
 
 void DiagnosticCollector::add(const Diagnostic &diagnostic) {

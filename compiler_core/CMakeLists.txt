@@ -39,7 +39,7 @@ stairwell_layer(frontends/linalg USES frontends kernel/ir)
 stairwell_layer(frontends/foreign USES frontends)
 stairwell_layer(frontends/buffers USES frontends)
 
-stairwell_layer(stages USES frontends/mlir)
+stairwell_layer(stages USES frontends/mlir frontends/foreign)
 stairwell_layer(engine USES stages memory)
 stairwell_layer(queries USES stages memory LINK PkgConfig::Graphviz)
 list(TRANSFORM front_ends PREPEND frontends/)

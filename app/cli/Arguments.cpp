@@ -31,6 +31,9 @@ public:
   void add(const char *names, std::vector<std::string> &values, const char *help) override {
     last = app.add_option(names, values, help)->allow_extra_args(false);
   }
+  void addRest(const char *name, std::vector<std::string> &words, const char *help) override {
+    last = app.add_option(name, words, help);
+  }
   void add(const char *names, bool &value, const char *help) override {
     last = app.add_flag(names, value, help);
   }
@@ -81,7 +84,6 @@ void addRecipeOptions(SubcommandOptions &options, Arguments &arguments) {
   }
   options.add("--variant", arguments.variants,
               "Use this variant of the workspace; once for each file");
-  options.add("--json", arguments.json, "Print one JSON object");
   options.addEach("-O", "0|3", "-O0 for plain loops, -O3 (the default) for tuned code",
                   [&](StringRef level) {
                     recipe.set_level(level == "0" ? records::Recipe::O0 : records::Recipe::O3);
@@ -121,6 +123,16 @@ void addRecipeOptions(SubcommandOptions &options, Arguments &arguments) {
   options.add("--target", *recipe.mutable_triple(), "The triple to compile for");
   options.add("--load-pass-plugin", arguments.passPlugins, "Load passes from a shared library");
   options.add("--load-dialect-plugin", arguments.dialectPlugins, "Load dialects from one");
+}
+
+void addToolOptions(SubcommandOptions &options, ToolOptions &tool) {
+  options.add("--tool", tool.program, "A program like mlir-opt, whose passes run first");
+  options.addText("--tool-pipeline", "PASSES", "Its passes (default: those of the file's RUN line)",
+                  [&](std::string text) { tool.pipeline = std::move(text); });
+  options.add("--tool-arg", tool.arguments, "Another flag for it, as in --tool-arg=--flag=1");
+  options.add("--tool-timeout", tool.seconds, "The seconds that one of its passes may take");
+  options.add("--run-line", tool.followsRunLine, "Use the tool and passes of the file's RUN line");
+  options.add("--allow", tool.allowed, "Agree for good that files may start this program");
 }
 
 /// Also takes a fraction, such as 1/255.
@@ -220,7 +232,11 @@ std::variant<Arguments, ExitStatus> parseArguments(int argc, char **argv) {
       continue;
     arguments.command = entry->instantiate();
     arguments.command->addOptions(options);
+    options.add("--json", arguments.json, "Print one JSON object");
+    if (!arguments.command->takesFile())
+      continue;
     addRecipeOptions(options, arguments);
+    addToolOptions(options, arguments.tool);
     addInputOptions(options, *arguments.recipe.mutable_inputs());
     addImageOptions(options, *arguments.recipe.mutable_inputs());
   }

@@ -3,6 +3,7 @@
 #include "app/cli/Command.h"
 #include "compiler_core/records/Recipe.pb.h"
 
+#include "app/cli/ToolOptions.h"
 #include <optional>
 #include <variant>
 
@@ -18,6 +19,7 @@ struct Arguments {
   /// For each file in order, the variant of it to use; empty for its own recipe.
   std::vector<std::string> variants;
   std::optional<std::string> pipeline;
+  ToolOptions tool;
   bool namesLevel = false;
   std::vector<std::string> passPlugins;
   std::vector<std::string> dialectPlugins;

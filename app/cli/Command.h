@@ -23,6 +23,8 @@ public:
   virtual void add(const char *names, double &value, const char *help) = 0;
   /// May be repeated.
   virtual void add(const char *names, std::vector<std::string> &values, const char *help) = 0;
+  /// All the words that are left.
+  virtual void addRest(const char *name, std::vector<std::string> &words, const char *help) = 0;
   /// A flag.
   virtual void add(const char *names, bool &value, const char *help) = 0;
 
@@ -41,6 +43,15 @@ public:
   }
 };
 
+/// For options that do not go together. It makes the exit status 2.
+class UsageError : public llvm::ErrorInfo<UsageError, llvm::StringError> {
+public:
+  explicit UsageError(const llvm::Twine &message)
+      : ErrorInfo(message, llvm::inconvertibleErrorCode()) {}
+
+  static inline char ID; // NOLINT(readability-identifier-naming): llvm::ErrorInfo's name for it.
+};
+
 /// A subcommand of stairwell-cli. Each is one file, which ends in a `Commands::Add`.
 class Command {
 public:
@@ -49,6 +60,8 @@ public:
   /// Beyond the file and the options that every command has.
   virtual void addOptions(Options &) {}
 
+  /// Without one, it has none of the options of a recipe either.
+  virtual bool takesFile() const { return true; }
   /// Whether a second file follows the first.
   virtual bool takesSecondFile() const { return false; }
   /// An error is printed, and makes the exit status 1.

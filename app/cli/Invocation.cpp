@@ -2,6 +2,7 @@
 
 #include "compiler_core/support/errors/Files.h"
 
+#include "compiler_core/records/ToolSteps.h"
 #include <cmath>
 
 using namespace llvm;
@@ -20,19 +21,20 @@ Expected<records::Stage> Invocation::stageAfter(StringRef after, records::Opened
   std::vector<std::string> passes;
   records::Stage last;
   bool found = false;
+  int runs = 0;
   auto onOpened = [&](const records::Opened &opened) {
     if (result)
       *result = opened;
-    if (opened.format() != records::Opened::DUMPS)
-      steps = count_if(opened.pipeline().steps(), std::not_fn(&records::Step::disabled));
+    steps = indexOfLastStep(opened);
   };
   auto onStage = [&, pass = pass](const records::Stage &stage) {
     last = stage;
     passes.push_back(stage.pass());
+    runs += stage.pass() == pass;
     if (after.empty())
       found = stage.index() == steps;
     else
-      found = isIndex ? stage.index() == index : stage.pass() == pass && count(passes, pass) == run;
+      found = isIndex ? stage.index() == index : stage.pass() == pass && runs == run;
     return !found;
   };
   if (Error error = session.compile(recipe, onOpened, onStage))
@@ -50,7 +52,7 @@ Expected<records::Stage> Invocation::stageAfter(StringRef after, int rewrite) {
 
 Error Invocation::compileAll(records::Opened &opened, std::vector<records::Stage> &stages) {
   return session.compile(
-      recipe, [&](const records::Opened &found) { opened = found; },
+      recipe, [&](const records::Opened &found) { setPhases(opened = found, stages); },
       [&](const records::Stage &stage) {
         stages.push_back(stage);
         return true;

@@ -81,6 +81,8 @@ Expected<records::Workspace> workspaceOf(const Arguments &arguments, bool isSeco
   if (!isWorkspaceFile(given.file())) {
     if (!variant.empty())
       return badInput("{0} is no workspace, so it has no variants", given.file());
+    if (Error error = arguments.tool.applyTo(given))
+      return error;
     *workspace.mutable_recipe() = std::move(given);
     return workspace;
   }
@@ -113,6 +115,8 @@ Expected<records::Workspace> workspaceOf(const Arguments &arguments, bool isSeco
   given.clear_pipeline();
   recipe.MergeFrom(given);
   *recipe.mutable_inputs() = inputs;
+  if (Error error = arguments.tool.applyTo(recipe))
+    return error;
   return workspace;
 }
 

@@ -24,7 +24,7 @@ ExitStatus fail(ExitStatus status, llvm::Error error, Terminal &terminal, bool n
   if (needsJson)
     llvm::outs() << llvm::json::Value(llvm::json::Object{{"error", toText(diagnostics.front())}})
                  << '\n';
-  return status;
+  return diagnostics.front().is_crash() ? InternalFault : status;
 }
 
 ExitStatus runCommand(Arguments &arguments, llvm::StringRef store, Observer &supervisor) {
@@ -32,6 +32,8 @@ ExitStatus runCommand(Arguments &arguments, llvm::StringRef store, Observer &sup
   terminal.begin("loading the passes");
   registerCompiler();
   if (llvm::Error error = loadPlugins(arguments.passPlugins, arguments.dialectPlugins))
+    return fail(BadInput, std::move(error), terminal, arguments.json);
+  if (llvm::Error error = arguments.tool.agree())
     return fail(BadInput, std::move(error), terminal, arguments.json);
   if (arguments.pipeline)
     if (llvm::Error error =
@@ -52,9 +54,10 @@ ExitStatus runCommand(Arguments &arguments, llvm::StringRef store, Observer &sup
       return fail(BadInput, second.takeError(), terminal, arguments.json);
     invocation.secondRecipe = second->recipe();
   }
-  if (llvm::Error error = arguments.command->run(invocation))
-    return fail(BadInput, std::move(error), terminal,
-                arguments.json && !invocation.hasPrintedJson());
+  if (llvm::Error error = arguments.command->run(invocation)) {
+    const ExitStatus status = error.isA<UsageError>() ? WrongUsage : BadInput;
+    return fail(status, std::move(error), terminal, arguments.json && !invocation.hasPrintedJson());
+  }
   invocation.out().flush();
   if (std::error_code code = llvm::outs().error())
     return fail(BadInput, llvm::createFileError("standard output", code), terminal, false);

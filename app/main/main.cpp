@@ -15,6 +15,9 @@
 
 #include <fstream>
 
+#include "compiler_core/engine/tool/ToolPasses.h"
+#include "compiler_core/records/ToolSteps.h"
+#include "compiler_core/support/Consent.h"
 #include <QBuffer>
 #include <algorithm>
 
@@ -112,6 +115,8 @@ int main(int argc, char **argv) {
        {"node", MainWindow::tr("Select this ONNX node."), "NAME"},
        {"focus", MainWindow::tr("Narrow every view to the kernel of this ONNX node."), "NAME"},
        {"screenshot", MainWindow::tr("Save the window once it is filled, and exit."), "OUT.png"},
+       {"tool", MainWindow::tr("Run passes in this program, which is like mlir-opt."), "PROGRAM"},
+       {"tool-pipeline", MainWindow::tr("Its passes, in MLIR's pipeline syntax."), "PASSES"},
        {"load-pass-plugin", MainWindow::tr("Load an MLIR pass plugin."), "FILE"},
        {"load-dialect-plugin", MainWindow::tr("Load an MLIR dialect plugin."), "FILE"}});
   if (!parser.parse(QApplication::arguments()))
@@ -134,13 +139,26 @@ int main(int argc, char **argv) {
       plugins.push_back(plugin.toStdString());
     }
   protectInputs("plugins", plugins);
+  records::Recipe start;
+  if (parser.isSet("tool")) {
+    records::Tool &tool = *start.mutable_tool();
+    tool.set_program(findProgram(parser.value("tool").toStdString()));
+    if (tool.program().empty())
+      return fail(BadInput, MainWindow::tr("There is no program %1.").arg(parser.value("tool")));
+    workerOptions << QString::fromStdString("--tool=" + tool.program());
+    tool.set_follows_run_line(!parser.isSet("tool-pipeline"));
+    if (parser.isSet("tool-pipeline"))
+      useToolPasses(start, toolSteps(parser.value("tool-pipeline").toStdString()));
+  } else if (parser.isSet("tool-pipeline")) {
+    return fail(WrongUsage, MainWindow::tr("--tool-pipeline needs --tool."));
+  }
   // The document does so too, but not for a workspace that fails to open.
   if (parser.isSet("screenshot"))
     protectInputs("argument", {files.value(0).toStdString()});
 
   MainWindow window(QApplication::applicationFilePath(), workerOptions);
   window.show();
-  window.document().open(files.value(0));
+  window.document().openWith(files.value(0), start);
   window.goTo(parser.value("stage"), parser.value(parser.isSet("focus") ? "focus" : "node"),
               parser.value("rewrite").toInt(), parser.isSet("focus"));
   if (parser.isSet("screenshot"))

@@ -89,7 +89,8 @@ void CompileStatus::showOutcome() {
       showConflict(message);
     else
       fault.showMessage(message, tr("Try Again"), trigger("compile.resume"));
-    trigger("show.diagnostics")();
+    if (first.unagreed_program().empty())
+      trigger("show.diagnostics")();
   } else if (state == State::Cancelled) {
     fault.showMessage(compilation.activity().isEmpty()
                           ? tr("You cancelled the compile. The finished stages are kept.")
@@ -132,7 +133,8 @@ void CompileStatus::showSelection() {
   constexpr int mostNamed = 6;
   QString names = nodes.mid(0, mostNamed).join(", ");
   picked->setText(
-      nodes.empty() ? QString()
+      workbench.selection.isGuess() ? tr("The selection is a guess: these dumps have no locations")
+      : nodes.empty()               ? QString()
       : nodes.size() > mostNamed
           ? tr("From %1 and %2 more").arg(names, QString::number(nodes.size() - mostNamed))
           : tr("From %1").arg(names));

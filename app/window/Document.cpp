@@ -95,7 +95,7 @@ void Document::browse() {
                                        "All files (*)")));
 }
 
-void Document::open(const QString &path) {
+void Document::openWith(const QString &path, const records::Recipe &start) {
   if (path.isEmpty() || !mayClose())
     return;
   QString absolute = QDir::cleanPath(QFileInfo(path).absoluteFilePath());
@@ -104,6 +104,7 @@ void Document::open(const QString &path) {
       return;
   } else {
     records::Workspace fresh;
+    *fresh.mutable_recipe() = start;
     fresh.mutable_recipe()->set_file(absolute.toStdString());
     load(fresh, {});
   }

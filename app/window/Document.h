@@ -20,7 +20,9 @@ public:
   Document(Workbench &workbench, QWidget *window, EditPage &editPage, Banner &offer, Banner &fault);
 
   /// A model, MLIR, dumps or a workspace. It asks about unsaved work first.
-  void open(const QString &path);
+  void open(const QString &path) { openWith(path, {}); }
+  /// The same, with the tool and its passes of `start` for a file that is no workspace.
+  void openWith(const QString &path, const records::Recipe &start);
   void browse();
   bool saveAs(const QString &path);
   /// Whether all work is saved, or the user has agreed to lose it.

@@ -16,6 +16,8 @@
 #include "views/recipe/RecipeControls.h"
 #include "views/start/StartPage.h"
 
+#include "app/window/Recorder.h"
+#include "app/window/ToolWatch.h"
 #include <QApplication>
 #include <QCloseEvent>
 #include <QDir>
@@ -76,6 +78,9 @@ MainWindow::MainWindow(const QString &program, const QStringList &workerOptions)
   auto *recipeControls =
       new RecipeControls(shared, this, [this] { return openDocument->fileForScripts(); });
   new CompileStatus(shared, *statusBar(), *offer, *fault);
+  new ToolWatch(shared, this, *offer, *fault);
+  recorder = std::make_unique<Recorder>(
+      shared, this, QFileInfo(program).dir().filePath("stairwell-cli"), *openDocument, *fault);
   addApplicationCommands();
   addMenus(*this, shared.commands, *openDocument);
   toolBar = addMainToolBar(*this, shared.commands, *recipeControls, *focusControls);
@@ -98,6 +103,7 @@ MainWindow::~MainWindow() {
   shared.compilation.disconnect();
   shared.selection.disconnect();
   shared.focus.disconnect();
+  recorder.reset();
   openDocument.reset();
   qDeleteAll(findChildren<QDialog *>(Qt::FindDirectChildrenOnly));
   delete centralWidget();
@@ -152,7 +158,7 @@ void MainWindow::addApplicationCommands() {
   exportAction->setIcon(Theme::icon("export"));
   exportAction->setEnabled(false);
   connect(&shared.compilation, &Compilation::stagesChanged, this, [this, exportAction] {
-    exportAction->setEnabled(canChangePipeline(shared.compilation));
+    exportAction->setEnabled(shared.compilation.lastMlirStage() != nullptr);
   });
   commands.addSeparator(Menu::File);
   commands.add(Menu::File, "file.quit", tr("&Quit"), tr("Ctrl+Q"), this, [this] { close(); });

@@ -11,6 +11,7 @@ namespace stairwell {
 
 class Docks;
 class Document;
+class Recorder;
 class StartPage;
 
 class MainWindow : public QMainWindow {
@@ -51,6 +52,7 @@ private:
   WorkerPool pool;
   Workbench shared;
   std::unique_ptr<Document> openDocument;
+  std::unique_ptr<Recorder> recorder;
   QStackedWidget *pages;
   StartPage *startPage;
   Docks *docks;

@@ -1,13 +1,12 @@
 #include "app/worker/Handlers.h"
 
 #include "app/painter/PlanPainter.h"
-#include "compiler_core/engine/PassCatalog.h"
-#include "compiler_core/engine/Steps.h"
 #include "compiler_core/engine/edits/Attributes.h"
 #include "compiler_core/records/Diff.pb.h"
 #include "compiler_core/records/Edit.pb.h"
 #include "compiler_core/records/Export.pb.h"
 #include "compiler_core/records/Graph.pb.h"
+#include "compiler_core/records/PassCatalog.pb.h"
 #include "compiler_core/records/Replies.h"
 #include "compiler_core/records/Rewrites.pb.h"
 #include "compiler_core/records/Run.pb.h"
@@ -86,8 +85,8 @@ llvm::Error handleRequest(const google::protobuf::Any &body, Session &session, S
   dispatch.on<RemarksRequest>([&](auto &request) { return session.remarks(request); });
   dispatch.on<PatternHistoryRequest>([&](auto &request) { return session.patterns(request); });
   dispatch.on<LineageRequest>([&](auto &request) { return session.trace(request); });
-  dispatch.on<PassCatalogRequest>([&](auto &) { return makePassCatalog(); });
-  dispatch.on<ParsePipelineRequest>([&](auto &request) { return parsePipeline(request.text()); });
+  dispatch.on<PassCatalogRequest>([&](auto &request) { return session.passes(request); });
+  dispatch.on<ParsePipelineRequest>([&](auto &request) { return session.parse(request); });
   dispatch.on<GraphRequest>([&](auto &request) { return session.graph(request); });
   dispatch.on<OpDetailsRequest>([&](auto &request) { return session.details(request); });
   dispatch.on<SaveTensorRequest>(

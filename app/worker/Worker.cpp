@@ -11,6 +11,7 @@
 #include "compiler_core/support/errors/MemoryLimit.h"
 #include "compiler_core/support/ir/Diagnostics.h"
 
+#include "compiler_core/support/Consent.h"
 #include <csignal>
 #include <cstdio>
 #include <malloc.h>
@@ -83,7 +84,7 @@ private:
   bool hasDroppedBody = false;
 };
 
-llvm::Error loadNamedPlugins(std::span<const std::string> arguments) {
+llvm::Error takeOptions(std::span<const std::string> arguments) {
   std::vector<std::string> passPlugins;
   std::vector<std::string> dialectPlugins;
   for (llvm::StringRef argument : arguments) {
@@ -91,6 +92,8 @@ llvm::Error loadNamedPlugins(std::span<const std::string> arguments) {
       passPlugins.push_back(argument.str());
     else if (argument.consume_front("--load-dialect-plugin="))
       dialectPlugins.push_back(argument.str());
+    else if (argument.consume_front("--tool="))
+      agreeForNow(argument.str());
   }
   return loadPlugins(passPlugins, dialectPlugins);
 }
@@ -106,7 +109,7 @@ int runWorker(std::span<const std::string> arguments) {
   });
   Connection connection;
   registerCompiler();
-  std::vector<records::Diagnostic> pluginErrors = toDiagnostics(loadNamedPlugins(arguments));
+  std::vector<records::Diagnostic> pluginErrors = toDiagnostics(takeOptions(arguments));
 
   std::optional<Session> session;
   std::string store;

@@ -5,7 +5,6 @@
 #include "compiler_core/frontends/legacy/released/ReleasedWeights.h"
 #include "compiler_core/frontends/mlir/MlirFile.h"
 #include "compiler_core/records/RecipeEdits.h"
-#include "compiler_core/stages/LineageQuery.h"
 #include "compiler_core/stages/text/StagePrinter.h"
 #include "compiler_core/support/errors/Files.h"
 #include "compiler_core/support/ir/Blobs.h"
@@ -13,6 +12,7 @@
 #include "compiler_core/support/ir/NodeNames.h"
 #include "compiler_core/support/ir/Weights.h"
 
+#include "compiler_core/stages/TextOrigins.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Verifier.h"
 #include "llvm/Support/xxhash.h"

@@ -7,6 +7,7 @@
 #include "compiler_core/frontends/mlir/MlirFile.h"
 #include "compiler_core/loops/ir/Target.h"
 #include "compiler_core/records/RecipeEdits.h"
+#include "compiler_core/support/errors/Files.h"
 #include "compiler_core/support/ir/Blobs.h"
 
 using namespace mlir;
@@ -95,6 +96,17 @@ llvm::Expected<Source> openSource(const records::Recipe &recipe, Observer &obser
       observer.onDiagnostic(diagnostic);
   }
   return source;
+}
+
+llvm::Error takeOver(const records::Recipe &recipe, Source &source) {
+  Operation *unknown = nullptr;
+  source.module.get()->walk([&](Operation *op) { unknown = op->isRegistered() ? unknown : op; });
+  if (unknown)
+    return badInput("Stairwell has no op '{0}'", unknown->getName().getStringRef());
+  if (entryFunctions(source.module.get()).empty())
+    return badInput("there is no function in it");
+  outlineLargeConstants(source.module.get());
+  return prepare(recipe, source);
 }
 
 void inferOutputShapes(Source &source) {

@@ -5,7 +5,9 @@
 #include "compiler_core/engine/Opening.h"
 #include "compiler_core/engine/PassCatalog.h"
 #include "compiler_core/engine/Steps.h"
+#include "compiler_core/support/errors/Files.h"
 #include "compiler_core/support/errors/Stopwatch.h"
+#include "compiler_core/support/ir/Diagnostics.h"
 
 using namespace mlir;
 
@@ -65,6 +67,25 @@ llvm::Error OwnEngine::open(const records::Recipe &recipe, records::StoredStage 
   return keepModule(made, records::Origins(), observer);
 }
 
+llvm::Error OwnEngine::takeOverFrom(const records::StoredStage &before, records::StoredStage &made,
+                                    Observer &observer) {
+  observer.begin("reading the tool's result");
+  Stopwatch watch;
+  llvm::Expected<OwnedModule> parsed = reader.read(before.stage().key());
+  if (!parsed)
+    return badInput("{0}", toDiagnostics(parsed.takeError()).front().message());
+  Source source{.module = std::move(*parsed)};
+  OriginTags ownTags(source.module.get());
+  if (llvm::Error error = takeOver(store.recipeOf(before), source))
+    return error;
+  const records::Origins origins = ownTags.collect();
+  made.mutable_stage()->set_seconds(watch.seconds());
+  inferOutputShapes(source);
+  *made.mutable_opened() = std::move(source.opened);
+  hold(std::move(source.module));
+  return keepModule(made, origins, observer);
+}
+
 llvm::Error OwnEngine::changeModule(const records::Step &step, const records::StoredStage &before,
                                     records::StoredStage &made, Observer &observer) {
   if (llvm::Error error = moduleOf(before).takeError())
@@ -81,7 +102,7 @@ llvm::Error OwnEngine::changeModule(const records::Step &step, const records::St
   stage.set_seconds(watch.seconds());
   if (step.has_pass())
     *made.mutable_step() = step;
-  if (tags->moduleChanged() || before.stage().kind() != records::Stage::MLIR)
+  if (tags->moduleChanged())
     return keepModule(made, std::exchange(tags, std::nullopt)->collect(), observer);
 
   heldKey = stage.key();
@@ -96,6 +117,8 @@ llvm::Error OwnEngine::changeModule(const records::Step &step, const records::St
 
 llvm::Error OwnEngine::run(const records::Step &step, const records::StoredStage &before,
                            records::StoredStage &made, Observer &observer) {
+  if (step.takes_over())
+    return takeOverFrom(before, made, observer);
   if (step.has_pass())
     return changeModule(step, before, made, observer);
   observer.begin("reading the edit");

@@ -25,6 +25,8 @@ public:
 
 private:
   void hold(OwnedModule other);
+  llvm::Error takeOverFrom(const records::StoredStage &before, records::StoredStage &made,
+                           Observer &observer);
   llvm::Error changeModule(const records::Step &step, const records::StoredStage &before,
                            records::StoredStage &made, Observer &observer);
   llvm::Error keepModule(records::StoredStage &made, const records::Origins &origins,

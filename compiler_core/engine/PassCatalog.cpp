@@ -71,43 +71,59 @@ void fillDefaults(records::PassDescription &pass, const EnumValues &enums) {
         option.set_default_value(setting.split('=').second.str());
 }
 
-} // namespace
-
-records::PassCatalog makePassCatalog() {
+/// Passes are indented below their heading, their options more, and the values of those less.
+records::PassCatalog readHelp(StringRef help, std::map<std::string, EnumValues> &enums) {
   records::PassCatalog catalog;
   records::PassDescription *pass = nullptr;
   size_t passIndent = StringRef::npos;
-  std::map<std::string, EnumValues> upstreamEnums;
-  std::string help = registeredPassesHelp();
+  std::optional<bool> arePipelines;
   for (StringRef line : splitLines(help)) {
     size_t indent = line.find_first_not_of(' ');
     auto [head, tail] = line.ltrim().split(" - ");
     StringRef name = head.trim();
-    if (name.consume_front("--")) {
-      if (indent <= passIndent) {
+    if (name == "Passes:" || name == "Pass Pipelines:") {
+      arePipelines = name != "Passes:";
+    } else if (arePipelines && name.consume_front("--")) {
+      if (passIndent != StringRef::npos && indent < passIndent) {
+        arePipelines.reset();
+      } else if (indent <= passIndent) {
         passIndent = indent;
         pass = catalog.add_passes();
         pass->set_name(name.str());
         pass->set_summary(tail.trim().str());
-        pass->set_description(descriptionOf(name).str());
+        pass->set_is_pipeline(*arePipelines);
       } else {
         records::PassOption &option = *pass->add_options();
         option.set_name(name.split('=').first.str());
         option.set_description(tail.trim().str());
-        if (name.ends_with("=<value>") && pass->description().empty())
-          upstreamEnums[pass->name()].try_emplace(option.name());
+        if (name.ends_with("=<value>"))
+          enums[pass->name()].try_emplace(option.name());
       }
-    } else if (pass && !pass->options().empty() && name.consume_front("=")) {
+    } else if (arePipelines && pass && !pass->options().empty() && name.consume_front("=")) {
       records::PassOption &option = *pass->mutable_options()->rbegin();
       *option.mutable_description() += ("\n" + name + ": " + tail.trim()).str();
-      if (pass->description().empty())
-        upstreamEnums[pass->name()][option.name()] = name;
+      enums[pass->name()][option.name()] = name;
     }
   }
-  for (records::PassDescription &described : *catalog.mutable_passes())
-    fillDefaults(described, upstreamEnums[described.name()]);
   llvm::sort(*catalog.mutable_passes(),
              [](const auto &first, const auto &second) { return first.name() < second.name(); });
+  return catalog;
+}
+
+} // namespace
+
+records::PassCatalog readPassHelp(StringRef help) {
+  std::map<std::string, EnumValues> unused;
+  return readHelp(help, unused);
+}
+
+records::PassCatalog makePassCatalog() {
+  std::map<std::string, EnumValues> enums;
+  records::PassCatalog catalog = readHelp(registeredPassesHelp(), enums);
+  for (records::PassDescription &pass : *catalog.mutable_passes()) {
+    pass.set_description(descriptionOf(pass.name()).str());
+    fillDefaults(pass, pass.description().empty() ? enums[pass.name()] : EnumValues());
+  }
   return catalog;
 }
 

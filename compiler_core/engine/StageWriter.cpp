@@ -2,6 +2,8 @@
 
 #include "compiler_core/engine/Steps.h"
 
+#include "compiler_core/engine/tool/ToolEngine.h"
+#include "compiler_core/frontends/FrontEnd.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace mlir;
@@ -31,6 +33,7 @@ std::string inputKeyOf(const records::Recipe &recipe) {
   cause.clear_pipeline();
   cause.clear_follows_level();
   cause.clear_set_aside();
+  cause.clear_tool();
   llvm::sys::fs::file_status file;
   // A file that is missing gets its message when it is read.
   (void)llvm::sys::fs::status(recipe.file(), file);
@@ -68,11 +71,20 @@ StageWriter::add(StringRef key, StringRef pass, StringRef summary,
   return *last;
 }
 
-StageWriter::Result StageWriter::addInput(const records::Recipe &recipe) {
-  return add(inputKeyOf(recipe), "input", "The file as it was read",
-             [&](records::StoredStage &made, Observer &recorder) {
-               return own.open(recipe, made, recorder);
-             });
+StageWriter::Result StageWriter::addInput(const records::Recipe &recipe, ToolEngine *tool) {
+  std::string key = inputKeyOf(recipe);
+  if (tool) {
+    records::Tool cause = tool->tool.settings;
+    cause.clear_seconds();
+    key = Store::keyOf(key + tool->tool.facts.stamp(), cause);
+  }
+  const bool isTools = tool && frontEndFor(recipe.file()).name == "mlir";
+  return add(
+      key, "input", "The file as it was read", [&](records::StoredStage &made, Observer &recorder) {
+        *made.mutable_recipe() = recipe;
+        made.mutable_recipe()->clear_pipeline();
+        return isTools ? tool->open(recipe, made, recorder) : own.open(recipe, made, recorder);
+      });
 }
 
 StageWriter::Result StageWriter::addStep(const records::Step &step, Engine &engine) {

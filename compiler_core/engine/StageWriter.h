@@ -4,16 +4,20 @@
 
 namespace stairwell {
 
+class ToolEngine;
+
 /// Makes the stages of one recipe in order, skipping those that the store has.
 class StageWriter {
 public:
   using Result = llvm::Expected<const records::StoredStage &>;
 
-  StageWriter(Store &store, StageReader &reader, Observer &observer)
-      : store(store), observer(observer), own(store, reader) {}
+  /// It goes on from `last`, if there is one.
+  StageWriter(Store &store, StageReader &reader, Observer &observer,
+              const records::StoredStage *last = nullptr)
+      : store(store), observer(observer), own(store, reader), last(last) {}
 
   /// Each of these makes the stage after the one made last.
-  Result addInput(const records::Recipe &recipe);
+  Result addInput(const records::Recipe &recipe, ToolEngine *tool);
   Result addStep(const records::Step &step) { return addStep(step, own); }
   Result addStep(const records::Step &step, Engine &engine);
   /// For a stage that no engine makes. `fill` is as `Engine::run`.
@@ -28,7 +32,7 @@ private:
   Store &store;
   Observer &observer;
   OwnEngine own;
-  const records::StoredStage *last = nullptr;
+  const records::StoredStage *last;
 };
 
 /// The key of a recipe's input. It changes when the file does.

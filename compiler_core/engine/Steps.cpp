@@ -152,17 +152,25 @@ llvm::Expected<records::Pipeline> parsePipeline(StringRef text) {
   return pipeline;
 }
 
-std::string pipelineText(const records::Pipeline &pipeline) {
+static std::string textOfPasses(const records::Pipeline &pipeline, bool byTool) {
   SmallVector<StringRef> passes;
   for (const records::Step &step : pipeline.steps())
-    if (step.has_pass() && !step.disabled())
+    if (step.has_pass() && !step.disabled() && step.by_tool() == byTool)
       passes.push_back(step.pass());
   return llvm::join(passes, ",");
 }
 
+std::string pipelineText(const records::Pipeline &pipeline) {
+  return textOfPasses(pipeline, false);
+}
+
+std::string toolPipelineText(const records::Pipeline &pipeline) {
+  return textOfPasses(pipeline, true);
+}
+
 StringRef stepName(const records::Step &step) {
   if (!step.has_pass())
-    return "edit";
+    return step.takes_over() ? "import" : "edit";
   StringRef pass = step.pass();
   while (!splitAnchor(pass).first.empty())
     pass = splitAnchor(pass).second;
@@ -171,7 +179,8 @@ StringRef stepName(const records::Step &step) {
 
 StringRef stepSummary(const records::Step &step) {
   if (!step.has_pass())
-    return "The IR as it was edited";
+    return step.takes_over() ? "The tool's result, as Stairwell reads it"
+                             : "The IR as it was edited";
   const PassRegistryEntry *entry = lookUp(stepName(step));
   return entry ? entry->getPassDescription() : "";
 }

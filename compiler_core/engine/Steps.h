@@ -17,8 +17,9 @@ std::vector<std::string> splitPipeline(llvm::StringRef text);
 /// One step for each of those. Unknown passes and options are errors.
 llvm::Expected<records::Pipeline> parsePipeline(llvm::StringRef text);
 
-/// The enabled passes in that syntax.
+/// The enabled passes in that syntax: Stairwell's, or the tool's.
 std::string pipelineText(const records::Pipeline &pipeline);
+std::string toolPipelineText(const records::Pipeline &pipeline);
 
 /// "cse" for `func.func(cse{...})`, and "edit" for an edit.
 llvm::StringRef stepName(const records::Step &step);

@@ -2,83 +2,98 @@
 
 #include "compiler_core/engine/StageWriter.h"
 #include "compiler_core/engine/Steps.h"
-#include "compiler_core/stages/text/StagePrinter.h"
+#include "compiler_core/frontends/FrontEnd.h"
+#include "compiler_core/frontends/foreign/dumps/Phases.h"
+#include "compiler_core/support/Colours.h"
 #include "compiler_core/support/errors/Files.h"
+#include <llvm/ADT/StringExtras.h>
 
 using namespace llvm;
 
 namespace stairwell {
+
 namespace {
 
-records::StoredStage textStage(const std::string &key) {
-  records::StoredStage stored;
-  records::Stage &stage = *stored.mutable_stage();
-  stage.set_key(key);
-  stage.set_content(key);
-  stage.set_kind(records::Stage::TEXT);
-  stage.set_pass("input");
-  stage.set_changed(true);
-  return stored;
-}
-
-std::string summaryOf(const RecordedStage &dump) {
+std::string summaryOf(const records::StoredStage &dump) {
   records::Step step;
-  step.set_pass(dump.pass);
-  SmallVector<std::string> parts = {dump.failed ? "Failed" : "",
-                                    dump.scope.empty() ? "" : "On " + dump.scope,
-                                    stepSummary(step).str()};
+  step.set_pass(dump.stage().pass());
+  const std::string &scope = dump.stage().scope();
+  SmallVector<std::string> parts = {
+      dump.dump().has_failed() ? "Failed" : "", scope.empty() ? "" : "On " + scope,
+      dump.stage().kind() == records::Stage::TEXT ? stepSummary(step).str() : ""};
   erase(parts, "");
   return join(parts, ": ");
 }
 
 } // namespace
 
-Expected<std::vector<records::Stage>> addRecordedStages(const records::Recipe &recipe, Store &store,
-                                                        StageReader &reader) {
-  auto log = reader.openRecording(recipe.file());
-  if (!log)
-    return log.takeError();
-  std::string prefix = inputKeyOf(recipe);
-  std::vector<records::Stage> stages;
-  std::vector<records::StoredStage> series;
-  for (auto [index, dump] : enumerate(log->stages())) {
-    records::StoredStage stored = textStage(prefix + "-" + std::to_string(index));
-    stored.set_recording(recipe.file());
-    records::Stage &stage = *stored.mutable_stage();
-    stage.set_index(index);
-    stage.set_summary(summaryOf(dump));
-    stage.set_scope(dump.scope);
-    stage.set_options(dump.options);
-    stage.set_phase(dump.phase);
-    if (!dump.pass.empty())
-      stage.set_pass(dump.pass);
-    if (!stages.empty()) {
-      stage.set_previous(stages.back().key());
-      stage.set_changed(dump.changed);
-      if (!dump.changed)
-        stage.set_content(stages.back().content());
+Expected<RecordedStages> addRecordedStages(const records::Recipe &recipe, Store &store,
+                                           function_ref<bool(const records::Stage &)> onStage) {
+  const std::string prefix = inputKeyOf(recipe);
+  std::vector<std::string> passes;
+  records::Stage last;
+  std::optional<std::string> failure;
+  auto add = [&](MutableArrayRef<records::StoredStage> series) {
+    // A log that is still being written comes in other pieces each time.
+    const std::string name = formatv("{0}-{1}-{2}", prefix, passes.size(), series.size());
+    for (records::StoredStage &stored : series) {
+      records::Stage &stage = *stored.mutable_stage();
+      stage.set_key(name + "-" + std::to_string(passes.size()));
+      stage.set_index(passes.size());
+      stage.set_summary(summaryOf(stored));
+      if (stage.pass().empty())
+        stage.set_pass("input");
+      stage.set_previous(last.key());
+      stored.mutable_dump()->set_earlier(last.key());
+      stage.set_changed(stage.changed() || passes.empty());
+      stage.set_content(stage.changed() ? stage.key() : last.content());
+      stage.set_can_run(stored.dump().form() == records::Dump::MLIR);
+      if (passes.empty())
+        *stored.mutable_recipe() = recipe;
+      passes.push_back(stage.pass());
+      last = stage;
     }
-    stages.push_back(stage);
-    series.push_back(std::move(stored));
-  }
-  if (Error error = store.addSeries(prefix, series))
-    return error;
-  return stages;
+    if (Error error = store.addSeries(name, series))
+      failure = toString(std::move(error));
+    return !failure &&
+           all_of(series, [&](const records::StoredStage &each) { return onStage(each.stage()); });
+  };
+  Expected<DumpsListed> listed = frontEndFor(recipe.file()).listDumps(recipe.file(), add);
+  if (!listed)
+    return listed.takeError();
+  if (failure)
+    return createStringError(*failure);
+  RecordedStages result{.unfinishedPass = listed->unfinishedPass};
+  result.opened.set_format(records::Opened::DUMPS);
+  result.opened.set_expected_stages(passes.size());
+  for (records::Opened::Phase &phase : findPhases(passes))
+    *result.opened.add_phases() = std::move(phase);
+  return result;
 }
 
 Expected<records::Stage> addUnparsedInput(const records::Recipe &recipe, Store &store) {
+  records::StoredStage stored;
+  records::Stage &stage = *stored.mutable_stage();
+  stage.set_key(inputKeyOf(recipe) + "-text");
+  if (const records::StoredStage *known = store.find(stage.key()))
+    return known->stage();
   auto file = readFile(recipe.file());
   if (!file)
     return file.takeError();
   Expected<StringRef> text = asText((*file)->getBuffer());
   if (!text)
     return text.takeError();
-  records::StoredStage stored = textStage(inputKeyOf(recipe) + "-text");
-  if (Error error = store.write(stored.stage().key(), indexLines(text->str())))
+  stage.set_content(stage.key());
+  stage.set_kind(records::Stage::TEXT);
+  stage.set_pass("input");
+  stage.set_summary("The file as it is written");
+  stage.set_changed(true);
+  *stored.mutable_recipe() = recipe;
+  if (Error error = store.writeText(stage.key(), withoutColours(*text)))
     return error;
   if (Error error = store.add(stored))
     return error;
-  return stored.stage();
+  return stage;
 }
 
 } // namespace stairwell

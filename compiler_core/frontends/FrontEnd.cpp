@@ -10,7 +10,7 @@ llvm::Error FrontEnd::read(const records::Recipe &recipe, Source &, DiagnosticCo
   return badInput("{0} is only text to look at; there is nothing in it to compile", recipe.file());
 }
 
-llvm::Expected<std::unique_ptr<Recording>> FrontEnd::openRecording(llvm::StringRef path) const {
+llvm::Expected<DumpsListed> FrontEnd::listDumps(llvm::StringRef path, DumpSink) const {
   return badInput("{0} has changed since it was opened", path);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler_core/frontends/Recording.h"
+#include "compiler_core/frontends/Dumps.h"
 #include "compiler_core/frontends/Source.h"
 #include "compiler_core/support/ir/Diagnostics.h"
 
@@ -60,11 +60,11 @@ public:
   virtual void addDialects(mlir::DialectRegistry &) const {}
 
   virtual Claim claim(llvm::StringRef /*path*/) const { return None; }
-  /// Whether its files are stages as text, for `openRecording`, and not a module, for `read`.
+  /// Whether its files are stages as text, for `listDumps`, and not a module, for `read`.
   virtual bool isRecorded() const { return false; }
   /// Fills in the module and the format of a file that it has claimed.
   virtual llvm::Error read(const records::Recipe &, Source &, DiagnosticCollector &) const;
-  virtual llvm::Expected<std::unique_ptr<Recording>> openRecording(llvm::StringRef path) const;
+  virtual llvm::Expected<DumpsListed> listDumps(llvm::StringRef path, DumpSink) const;
 
   /// Every front end may fit the entry function to a recipe's inputs, whoever has read it: before
   /// the recipe's sizes are fixed, and after.

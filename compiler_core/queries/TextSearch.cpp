@@ -1,5 +1,7 @@
 #include "compiler_core/queries/TextSearch.h"
 
+#include "compiler_core/frontends/foreign/text/Sketch.h"
+#include "compiler_core/queries/graph/NodeText.h"
 #include "mlir/IR/AsmState.h"
 #include "llvm/Support/Regex.h"
 
@@ -55,6 +57,25 @@ std::string typeOfValue(Operation *op, StringRef name, AsmState &state) {
       break;
   }
   return types;
+}
+
+std::string typeInText(StringRef text, const records::Symbol &value) {
+  const char *name =
+      splitLines(text)[value.definition().line()].data() + value.definition().begin();
+  SmallVector<StringRef> types;
+  auto note = [&](const auto &values) {
+    for (const auto &each : values)
+      if (each.name.data() == name && !each.type.empty())
+        types.push_back(each.type);
+  };
+  for (const Sketch::Op &op : Sketch::of(text).ops) {
+    note(op.results);
+    note(op.uses);
+    for (const Sketch::Region &region : op.regions)
+      for (const Sketch::Block &block : region)
+        note(block.arguments);
+  }
+  return validText(llvm::join(types, ", "));
 }
 
 llvm::Expected<records::Matches> findMatches(StringRef text, const records::FindRequest &request) {

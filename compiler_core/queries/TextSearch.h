@@ -18,4 +18,7 @@ std::string typeOfValue(mlir::Operation *op, llvm::StringRef name, mlir::AsmStat
 llvm::Expected<records::Matches> findMatches(llvm::StringRef text,
                                              const records::FindRequest &request);
 
+/// The same for text that need not parse. Empty if its syntax does not say.
+std::string typeInText(llvm::StringRef text, const records::Symbol &value);
+
 } // namespace stairwell

@@ -1,5 +1,6 @@
 #include "compiler_core/records/RecipeEdits.h"
 
+#include "compiler_core/records/ToolSteps.h"
 #include <algorithm>
 
 namespace stairwell {
@@ -43,6 +44,8 @@ std::vector<int> samePositions(const Pipeline &from, const Pipeline &onto) {
 std::string shortNameOf(const Step &step) {
   if (step.has_edited_text())
     return "edit";
+  if (step.takes_over())
+    return "import";
   std::string name = step.pass().substr(0, step.pass().find('{'));
   name.erase(0, name.rfind('(') + 1);
   std::erase(name, ')');
@@ -79,10 +82,12 @@ Pipeline carryEdits(const Pipeline &from, const Pipeline &onto) {
 }
 
 void prepareForEdits(records::Recipe &recipe, const Pipeline &inEffect) {
-  if (recipe.has_pipeline() && !recipe.follows_level())
+  const bool hasOwnPasses = recipe.has_pipeline() && !recipe.follows_level();
+  // A tool's named pipelines are in effect as their passes.
+  if (hasOwnPasses && !recipe.has_tool())
     return;
   *recipe.mutable_pipeline() = carryEdits(recipe.pipeline(), inEffect);
-  recipe.set_follows_level(true);
+  recipe.set_follows_level(!hasOwnPasses);
 }
 
 void addEditAfter(records::Recipe &recipe, const Pipeline &inEffect, const records::Stage &stage,
@@ -118,13 +123,18 @@ void giveUpMissingBases(records::Recipe &recipe, const Pipeline &before) {
 
 void useLevel(records::Recipe &recipe, records::Recipe::Level level) {
   recipe.set_level(level);
-  recipe.set_follows_level(hasEdits(recipe.pipeline()));
+  recipe.set_follows_level(hasEdits(recipe.pipeline()) || hasToolSteps(recipe.pipeline()));
   if (!recipe.follows_level())
     recipe.clear_pipeline();
 }
 
 void usePasses(records::Recipe &recipe, const Pipeline &passes) {
-  *recipe.mutable_pipeline() = carryEdits(recipe.pipeline(), passes);
+  Pipeline onto;
+  for (const Step &step : recipe.pipeline().steps())
+    if ((step.by_tool() || step.takes_over()) && !hasToolSteps(passes))
+      *onto.add_steps() = step;
+  onto.MergeFrom(passes);
+  *recipe.mutable_pipeline() = carryEdits(recipe.pipeline(), onto);
   recipe.clear_follows_level();
 }
 
@@ -169,6 +179,8 @@ void changeEntry(records::Recipe &recipe, const records::Opened::Entry &from,
   *recipe.mutable_shapes() = own.shapes();
   const bool hasOwnPasses = recipe.has_pipeline() && !recipe.follows_level();
   const Pipeline passes = std::exchange(*recipe.mutable_pipeline(), own.pipeline());
+  if (recipe.has_tool())
+    *recipe.mutable_pipeline() = withToolPasses(recipe.pipeline(), toolPassesOf(passes));
   if (hasOwnPasses)
     usePasses(recipe, passes);
   else

@@ -10,7 +10,7 @@ namespace stairwell {
 /// In place of a function's name: every function of every part.
 constexpr const char *wholeFile = "*";
 
-/// The pass's name without its options and nesting, or `edit`.
+/// The pass's name without its options and nesting, or `edit` or `import`.
 std::string shortNameOf(const records::Step &step);
 /// Whether they are switched on or not.
 bool hasEdits(const records::Pipeline &pipeline);
@@ -31,7 +31,7 @@ void keepBase(records::Pipeline &pipeline, const records::FoundBase &found);
 /// Once a recipe has changed, the edits that had no base in `before` can no longer find theirs.
 void giveUpMissingBases(records::Recipe &recipe, const records::Pipeline &before);
 
-/// Makes the passes those of a level, or the given ones. The edits stay.
+/// Makes the passes those of a level, or the given ones. The edits stay, and so do a tool's passes.
 void useLevel(records::Recipe &recipe, records::Recipe::Level level);
 void usePasses(records::Recipe &recipe, const records::Pipeline &passes);
 

@@ -17,9 +17,17 @@ std::vector<std::string> argumentsOf(const records::Recipe &recipe) {
     if (isSet)
       append_values(words, option.str(), value);
   };
-  if (!recipe.has_pipeline() && recipe.level() == records::Recipe::O0)
+  const bool hasOwnPasses = recipe.has_pipeline() && !recipe.follows_level();
+  if (!hasOwnPasses && recipe.level() == records::Recipe::O0)
     words.emplace_back("-O0");
-  add("--pipeline", pipelineText(recipe.pipeline()), recipe.has_pipeline());
+  const records::Tool &tool = recipe.tool();
+  add("--tool", tool.program(), recipe.has_tool());
+  add("--tool-pipeline", toolPipelineText(recipe.pipeline()),
+      recipe.has_tool() && recipe.has_pipeline());
+  for (const std::string &argument : tool.arguments())
+    words.push_back("--tool-arg=" + argument);
+  add("--tool-timeout", std::to_string(tool.seconds()), tool.seconds() > 0);
+  add("--pipeline", pipelineText(recipe.pipeline()), hasOwnPasses);
   add("--part", std::to_string(recipe.part()), recipe.part() > 0);
   add("--function", recipe.function(), !recipe.function().empty());
   for (const auto &[name, size] :
@@ -33,16 +41,6 @@ std::vector<std::string> argumentsOf(const records::Recipe &recipe) {
   add("--cpu", recipe.cpu(), !recipe.cpu().empty());
   append_range(words, pluginArguments());
   return words;
-}
-
-std::string shellCommand(ArrayRef<std::string> words) {
-  auto quoted = [](StringRef word) {
-    if (!word.empty() &&
-        all_of(word, [](char c) { return isAlnum(c) || StringRef("+,-./:=@_").contains(c); }))
-      return word.str();
-    return "'" + join(to_vector(split(word, '\'')), "'\\''") + "'";
-  };
-  return join(map_range(words, quoted), " ");
 }
 
 } // namespace stairwell

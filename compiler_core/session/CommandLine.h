@@ -9,7 +9,4 @@ namespace stairwell {
 /// The file and options that mean a recipe to stairwell-cli. Edits cannot be said there.
 std::vector<std::string> argumentsOf(const records::Recipe &recipe);
 
-/// A command that a POSIX shell splits into just these words.
-std::string shellCommand(llvm::ArrayRef<std::string> words);
-
 } // namespace stairwell

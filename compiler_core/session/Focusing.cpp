@@ -46,7 +46,7 @@ llvm::Expected<std::string> functionAround(const records::LineageRequest &pick, 
   return badInput("what is selected is in no function");
 }
 
-/// Dumps have no lineage, but a function keeps its name.
+/// Another compiler's kernels are not known, but a function keeps its name.
 llvm::Expected<records::Focus> focusOnDumps(const records::FocusRequest &request,
                                             Session &session) {
   records::Focus found;
@@ -159,7 +159,7 @@ llvm::Expected<records::Focus> focus(const records::FocusRequest &request, Sessi
     return stage.takeError();
   if (request.pick().targets().empty())
     return nothingThere();
-  if (stage->kind() == records::Stage::TEXT)
+  if (stage->kind() == records::Stage::TEXT || session.stored(stage->key())->has_dump())
     return focusOnDumps(request, session);
 
   llvm::Expected<std::string> anchor = anchorOf(request.pick(), session);

@@ -2,6 +2,8 @@
 
 #include "compiler_core/memory/buffers/BufferCsv.h"
 #include "compiler_core/memory/pooling/Pools.h"
+#include "compiler_core/queries/graph/NodeText.h"
+#include "compiler_core/queries/memory/AllocationReader.h"
 #include "compiler_core/queries/memory/PlanFigures.h"
 #include "compiler_core/queries/memory/PlanReader.h"
 #include "compiler_core/support/errors/Files.h"
@@ -35,6 +37,42 @@ bool isPastBuffers(mlir::ModuleOp module, mlir::func::FuncOp function) {
   return is_contained(dialects, "llvm") || (function && !function.getBody().hasOneBlock());
 }
 
+/// Unset if the stage is past buffers.
+Expected<std::optional<MemoryPlan>>
+readPlan(const records::Stage &stage, const records::MemoryRequest &request, Session &session) {
+  Expected<std::shared_ptr<const LoadedStage>> loaded = session.load(stage.key());
+  if (!loaded)
+    return loaded.takeError();
+  const OpIds &ids = (*loaded)->ids;
+  const bool isText = stage.kind() == records::Stage::TEXT;
+  records::StageText text;
+  if (Error error = isText ? session.text(stage.key()).moveInto(text) : Error::success())
+    return error;
+  const std::vector<StringRef> lines = splitLines(text.text());
+  auto printedName = [&](mlir::Value value) {
+    if (const int32_t op = isText ? ids.idOf(value.getDefiningOp()) : -1;
+        op >= 0 && text.first_lines(op) >= 0)
+      return validText(lines[text.first_lines(op)].split('=').first.trim());
+    std::string name;
+    raw_string_ostream stream(name);
+    value.printAsOperand(stream, (*loaded)->printedNames());
+    return name;
+  };
+
+  mlir::func::FuncOp function = functionWithBuffers(ids.module());
+  const bool isPast = isPastBuffers(ids.module(), function);
+  if (function && !isPast) {
+    const pooling::SizeChoice sizes{.byName = {request.sizes().begin(), request.sizes().end()}};
+    Expected<MemoryPlan> plan = readMemoryPlan(function, ids, sizes, printedName);
+    if (!plan || !isText || plan->buffers_size() + plan->outsiders_size() > 0)
+      return plan;
+  }
+  if (MemoryPlan plan = readAllocations(ids, functionOfScope(stage.scope()), printedName);
+      isText || !isPast)
+    return plan;
+  return std::nullopt;
+}
+
 Expected<MemoryPlan> readStage(const records::MemoryRequest &request, Session &session) {
   Expected<std::vector<records::Stage>> stages = session.stagesTo(request.stage());
   if (!stages)
@@ -42,28 +80,14 @@ Expected<MemoryPlan> readStage(const records::MemoryRequest &request, Session &s
   for (const records::Stage &stage : reverse(*stages)) {
     if (stage.kind() == records::Stage::LLVM_IR || stage.kind() == records::Stage::ASSEMBLY)
       continue;
-    Expected<std::shared_ptr<const LoadedStage>> loaded = session.load(stage.key());
-    if (!loaded)
-      return loaded.takeError();
-    const OpIds &ids = (*loaded)->ids;
-    mlir::func::FuncOp function = functionWithBuffers(ids.module());
-    if (isPastBuffers(ids.module(), function))
-      continue;
-    if (!function)
-      break;
-    auto printedName = [&](mlir::Value value) {
-      std::string name;
-      raw_string_ostream stream(name);
-      value.printAsOperand(stream, (*loaded)->printedNames());
-      return name;
-    };
-    const pooling::SizeChoice sizes{.byName = {request.sizes().begin(), request.sizes().end()}};
-    Expected<MemoryPlan> plan = readMemoryPlan(function, ids, sizes, printedName);
-    if (plan) {
+    Expected<std::optional<MemoryPlan>> read = readPlan(stage, request, session);
+    if (!read)
+      return read.takeError();
+    if (std::optional<MemoryPlan> &plan = *read) {
       plan->set_stage(stage.key());
       plan->set_pass(stage.pass());
+      return *plan;
     }
-    return plan;
   }
   return MemoryPlan();
 }

@@ -36,7 +36,7 @@ int stepsBeforeTimers(const records::Pipeline &pipeline) {
   for (auto [position, step] : llvm::enumerate(pipeline.steps())) {
     if (step.disabled())
       continue;
-    if (step.has_edited_text())
+    if (step.has_edited_text() || step.by_tool() || step.takes_over())
       cut.reset();
     else if (!cut && llvm::is_contained(lowerings, stepName(step)))
       cut = position;
@@ -50,9 +50,10 @@ llvm::Expected<Cut> compileToCut(const records::Recipe &recipe, Session &session
   auto onOpened = [&](const records::Opened &opened) {
     const auto &steps = opened.pipeline().steps();
     const auto firstAfter = steps.begin() + stepsBeforeTimers(opened.pipeline());
-    lastIndex =
-        std::count_if(steps.begin(), firstAfter, [](auto &step) { return !step.disabled(); });
-    cut.rest.mutable_steps()->Add(firstAfter, steps.end());
+    lastIndex = opened.is_partial() ? INT32_MAX
+                                    : std::count_if(steps.begin(), firstAfter,
+                                                    [](auto &step) { return !step.disabled(); });
+    cut.rest.mutable_steps()->Assign(firstAfter, steps.end());
   };
   if (llvm::Error error = session.compile(recipe, onOpened, [&](const records::Stage &stage) {
         cut.stage = stage;

@@ -3,6 +3,7 @@
 #include "compiler_core/engine/Steps.h"
 #include "compiler_core/records/Graph.pb.h"
 #include "compiler_core/records/RecipeEdits.h"
+#include "compiler_core/records/ToolSteps.h"
 #include "compiler_core/records/WorkspaceJson.h"
 #include "compiler_core/session/MemoryPlans.h"
 #include "compiler_core/support/errors/Files.h"
@@ -77,8 +78,13 @@ Error fillReport(Session &session, ArrayRef<records::Stage> stages,
         stream << pipelineText(pipeline) << '\n';
       }))
     return error;
-  // A pipeline's text cannot say an edit.
-  if (hasEdits(pipeline)) {
+  if (hasToolSteps(pipeline)) {
+    if (Error error = writeFile(folder + "/tool-pipeline.txt", [&](raw_ostream &stream) {
+          stream << toolPipelineText(pipeline) << '\n';
+        }))
+      return error;
+  } else if (hasEdits(pipeline)) {
+    // A pipeline's text cannot say an edit.
     records::Workspace workspace;
     workspace.mutable_recipe()->set_file(folder + "/input.mlirbc");
     *workspace.mutable_recipe()->mutable_pipeline() = pipeline;

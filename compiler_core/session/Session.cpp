@@ -1,46 +1,29 @@
 #include "compiler_core/session/Session.h"
 
-#include "compiler_core/engine/DefaultPipelines.h"
 #include "compiler_core/engine/Edits.h"
-#include "compiler_core/engine/StageWriter.h"
-#include "compiler_core/engine/TextStages.h"
+#include "compiler_core/engine/Opening.h"
 #include "compiler_core/engine/edits/Attributes.h"
+#include "compiler_core/engine/tool/ToolEngine.h"
 #include "compiler_core/frontends/FrontEnd.h"
 #include "compiler_core/queries/TextSearch.h"
 #include "compiler_core/records/RecipeEdits.h"
-#include "compiler_core/session/CommandLine.h"
+#include "compiler_core/records/ToolSteps.h"
 #include "compiler_core/session/Exports.h"
-#include "compiler_core/session/ListingStages.h"
 #include "compiler_core/session/Program.h"
 #include "compiler_core/session/Report.h"
 #include "compiler_core/support/errors/Files.h"
 #include "compiler_core/support/errors/Stopwatch.h"
 #include "compiler_core/support/ir/Diagnostics.h"
 
-#include "llvm/Support/FileSystem.h"
-
 using namespace mlir;
 
 namespace stairwell {
 namespace {
 
-records::Opened withRecipe(records::Opened opened, const records::Recipe &recipe, int stages) {
-  opened.set_expected_stages(stages);
-  for (std::string &argument : argumentsOf(recipe))
-    opened.add_arguments(std::move(argument));
-  return opened;
-}
-
-records::Opened openedAs(records::Opened::Format format) {
-  records::Opened opened;
-  opened.set_format(format);
-  return opened;
-}
-
-/// Longer files are written by programs, and mostly weights.
-bool isShortText(StringRef file) {
-  uint64_t size = 0;
-  return !llvm::sys::fs::file_size(file, size) && size < 4'000'000;
+/// Otherwise its passes can run in memory.
+bool needsStages(const records::Recipe &recipe) {
+  return hasEdits(recipe.pipeline()) || recipe.has_tool() || hasToolSteps(recipe.pipeline()) ||
+         frontEndFor(recipe.file()).name == "dumps";
 }
 
 llvm::Expected<records::RunResult> compileAndRun(llvm::Expected<OwnedModule> module,
@@ -60,83 +43,6 @@ llvm::Expected<records::RunResult> compileAndRun(llvm::Expected<OwnedModule> mod
 }
 
 } // namespace
-
-llvm::Error Session::compile(const records::Recipe &recipe,
-                             function_ref<void(const records::Opened &)> onOpened,
-                             function_ref<bool(const records::Stage &)> onStage,
-                             function_ref<void(const records::FoundBase &)> onBase) {
-  if (frontEndFor(recipe.file()).isRecorded()) {
-    listener.begin("reading the file");
-    auto stages = addRecordedStages(recipe, store, reader);
-    if (!stages)
-      return stages.takeError();
-    if (StringRef pass = llvm::cantFail(reader.openRecording(recipe.file())).unfinishedPass();
-        !pass.empty())
-      listener.onDiagnostic(
-          makeDiagnostic(records::Diagnostic::WARNING,
-                         "the log ends before the result of the pass '" + pass + "'"));
-    onOpened(withRecipe(openedAs(records::Opened::DUMPS), recipe, stages->size()));
-    (void)llvm::all_of(*stages, onStage);
-    return llvm::Error::success();
-  }
-
-  StageWriter writer(store, reader, listener);
-  StageWriter::Result input = writer.addInput(recipe);
-  if (!input) {
-    std::vector<records::Diagnostic> errors = toDiagnostics(input.takeError());
-    if (errors.front().line() > 0) {
-      if (auto text = llvm::expectedToOptional(addUnparsedInput(recipe, store))) {
-        onOpened(withRecipe(openedAs(records::Opened::MLIR), recipe, 1));
-        onStage(*text);
-        for (records::Diagnostic &error : errors)
-          error.set_stage(text->key());
-      }
-    }
-    return llvm::make_error<DiagnosedError>(std::move(errors));
-  }
-
-  records::Pipeline pipeline = stepsOf(recipe, llvm::to_vector(input->work_left()));
-  int enabled = llvm::count_if(pipeline.steps(), [](const auto &step) { return !step.disabled(); });
-  records::Opened opened = withRecipe(input->opened(), recipe, 1 + enabled + listingCount);
-  *opened.mutable_pipeline() = pipeline;
-  if (opened.format() == records::Opened::MLIR && isShortText(recipe.file()))
-    if (auto text = llvm::expectedToOptional(addUnparsedInput(recipe, store)))
-      *opened.mutable_source() = std::move(*text);
-  onOpened(opened);
-  if (!onStage(input->stage()))
-    return llvm::Error::success();
-
-  const records::StoredStage *last = &*input;
-  int edits = 0;
-  const llvm::StringMap<StringRef> phases = phasesOfPasses(llvm::to_vector(input->work_left()));
-  StringRef phase;
-  for (auto [position, step] : llvm::enumerate(*pipeline.mutable_steps())) {
-    if (onBase && step.has_edited_text() && !step.has_base()) {
-      records::FoundBase found;
-      found.set_edit(edits);
-      if (llvm::Error error = editBase(last->stage().key()).moveInto(*found.mutable_base()))
-        return error;
-      onBase(found);
-      // The stage gets the key that the caller's recipe will lead to from now on.
-      *step.mutable_base() = found.base();
-    }
-    edits += step.has_edited_text();
-    if (step.disabled())
-      continue;
-    StageWriter::Result made = writer.addStep(step);
-    if (!made)
-      return made.takeError();
-    last = &*made;
-    records::Stage stage = last->stage();
-    stage.set_step(position);
-    if (StringRef own = phases.lookup(stage.pass()); !own.empty())
-      phase = own;
-    stage.set_phase(phase.str());
-    if (!onStage(stage))
-      return llvm::Error::success();
-  }
-  return last->work_left().empty() ? addListings(writer, store, onStage) : llvm::Error::success();
-}
 
 std::vector<records::Stage> Session::finishedStages(StringRef input,
                                                     const records::Pipeline &pipeline) {
@@ -176,6 +82,8 @@ llvm::Expected<std::string> Session::moduleKeyOf(StringRef key) {
     return stored.takeError();
   bool isListing = llvm::is_contained({records::Stage::LLVM_IR, records::Stage::ASSEMBLY},
                                       stored->stage().kind());
+  if (isListing && stored->has_dump())
+    return badInput("this stage is LLVM's, and no MLIR module");
   return isListing ? stored->origin() : key.str();
 }
 
@@ -186,14 +94,25 @@ llvm::Expected<std::shared_ptr<const LoadedStage>> Session::load(StringRef key) 
 
 llvm::Expected<OwnedModule> Session::copy(StringRef key) {
   llvm::Expected<std::string> moduleKey = moduleKeyOf(key);
-  return moduleKey ? reader.read(*moduleKey) : moduleKey.takeError();
+  llvm::Expected<OwnedModule> module = moduleKey ? reader.read(*moduleKey) : moduleKey.takeError();
+  const records::StoredStage *stage = store.find(key);
+  if (!stage || stage->stage().kind() != records::Stage::TEXT)
+    return module;
+  if (!module)
+    return badInput("stage {0} is not in Stairwell's dialects alone: {1}", stage->stage().index(),
+                    toDiagnostics(module.takeError()).front().message());
+  Source source{.module = std::move(*module)};
+  if (llvm::Error error = takeOver(store.recipeOf(*stage), source))
+    return error;
+  return std::move(source.module);
 }
 
 llvm::Expected<std::vector<bool>> Session::alteredOps(StringRef key) {
   auto stored = store.get(key);
   if (!stored)
     return stored.takeError();
-  if (stored->stage().kind() != records::Stage::MLIR)
+  if (stored->stage().kind() != records::Stage::MLIR &&
+      stored->stage().kind() != records::Stage::TEXT)
     return std::vector<bool>();
   const records::Origins &origins = lineage.originsOf(*stored);
   return std::vector<bool>(origins.altered().begin(), origins.altered().end());
@@ -213,8 +132,10 @@ llvm::Expected<records::Symbol> Session::symbol(const records::SymbolRequest &re
   if (!printed)
     return printed.takeError();
   records::Symbol symbol = findSymbol((*printed)->scanned(), request.line(), request.column());
-  if (!symbol.name().starts_with('%') ||
-      store.find(request.stage())->stage().kind() != records::Stage::MLIR)
+  const records::Stage::Kind kind = store.find(request.stage())->stage().kind();
+  if (symbol.name().starts_with('%') && kind == records::Stage::TEXT)
+    symbol.set_type(typeInText((*printed)->record.text(), symbol));
+  if (!symbol.name().starts_with('%') || kind != records::Stage::MLIR)
     return symbol;
   auto loaded = reader.load(request.stage());
   if (!loaded)
@@ -246,9 +167,15 @@ llvm::Error Session::find(const records::FindRequest &request,
 }
 
 llvm::Expected<records::Diagnostics> Session::check(const records::CheckRequest &request) {
+  auto problems = [&]() -> llvm::Error {
+    const records::StoredStage *stage = store.find(request.stage());
+    if (!stage || !stage->has_tool())
+      return parseEdit(request.text(), request.stage(), store).takeError();
+    auto engine = engineOf(stage->tool());
+    return engine ? (*engine)->check(request.text()) : engine.takeError();
+  };
   records::Diagnostics found;
-  for (records::Diagnostic &diagnostic :
-       toDiagnostics(parseEdit(request.text(), request.stage(), store).takeError()))
+  for (records::Diagnostic &diagnostic : toDiagnostics(problems()))
     *found.add_diagnostics() = std::move(diagnostic);
   return found;
 }
@@ -262,23 +189,29 @@ llvm::Expected<records::Attributes> Session::attributes(const records::Attribute
 }
 
 llvm::Expected<records::Step> Session::setAttributes(const records::SetAttributeRequest &request) {
+  if (const records::StoredStage *stage = store.find(request.stage());
+      stage && stage->stage().kind() == records::Stage::TEXT)
+    return badInput("attributes can be set only in Stairwell's own stages; edit this one's text");
   return stairwell::setAttributes(request, reader);
 }
 
 llvm::Expected<OwnedModule> Session::lastModuleOf(const records::Recipe &recipe) {
-  if (!hasEdits(recipe.pipeline()))
+  if (!needsStages(recipe))
     return runRecipe(recipe, listener);
-  int64_t lastIndex = 0;
+  llvm::Expected<std::string> key = lastKeyOf(recipe);
+  return key ? copy(*key) : key.takeError();
+}
+
+llvm::Expected<std::string> Session::lastKeyOf(const records::Recipe &recipe) {
+  std::optional<int> lastIndex;
   std::string key;
-  auto onOpened = [&](const records::Opened &opened) {
-    lastIndex = llvm::count_if(opened.pipeline().steps(), std::not_fn(&records::Step::disabled));
-  };
+  auto onOpened = [&](const records::Opened &opened) { lastIndex = indexOfLastStep(opened); };
   if (llvm::Error error = compile(recipe, onOpened, [&](const records::Stage &stage) {
         key = stage.key();
-        return stage.index() < lastIndex;
+        return stage.index() != lastIndex;
       }))
     return error;
-  return copy(key);
+  return key;
 }
 
 llvm::Expected<records::RunResult> Session::run(const records::RunRequest &request) {
@@ -295,12 +228,30 @@ llvm::Expected<records::RunResult> Session::run(const records::Recipe &recipe,
 llvm::Expected<records::Exported> Session::write(const records::ExportRequest &request) {
   if (request.format() == records::ExportRequest::REPORT)
     return writeReport(*this, request);
+  if (const records::StoredStage *stage = store.find(request.stage());
+      stage && stage->stage().kind() == records::Stage::TEXT &&
+      request.format() == records::ExportRequest::MLIR) {
+    llvm::Expected<std::string> text = reader.wholeText(request.stage());
+    if (llvm::Error error = text
+                                ? writeFile(request.path(), [&](raw_ostream &out) { out << *text; })
+                                : text.takeError())
+      return error;
+    records::Exported exported;
+    exported.add_files(request.path());
+    return exported;
+  }
   llvm::Expected<OwnedModule> module = copy(request.stage());
   return module ? exportModule(module->get(), request, listener) : module.takeError();
 }
 
 llvm::Expected<records::Exported> Session::write(const records::Recipe &recipe,
                                                  const records::ExportRequest &request) {
+  if (needsStages(recipe)) {
+    records::ExportRequest ofStage = request;
+    if (llvm::Error error = lastKeyOf(recipe).moveInto(*ofStage.mutable_stage()))
+      return error;
+    return write(ofStage);
+  }
   llvm::Expected<OwnedModule> module = lastModuleOf(recipe);
   return module ? exportModule(module->get(), request, listener) : module.takeError();
 }

@@ -20,6 +20,9 @@ class GraphRequest;
 class MemoryPlan;
 class OpDetails;
 class OpDetailsRequest;
+class ParsePipelineRequest;
+class PassCatalog;
+class PassCatalogRequest;
 class PatternHistory;
 class PatternHistoryRequest;
 class Remarks;
@@ -30,9 +33,16 @@ class RunResult;
 class SetAttributeRequest;
 } // namespace records
 
+class ToolEngine;
+
 /// Gives the bytes of a picture file. Drawing is the program's business, since the core has no Qt.
 using PlanPainter = llvm::Expected<std::string> (*)(const records::MemoryPlan &,
                                                     llvm::StringRef file);
+
+/// The function in a dump's scope, such as "func.func @f in @m"; empty if there is none.
+inline llvm::StringRef functionOfScope(llvm::StringRef scope) {
+  return scope.split('@').second.split(" in @").first;
+}
 
 /// The compiler as the command line and the workers see it. All that it knows is in its store, so
 /// sessions in several processes that share a folder act as one. records/ describes each request.
@@ -60,14 +70,20 @@ public:
   llvm::Expected<std::vector<records::Stage>> stagesTo(llvm::StringRef key);
   /// The module of a stage, to read. Past MLIR, that of the last MLIR stage.
   llvm::Expected<std::shared_ptr<const LoadedStage>> load(llvm::StringRef key);
-  /// The same module, as the caller's own.
+  /// The same module, as the caller's own and ready for Stairwell's passes.
   llvm::Expected<OwnedModule> copy(llvm::StringRef key);
-  /// That of a recipe's last stage in MLIR. No stages are kept unless it has an edit.
+  /// That of a recipe's last stage in MLIR. No stages are kept unless it needs them.
   llvm::Expected<OwnedModule> lastModuleOf(const records::Recipe &recipe);
   /// What the input of a stage tells about its nodes.
   llvm::Expected<const ModelOutline &> outlineFor(llvm::StringRef key);
   /// For each op of a stage, whether its pass made or altered it. Empty if there is no such pass.
   llvm::Expected<std::vector<bool>> alteredOps(llvm::StringRef key);
+
+  llvm::Expected<records::PassCatalog> passes(const records::PassCatalogRequest &request);
+  llvm::Expected<records::Pipeline> parse(const records::ParsePipelineRequest &request);
+  llvm::Expected<std::unique_ptr<ToolEngine>> engineOf(const records::Tool &settings);
+  /// Null for a stage that is not there.
+  const records::StoredStage *stored(llvm::StringRef key) { return store.find(key); }
 
   llvm::Expected<records::StageText> text(llvm::StringRef key);
   llvm::Expected<std::string> plainText(llvm::StringRef key) { return reader.plainText(key); }
@@ -79,6 +95,8 @@ public:
   llvm::Expected<records::Attributes> attributes(const records::AttributesRequest &request);
   llvm::Expected<records::Step> setAttributes(const records::SetAttributeRequest &request);
   llvm::Expected<records::Diff> diff(const records::DiffRequest &request);
+  /// The ops of a first stage that a line of its file stands for, from 1.
+  llvm::Expected<std::vector<int32_t>> opsOfLine(llvm::StringRef input, int32_t line);
   llvm::Expected<records::Lineage> trace(const records::LineageRequest &request) {
     return lineage.answer(request);
   }
@@ -114,6 +132,8 @@ public:
 
 private:
   llvm::Error addRewriteStage(llvm::StringRef key);
+  llvm::Expected<std::string> lastKeyOf(const records::Recipe &recipe);
+  llvm::Expected<records::Graph> layOut(records::GraphRequest request);
   llvm::Expected<std::string> moduleKeyOf(llvm::StringRef key);
 
   Observer &listener;

@@ -1,3 +1,4 @@
+#include "compiler_core/queries/graph/BlockGraph.h"
 #include "compiler_core/queries/graph/DataflowGraph.h"
 #include "compiler_core/queries/graph/GraphPicture.h"
 #include "compiler_core/queries/graph/OpDetails.h"
@@ -7,10 +8,10 @@
 namespace stairwell {
 
 llvm::Expected<const ModelOutline &> Session::outlineFor(llvm::StringRef key) {
-  auto stages = stagesTo(key);
-  if (!stages)
-    return stages.takeError();
-  if (const records::Stage &input = stages->front(); outline.first != input.key()) {
+  auto chain = store.chainTo(key);
+  if (!chain)
+    return chain.takeError();
+  if (const records::Stage &input = chain->front()->stage(); outline.first != input.key()) {
     // The first dump of a log need not parse for a later one to be drawn.
     auto model = llvm::expectedToOptional(load(input.key()));
     outline = {input.key(), model ? outlineOf((*model)->ids.module()) : ModelOutline()};
@@ -18,7 +19,21 @@ llvm::Expected<const ModelOutline &> Session::outlineFor(llvm::StringRef key) {
   return outline.second;
 }
 
-llvm::Expected<records::Graph> Session::graph(const records::GraphRequest &request) {
+llvm::Expected<records::Graph> Session::layOut(records::GraphRequest request) {
+  auto stored = store.get(request.stage());
+  if (!stored)
+    return stored.takeError();
+  if (request.function().empty())
+    request.set_function(functionOfScope(stored->stage().scope()).str());
+  listener.begin("laying out the graph");
+  if (stored->has_dump() && stored->stage().kind() == records::Stage::LLVM_IR) {
+    auto printed = reader.print(request.stage());
+    llvm::Expected<records::Graph> graph =
+        printed ? drawBlocks((*printed)->record, request) : printed.takeError();
+    if (graph)
+      graph->set_stage(request.stage());
+    return graph;
+  }
   llvm::Expected<std::string> key = moduleKeyOf(request.stage());
   if (!key)
     return key.takeError();
@@ -31,13 +46,15 @@ llvm::Expected<records::Graph> Session::graph(const records::GraphRequest &reque
   llvm::Expected<std::vector<bool>> altered = alteredOps(request.stage());
   if (!altered)
     return altered.takeError();
-
-  listener.begin("laying out the graph");
   llvm::Expected<records::Graph> graph = drawGraph((*loaded)->ids, *model, *altered, request);
-  if (!graph)
-    return graph;
-  graph->set_stage(*key);
-  if (request.output().empty())
+  if (graph)
+    graph->set_stage(*key);
+  return graph;
+}
+
+llvm::Expected<records::Graph> Session::graph(const records::GraphRequest &request) {
+  llvm::Expected<records::Graph> graph = layOut(request);
+  if (!graph || request.output().empty())
     return graph;
   llvm::Expected<std::string> picture = pictureOf(*graph, extensionOf(request.output()));
   if (!picture)
@@ -48,6 +65,9 @@ llvm::Expected<records::Graph> Session::graph(const records::GraphRequest &reque
 }
 
 llvm::Expected<records::OpDetails> Session::details(const records::OpDetailsRequest &request) {
+  if (const records::StoredStage *stage = store.find(request.stage());
+      stage && stage->has_dump() && stage->stage().kind() == records::Stage::LLVM_IR)
+    return records::OpDetails();
   auto loaded = load(request.stage());
   if (!loaded)
     return loaded.takeError();

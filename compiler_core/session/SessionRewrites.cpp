@@ -3,6 +3,7 @@
 #include "compiler_core/session/Session.h"
 #include "compiler_core/support/errors/Files.h"
 
+#include "compiler_core/engine/tool/InnerPasses.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
@@ -25,9 +26,16 @@ bool hasAnyOf(const records::RelatedOps &related, const Ids &ops) {
 
 } // namespace
 
-Error Session::addRewriteStage(StringRef key) { return Replay(store, listener).addStage(key); }
+Error Session::addRewriteStage(StringRef key) {
+  auto [wholeKey, number] = key.split(rewriteSeparator);
+  if (const records::StoredStage *whole = store.find(wholeKey); whole && whole->has_tool_step())
+    return addInnerStage(*whole, std::atoi(number.str().c_str()), store, reader, listener);
+  return Replay(store, listener).addStage(key);
+}
 
 Expected<records::Rewrites> Session::rewrites(StringRef key) {
+  if (const records::StoredStage *stage = store.find(key); stage && stage->has_tool_step())
+    return innerPassesOf(*stage, store, reader, listener);
   return Replay(store, listener).rewritesOf(key);
 }
 
@@ -76,7 +84,7 @@ Expected<records::PatternHistory> Session::patterns(const records::PatternHistor
     return before.takeError();
   records::PatternHistory history;
   for (auto [made, given] : zip(after->stages(), before->stages())) {
-    if (!made.touched())
+    if (!made.touched() || !store.find(made.stage())->has_step())
       continue;
     Expected<records::Rewrites> all = rewrites(made.stage());
     if (!all)

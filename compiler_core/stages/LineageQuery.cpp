@@ -9,10 +9,10 @@
 
 #include "compiler_core/stages/LineageQuery.h"
 
-#include "compiler_core/stages/text/TextDiff.h"
 #include "compiler_core/support/errors/Files.h"
 #include "compiler_core/support/ir/NodeNames.h"
 
+#include "compiler_core/stages/DumpLineage.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
@@ -24,8 +24,6 @@ using Ops = std::vector<int32_t>;
 using OpSet = llvm::DenseSet<int32_t>;
 
 constexpr size_t mostKeptTables = 200;
-/// Dumps are related by diffing them, so only the stages near the chosen one are.
-constexpr int furthestDump = 4;
 
 Ops sorted(Ops ops) {
   llvm::sort(ops);
@@ -124,41 +122,21 @@ Ops opsOfNode(const OpIds &ids, StringRef node) {
 
 } // namespace
 
-ArrayRef<int32_t> parentsOf(const records::Origins &origins, int32_t op) {
-  if (op < 0 || op >= origins.ends_size())
-    return {};
-  const int32_t *all = origins.parents().data();
-  return {all + (op == 0 ? 0 : origins.ends(op - 1)), all + origins.ends(op)};
-}
-
-records::Origins originsByDiff(const PrintedStage &left, const PrintedStage &right) {
-  records::Diff diff = diffTexts(left.scanned(), right.scanned());
-  std::vector<int32_t> rowOfLine;
-  for (auto [row, line] : llvm::enumerate(diff.right_lines()))
-    if (line >= 0)
-      rowOfLine.push_back(row);
-  records::Origins origins;
-  for (int32_t line : right.record.first_lines()) {
-    int32_t oldLine = line < 0 ? -1 : diff.left_lines(rowOfLine[line]);
-    if (oldLine >= 0 && left.record.line_ops(oldLine) >= 0)
-      origins.add_parents(left.record.line_ops(oldLine));
-    origins.add_ends(origins.parents_size());
-    origins.add_altered(line >= 0 && diff.changes(rowOfLine[line]) != records::Diff::SAME);
-  }
-  return origins;
-}
-
-records::Origins LineageQuery::compareTexts(StringRef before, StringRef after) {
-  auto left = llvm::expectedToOptional(reader.print(before));
-  auto right = llvm::expectedToOptional(reader.print(after));
-  return left && right ? originsByDiff(**left, **right) : records::Origins();
-}
-
 const records::Origins &LineageQuery::originsOf(const records::StoredStage &stage) {
-  auto [table, isNew] = tables.try_emplace(stage.stage().key());
-  if (isNew && stage.stage().changed() && !store.read(stage.stage().key(), table->second) &&
-      !stage.origin().empty())
-    table->second = compareTexts(stage.origin(), stage.stage().key());
+  const std::string &key = stage.stage().key();
+  auto [table, isNew] = tables.try_emplace(key);
+  if (!isNew || !stage.stage().changed() || store.read(key, table->second) ||
+      stage.origin().empty())
+    return table->second;
+  auto left = llvm::expectedToOptional(reader.print(stage.origin()));
+  auto right = llvm::expectedToOptional(reader.print(key));
+  if (!left || !right)
+    return table->second;
+  records::ToolTrace trace;
+  table->second = store.read(key, trace) ? originsByTrace(**left, **right, trace)
+                                         : guessOrigins(**left, **right);
+  // It can be found again.
+  llvm::consumeError(store.write(key, table->second));
   return table->second;
 }
 
@@ -182,12 +160,13 @@ const records::RelatedOps &LineageQuery::relate(const records::StoredStage &stag
     Ops before = opsOf(relate(*store.find(stage.origin())));
     record = describeStep(origins, before,
                           origins.ends().empty() ? before : stepForward(origins, before));
-  } else if (root->stage().kind() == records::Stage::TEXT) {
-    // A recording's stages are too many to be chained, so each is compared with the chosen one.
-    if (comparesFarStages ||
-        std::abs(stage.stage().index() - root->stage().index()) <= furthestDump) {
-      Ops ops = stepForward(compareTexts(root->stage().key(), stage.stage().key()),
-                            opsOf(related[root->stage().key()]));
+  } else if (root->stage().kind() == records::Stage::TEXT ||
+             stage.stage().kind() == records::Stage::TEXT) {
+    // The same file, as it is written or as another tool prints it.
+    auto left = llvm::expectedToOptional(reader.print(root->stage().key()));
+    auto right = llvm::expectedToOptional(reader.print(stage.stage().key()));
+    if (left && right) {
+      Ops ops = stepForward(originsByDiff(**left, **right), opsOf(related[root->stage().key()]));
       record.mutable_ops()->Add(ops.begin(), ops.end());
     }
   } else if (stage.stage().ops() == root->stage().ops() &&
@@ -205,12 +184,12 @@ llvm::Expected<records::Lineage> LineageQuery::answer(const records::LineageRequ
   const records::StoredStage *first = &*chosen;
   while (!first->origin().empty())
     first = store.find(first->origin());
-  // Text has no nodes, and need not parse.
+  if (first->has_dump())
+    return traceInDumps(request, store, reader);
   std::shared_ptr<const LoadedStage> input;
-  if (first->stage().kind() != records::Stage::TEXT)
-    if (llvm::Error error = reader.load(first->stage().key()).moveInto(input))
-      return error;
-  comparesFarStages = request.targets_size() <= furthestDump;
+  if (llvm::Error error = reader.load(first->stage().key()).moveInto(input))
+    return error;
+
   if (tables.size() > mostKeptTables)
     tables.clear();
   related.clear();
@@ -218,13 +197,14 @@ llvm::Expected<records::Lineage> LineageQuery::answer(const records::LineageRequ
   if (request.node().empty()) {
     walkBack(*chosen, sorted({request.ops().begin(), request.ops().end()}));
   } else {
-    Ops ops = input ? opsOfNode(input->ids, request.node()) : Ops();
+    Ops ops = opsOfNode(input->ids, request.node());
     if (ops.empty())
       return badInput("there is no node named '{0}'", request.node());
     walkBack(*first, std::move(ops));
   }
 
   records::Lineage lineage;
+  lineage.set_is_guess(chosen->has_dump());
   for (const std::string &key : request.targets()) {
     auto target = store.get(key);
     if (!target)
@@ -234,7 +214,7 @@ llvm::Expected<records::Lineage> LineageQuery::answer(const records::LineageRequ
   }
   llvm::SetVector<StringRef> nodes;
   for (int32_t id : related[root->stage().key()].ops())
-    if (Operation *op = input ? input->ids.op(id) : nullptr)
+    if (Operation *op = input->ids.op(id))
       nodes.insert_range(nodeNames(op->getLoc()));
   for (StringRef node : nodes)
     lineage.add_nodes(node.str());

@@ -2,14 +2,9 @@
 
 #include "compiler_core/records/Lineage.pb.h"
 #include "compiler_core/stages/StageReader.h"
+#include "compiler_core/stages/TextOrigins.h"
 
 namespace stairwell {
-
-/// Those of an op, in the stage before.
-llvm::ArrayRef<int32_t> parentsOf(const records::Origins &origins, int32_t op);
-
-/// For each op of `right`, the op of `left` that the diff pairs it with, if any.
-records::Origins originsByDiff(const PrintedStage &left, const PrintedStage &right);
 
 /// Answers lineage requests from the stages' tables of origins, which it keeps once read.
 class LineageQuery {
@@ -27,7 +22,6 @@ private:
 
   const records::RelatedOps &relate(const records::StoredStage &stage);
   void walkBack(const records::StoredStage &stage, Ops ops);
-  records::Origins compareTexts(llvm::StringRef before, llvm::StringRef after);
 
   Store &store;
   StageReader &reader;
@@ -35,7 +29,6 @@ private:
   /// Of the request in hand, by stage key.
   llvm::StringMap<records::RelatedOps> related;
   const records::StoredStage *root = nullptr;
-  bool comparesFarStages = false;
 };
 
 } // namespace stairwell

@@ -1,9 +1,11 @@
 #include "compiler_core/stages/StageReader.h"
 
-#include "compiler_core/frontends/FrontEnd.h"
-#include "compiler_core/frontends/mlir/MlirFile.h"
+#include "compiler_core/frontends/foreign/dumps/DumpLog.h"
+#include "compiler_core/frontends/foreign/text/LongStrings.h"
 #include "compiler_core/records/StageSyntax.h"
 #include "compiler_core/stages/text/StagePrinter.h"
+#include "compiler_core/support/errors/Files.h"
+#include <llvm/Support/Path.h>
 
 using namespace mlir;
 
@@ -12,6 +14,12 @@ namespace {
 
 constexpr size_t keptModules = 2;
 constexpr size_t keptTexts = 3;
+
+/// A table of buffers is text too.
+bool isMlirText(const records::StoredStage &stored) {
+  return stored.stage().kind() == records::Stage::TEXT &&
+         (!stored.has_dump() || stored.dump().form() == records::Dump::MLIR);
+}
 
 template <typename List>
 bool bringToFront(List &recent, StringRef key) {
@@ -32,31 +40,38 @@ const ScannedText &PrintedStage::scanned() const {
   return scan ? *scan : scan.emplace(record.text(), syntax);
 }
 
-llvm::Expected<const Recording &> StageReader::openRecording(StringRef path) {
-  if (!recording || recordingPath != path) {
-    if (llvm::Error error = frontEndFor(path).openRecording(path).moveInto(recording))
-      return error;
-    recordingPath = path;
-  }
-  return *recording;
-}
-
 llvm::Expected<std::string> StageReader::plainText(StringRef key) {
   auto stored = store.get(key);
   if (!stored)
     return stored.takeError();
-  if (stored->recording().empty()) {
-    auto printed = print(key);
-    if (!printed)
-      return printed.takeError();
-    return (*printed)->record.text();
-  }
-  auto dumps = openRecording(stored->recording());
-  if (!dumps)
-    return dumps.takeError();
-  if (std::cmp_greater_equal(stored->stage().index(), dumps->stages().size()))
-    return llvm::createStringError(stored->recording() + " has changed since it was opened");
-  return dumps->text(stored->stage().index());
+  if (stored->has_dump())
+    return textOfDump(stored->dump(), [&](const records::Dump &dump) {
+      const records::StoredStage *earlier = store.find(dump.earlier());
+      return earlier ? &earlier->dump() : nullptr;
+    });
+  if (stored->stage().kind() == records::Stage::TEXT)
+    return store.readText(stored->stage().content());
+  auto printed = print(key);
+  if (!printed)
+    return printed.takeError();
+  return (*printed)->record.text();
+}
+
+std::string StageReader::withWeights(const records::StoredStage &stored, StringRef text) const {
+  return LongStrings(stored.has_dump() ? llvm::sys::path::parent_path(stored.dump().file())
+                                       : StringRef(store.path()))
+      .restore(text);
+}
+
+llvm::Expected<std::string> StageReader::wholeText(StringRef key) {
+  llvm::Expected<std::string> text = plainText(key);
+  return text ? withWeights(*store.find(key), *text) : std::move(text);
+}
+
+records::ToolTrace StageReader::traceOf(const records::StoredStage &stored) const {
+  records::ToolTrace trace;
+  store.read(stored.stage().content(), trace);
+  return trace;
 }
 
 llvm::Expected<OwnedModule> StageReader::read(StringRef key) {
@@ -65,8 +80,27 @@ llvm::Expected<OwnedModule> StageReader::read(StringRef key) {
     return stored.takeError();
   if (stored->stage().kind() != records::Stage::TEXT)
     return store.readModule(key);
-  llvm::Expected<std::string> text = plainText(key);
-  return text ? parseText(*text) : text.takeError();
+  llvm::Expected<std::string> text = wholeText(key);
+  llvm::Expected<TextModule> parsed =
+      text ? parseStageText(*text, traceOf(*stored)) : text.takeError();
+  if (!parsed)
+    return parsed.takeError();
+  return std::move(parsed->module);
+}
+
+llvm::Expected<std::shared_ptr<LoadedStage>>
+StageReader::loadAnew(const records::StoredStage &stored) {
+  if (!isMlirText(stored)) {
+    llvm::Expected<OwnedModule> module = store.readModule(stored.stage().key());
+    if (!module)
+      return module.takeError();
+    return std::make_shared<LoadedStage>(std::move(*module));
+  }
+  llvm::Expected<std::string> text = plainText(stored.stage().key());
+  if (!text)
+    return text.takeError();
+  return std::make_shared<LoadedStage>(
+      readStageText(*text, traceOf(stored), [&] { return withWeights(stored, *text); }));
 }
 
 llvm::Expected<std::shared_ptr<const LoadedStage>> StageReader::load(StringRef key) {
@@ -78,29 +112,24 @@ llvm::Expected<std::shared_ptr<const LoadedStage>> StageReader::load(StringRef k
   if (modules.size() == keptModules)
     modules.pop_back();
 
-  llvm::Expected<OwnedModule> module = read(key);
-  if (!module)
-    return module.takeError();
-  return modules
-      .emplace_front(stored->stage().content(), std::make_shared<LoadedStage>(std::move(*module)))
-      .second;
+  auto loaded = loadAnew(*stored);
+  if (!loaded)
+    return loaded.takeError();
+  return modules.emplace_front(stored->stage().content(), std::move(*loaded)).second;
 }
 
 llvm::Expected<records::StageText> StageReader::makeText(const records::StoredStage &stored) {
-  auto loaded = load(stored.stage().key());
-  if (stored.recording().empty()) {
-    if (!loaded)
-      return loaded.takeError();
-    return printStage((*loaded)->ids);
-  }
-  // A dump is shown as it was printed, whether it parses or not.
-  auto parsed = llvm::expectedToOptional(std::move(loaded));
+  std::shared_ptr<const LoadedStage> loaded;
+  if (isMlirText(stored) || !stored.has_dump())
+    if (llvm::Error error = load(stored.stage().key()).moveInto(loaded))
+      return error;
+  if (loaded && !isMlirText(stored))
+    return printStage(loaded->ids);
   llvm::Expected<std::string> text = plainText(stored.stage().key());
   if (!text)
     return text.takeError();
-  bool hasOwnLocations = StringRef(*text).contains(" loc(");
-  return parsed && !hasOwnLocations ? indexParsedText(std::move(*text), (*parsed)->ids)
-                                    : indexLines(std::move(*text));
+  return loaded ? indexText(std::move(*text), loaded->ids, loaded->lines)
+                : indexLines(std::move(*text));
 }
 
 llvm::Expected<std::shared_ptr<const PrintedStage>> StageReader::print(StringRef key) {

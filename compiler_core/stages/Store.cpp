@@ -49,6 +49,17 @@ llvm::Error Store::write(StringRef key, const google::protobuf::Message &record)
                    [&](raw_ostream &stream) { stream << record.SerializeAsString(); });
 }
 
+llvm::Error Store::writeText(StringRef key, StringRef text) const {
+  return writeFile(pathOf(key, "text"), [&](raw_ostream &stream) { stream << text; });
+}
+
+llvm::Expected<std::string> Store::readText(StringRef key) const {
+  auto file = readFile(pathOf(key, "text"));
+  if (!file)
+    return file.takeError();
+  return (*file)->getBuffer().str();
+}
+
 const records::StoredStage *Store::find(StringRef key) {
   if (auto known = stages.find(key); known != stages.end())
     return &known->second;
@@ -100,6 +111,13 @@ llvm::Expected<std::vector<const records::StoredStage *>> Store::chainTo(StringR
   } while (!key.empty());
   std::ranges::reverse(chain);
   return chain;
+}
+
+const records::Recipe &Store::recipeOf(const records::StoredStage &stage) {
+  const records::StoredStage *first = &stage;
+  while (const records::StoredStage *before = find(first->stage().previous()))
+    first = before;
+  return first->recipe();
 }
 
 llvm::Expected<AsmResourceBlob> Store::map(const records::StoredWeight &weight) {

@@ -36,9 +36,16 @@ public:
   /// The stages from the input to `key`.
   llvm::Expected<std::vector<const records::StoredStage *>> chainTo(llvm::StringRef key);
 
+  /// That of the input from which a stage came. Only what decides the input is sure to be its own.
+  const records::Recipe &recipeOf(const records::StoredStage &stage);
+
   /// Further records of a stage, one of each type. `read` is false if there is none.
   bool read(llvm::StringRef key, google::protobuf::Message &record) const;
   llvm::Error write(llvm::StringRef key, const google::protobuf::Message &record) const;
+
+  /// The text of a stage that has no snapshot and is in no other file.
+  llvm::Error writeText(llvm::StringRef key, llvm::StringRef text) const;
+  llvm::Expected<std::string> readText(llvm::StringRef key) const;
 
   /// Writes the snapshot of `stage`, and those weights that are not in a file yet, which it adds to
   /// `stage`. From then on the module maps them, and their memory is free.

@@ -3,7 +3,7 @@
 
 #include "compiler_core/engine/Steps.h"
 #include "compiler_core/frontends/Source.h"
-#include "compiler_core/frontends/foreign/DumpLog.h"
+#include "compiler_core/frontends/foreign/dumps/DumpLog.h"
 #include "compiler_core/frontends/mlir/MlirFile.h"
 #include "compiler_core/memory/buffers/BufferCsv.h"
 #include "compiler_core/records/TensorValues.h"
@@ -14,6 +14,8 @@
 #include "compiler_core/tensors/TensorText.h"
 #include "tests/fuzz/FuzzedFile.h"
 
+#include "compiler_core/frontends/foreign/text/Locations.h"
+#include "compiler_core/stages/TextModule.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include <google/protobuf/stubs/logging.h>
 
@@ -63,9 +65,17 @@ void readMlirText(StringRef bytes) {
 
 void readDumps(StringRef bytes) {
   FuzzedFile file("dumps.log", bytes);
-  std::optional<DumpLog> log = expectedToOptional(DumpLog::open(file.path()));
-  for (size_t stage = 0; log && stage < log->stages().size(); ++stage)
-    require(!log->text(stage).empty(), "a stage must have text");
+  llvm::consumeError(
+      listDumpLog(file.path(), [](llvm::ArrayRef<records::StoredStage> stages) {
+        for (const records::StoredStage &stage : stages)
+          llvm::cantFail(textOfDump(stage.dump(), [](const records::Dump &) { return nullptr; }));
+        return true;
+      }).takeError());
+  // Whatever a dump holds is read as foreign text.
+  const TextModule sketched = readStageText(bytes, {}, [] { return std::string(); });
+  require(sketched.module.get() && !sketched.lines.empty(), "any text must give a module");
+  require(StringRef(withoutLocations(bytes, Sketch::of(bytes))).count('\n') == bytes.count('\n'),
+          "lines must keep their numbers");
 }
 
 void readTensorFile(StringRef bytes) {

@@ -63,7 +63,8 @@ QString DiagnosticsView::htmlOf(const records::Diagnostic &diagnostic, int index
       place.prepend(QFileInfo(QString::fromStdString(diagnostic.file())).fileName() + ':');
     // Only a file that does not parse is shown as it is written.
     const auto &stages = workbench.compilation.stages();
-    bool isShown = !stages.empty() && stages[0].kind() == records::Stage::TEXT;
+    bool isShown =
+        !stages.empty() && stages[0].kind() == records::Stage::TEXT && !stages[0].can_run();
     places << (isShown ? link("line", index, 0, place) : place.toHtmlEscaped());
   }
   if (!diagnostic.pass().empty())
@@ -76,7 +77,10 @@ QString DiagnosticsView::htmlOf(const records::Diagnostic &diagnostic, int index
   return u"<tr><td align='right' style='color:%1'><b>%2</b></td><td>"
          "<div style='white-space:pre-wrap'>%3</div><div style='color:%4'>%5</div></td></tr>"_qs
              .arg(color.name(), severity.toHtmlEscaped(),
-                  QString::fromStdString(diagnostic.message()).left(longestMessage).toHtmlEscaped(),
+                  (QString::fromStdString(diagnostic.message()).left(longestMessage) +
+                   QString::fromStdString(
+                       diagnostic.command().empty() ? "" : "\n" + diagnostic.command()))
+                      .toHtmlEscaped(),
                   colors.dimText.name(), places.join(u" · "));
 }
 

@@ -132,7 +132,8 @@ void ExportDialog::listStages() {
   bool isReport = formats()[format->currentIndex()].value == Request::REPORT;
   stage->clear();
   for (const records::Stage &offered : compilation.stages())
-    if (offered.kind() == records::Stage::MLIR || isReport)
+    if (offered.kind() == records::Stage::MLIR || offered.kind() == records::Stage::TEXT ||
+        isReport)
       stage->addItem(stageTitle(offered), QString::fromStdString(offered.key()));
   int wanted = chosenStage.value_or(isOfOneStage ? workbench.selection.stageIndex() : INT_MAX);
   // The last stage of a pipeline that stopped is exported only by choice.

@@ -4,6 +4,7 @@
 
 #include <google/protobuf/util/message_differencer.h>
 
+#include "compiler_core/records/ToolSteps.h"
 #include <algorithm>
 
 namespace stairwell {
@@ -26,6 +27,7 @@ private:
 Compilation::Compilation(Workers &workers) : channel(workers, Lane::Compile) {
   channel.on<records::Opened>([this](records::Opened &opened) {
     current.opened = std::move(opened);
+    setPhases(current.opened, current.stages);
     Q_EMIT openedChanged();
   });
   channel.on<records::Stage>([this](records::Stage &stage) { addStage(stage); });
@@ -73,6 +75,11 @@ void Compilation::open(const records::Workspace &workspace) {
 void Compilation::change(records::Recipe recipe, const QString &description) {
   if (MessageDifferencer::Equals(recipe, current.recipe))
     return;
+  // What follows a tool's passes depends on their result, so it stays the default while it can.
+  if (recipe.has_tool() && recipe.has_pipeline() &&
+      (current.recipe.follows_level() || !current.recipe.has_pipeline()) &&
+      haveSameOwnPasses(recipe.pipeline(), opened().pipeline()))
+    recipe.set_follows_level(true);
   giveUpMissingBases(recipe, current.recipe.pipeline());
   changes.push(new RecipeChange(*this, std::move(recipe), description));
 }
@@ -100,7 +107,8 @@ int Compilation::findStage(const QString &name) const {
 
 const records::Stage *Compilation::Result::lastMlirStage() const {
   auto found = std::find_if(stages.rbegin(), stages.rend(), [](const records::Stage &stage) {
-    return stage.kind() == records::Stage::MLIR;
+    return stage.kind() == records::Stage::MLIR ||
+           (stage.kind() == records::Stage::TEXT && stage.can_run());
   });
   return found == stages.rend() ? nullptr : &*found;
 }

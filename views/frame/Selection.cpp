@@ -105,6 +105,7 @@ void Selection::travel(std::deque<Place> &from, std::deque<Place> &to) {
 void Selection::setPick(Pick pick, const QObject *by) {
   picked = std::move(pick);
   rootNodes.clear();
+  guessed = false;
   resolvePick(by);
   Q_EMIT pickChanged();
   Q_EMIT nodesChanged();
@@ -135,6 +136,7 @@ void Selection::resolvePick(const QObject *by) {
 
   channel.ask(lineageRequest({key}), [this, isKnown, by](const records::Lineage &lineage) {
     rootNodes = toStringList(lineage.nodes());
+    guessed = lineage.is_guess() && !isKnown;
     if (!isKnown && !lineage.stages().empty()) {
       currentOps.assign(lineage.stages(0).ops().begin(), lineage.stages(0).ops().end());
       Q_EMIT opsChanged(by);

@@ -62,6 +62,8 @@ public:
   bool contains(int op) const { return std::binary_search(ops().begin(), ops().end(), op); }
   /// The ONNX nodes that the pick came from.
   const QStringList &nodes() const { return rootNodes; }
+  /// Whether the ops were matched with the picked ones by their looks alone.
+  bool isGuess() const { return guessed; }
 
   /// Asks what the pick is in other stages.
   records::LineageRequest lineageRequest(const std::vector<std::string> &targets) const;
@@ -106,6 +108,7 @@ private:
   Pick picked;
   std::vector<int> currentOps;
   QStringList rootNodes;
+  bool guessed = false;
   std::deque<Place> past, future;
 };
 

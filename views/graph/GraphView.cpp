@@ -6,6 +6,7 @@
 #include "views/graph/GraphCanvas.h"
 #include "views/graph/Inspector.h"
 
+#include "compiler_core/records/StageSyntax.h"
 #include <QApplication>
 #include <QComboBox>
 #include <QLineEdit>
@@ -128,7 +129,7 @@ void GraphView::refresh() {
   request.set_stage(stage->key());
   request.set_steps(neighbourhood->isChecked() ? steps->value() : 0);
   request.clear_around();
-  if (neighbourhood->isChecked() && stage->kind() == records::Stage::MLIR)
+  if (neighbourhood->isChecked() && syntaxOf(stage->kind()) == Syntax::Mlir)
     request.mutable_around()->Assign(workbench.selection.ops().begin(),
                                      workbench.selection.ops().end());
   else if (workbench.focus.isOn())
@@ -143,7 +144,7 @@ void GraphView::narrowToFocus(const records::Stage &stage) {
   if (!focus.record().function().empty())
     request.set_function(focus.record().function());
   const records::Stage *drawn =
-      stage.kind() == records::Stage::MLIR ? &stage : workbench.compilation.lastMlirStage();
+      syntaxOf(stage.kind()) == Syntax::Mlir ? &stage : workbench.compilation.lastMlirStage();
   if (const records::Focus::InStage *kernel = drawn ? focus.in(drawn->key()) : nullptr) {
     *request.mutable_around() = kernel->ops();
     request.set_steps(1);
@@ -181,8 +182,8 @@ void GraphView::showGraph(records::Graph &drawn) {
   else
     placeholder->hide();
   const records::Stage *stage = workbench.selection.stage();
-  note->setText(stage && stage->kind() != records::Stage::MLIR &&
-                        stage->kind() != records::Stage::TEXT
+  note->setText(stage && nodes.graph().stage() != stage->key() &&
+                        syntaxOf(stage->kind()) != Syntax::Mlir
                     ? tr("The last MLIR stage, in order of execution.")
                 : nodes.graph().control_flow() ? tr("In order of execution.")
                                                : QString());

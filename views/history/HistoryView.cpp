@@ -5,6 +5,7 @@
 #include "views/frame/Text.h"
 #include "views/frame/Theme.h"
 
+#include "compiler_core/records/StageSyntax.h"
 #include <QHeaderView>
 #include <QTreeWidget>
 
@@ -76,7 +77,9 @@ void HistoryView::refresh() {
 
 void HistoryView::list(const records::Lineage &lineage) {
   QStringList nodes = toStringList(lineage.nodes());
-  origin->setText(nodes.empty() ? tr("The selected ops") : nodes.join(", "));
+  origin->setText(lineage.is_guess() ? tr("A guess: these dumps have no locations")
+                  : nodes.empty()    ? tr("The selected ops")
+                                     : nodes.join(", "));
   origin->setToolTip(plainToolTip(nodes.join('\n')));
 
   QSignalBlocker quiet(passes);
@@ -86,10 +89,13 @@ void HistoryView::list(const records::Lineage &lineage) {
   bool existed = false;
   for (int index = 0; index < std::min<int>(lineage.stages_size(), stages.size()); ++index) {
     const records::RelatedOps &related = lineage.stages(index);
+    if (related.is_unknown())
+      continue;
     bool exists = !related.ops().empty();
     if (std::exchange(existed, exists) == exists && !(exists && related.touched()))
       continue;
-    QString size = stages[index].kind() == records::Stage::MLIR ? tr("ops: %L1") : tr("lines: %L1");
+    QString size =
+        syntaxOf(stages[index].kind()) == Syntax::Mlir ? tr("ops: %L1") : tr("lines: %L1");
     auto *item = new QTreeWidgetItem(passes, {QString::fromStdString(stages[index].pass()),
                                               exists ? size.arg(related.ops_size()) : tr("gone")});
     item->setData(0, StageIndex, index);

@@ -126,7 +126,8 @@ bool EditPage::beginFailedEdit() {
   if (!step.base().text().empty()) {
     baseChannel.drop();
     edited->base = step.base();
-    edited->weights.clear();
+    if (stage.kind() == records::Stage::MLIR)
+      edited->weights.clear();
   }
   return true;
 }

@@ -234,7 +234,8 @@ void IrView::showWhatHasArrived() {
   else
     placeholder->showMessage(tr("Printing %1…").arg(stageTitle(pair.right)));
   edit->setEnabled(hasText && pair.right.can_be_edited() && !editor->isEditing());
-  setAttribute->setEnabled(edit->isEnabled() && !workbench.selection.rewrite());
+  setAttribute->setEnabled(edit->isEnabled() && pair.right.kind() == records::Stage::MLIR &&
+                           !workbench.selection.rewrite());
 
   if (textToShow && textToShow->first == pair.right.index() && hasText && cache.isDone(pair)) {
     records::Span span = std::exchange(textToShow, {})->second;
@@ -309,7 +310,7 @@ void IrView::markErrors() {
     std::vector<int> lines;
     if (error.has_op() && error.stage() == stage->key())
       lines = pane(Right).listing()->linesOf({error.op()});
-    else if (stage->kind() == records::Stage::TEXT && error.line() > 0)
+    else if (error.stage() == stage->key() && error.line() > 0 && !stage->can_be_edited())
       lines = {std::min(error.line(), pane(Right).listing()->lineCount()) - 1};
     for (int line : lines)
       errors.try_emplace(line, QString::fromStdString(error.message()));

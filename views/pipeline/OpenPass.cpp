@@ -26,7 +26,7 @@ OpenPass::OpenPass(Workbench &workbench)
 }
 
 bool OpenPass::canOpen(const records::Stage &stage) {
-  return stage.has_step() && stage.changed() && !isEdit(stage);
+  return stage.has_step() && stage.changed() && !isEdit(stage) && stage.pass() != "import";
 }
 
 void OpenPass::open(int index, int rewrite) {

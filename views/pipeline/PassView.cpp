@@ -26,7 +26,7 @@ QString tableOf(const google::protobuf::RepeatedPtrField<records::Diff::OpCount>
 } // namespace
 
 PassView::PassView(Workbench &workbench)
-    : View(workbench), library(workbench.workers), channel(workbench.workers, Lane::Background),
+    : View(workbench), library(workbench), channel(workbench.workers, Lane::Background),
       text(new QTextBrowser) {
   setWindowTitle(tr("Pass"));
   text->setFrameShape(QFrame::NoFrame);
@@ -71,7 +71,8 @@ void PassView::write() {
   if (!counts.empty())
     html += tableOf(counts);
   text->setHtml(html);
-  if (const records::PassDescription *pass = library.find(stage->pass());
+  if (const records::PassDescription *pass =
+          library.find(stage->pass(), stage->kind() == records::Stage::TEXT);
       pass && !pass->description().empty()) {
     QTextCursor end(text->document());
     end.movePosition(QTextCursor::End);

@@ -97,6 +97,7 @@ QWidget *PipelineTextDialog::makeOptionFields(const records::PassDescription &pa
 void PipelineTextDialog::accept() {
   records::ParsePipelineRequest request;
   request.set_text(editor->toPlainText().toStdString());
+  request.set_is_for_tool(isForTool);
   channel.send(request);
 }
 

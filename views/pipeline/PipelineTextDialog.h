@@ -22,6 +22,9 @@ public:
                      const records::PassDescription *pass,
                      std::function<void(const records::Pipeline &)> use);
 
+  /// The compile then checks the passes.
+  void setIsForTool(bool isTools) { isForTool = isTools; }
+
   void accept() override;
 
 private:
@@ -30,6 +33,7 @@ private:
   Channel channel;
   QPlainTextEdit *editor;
   QLabel *problem;
+  bool isForTool = false;
 };
 
 } // namespace stairwell

@@ -20,8 +20,7 @@ constexpr const char *hidesIdleSetting = "pipeline/hidesIdle";
 } // namespace
 
 PipelineView::PipelineView(Workbench &workbench)
-    : View(workbench), pass(workbench), library(workbench.workers),
-      list(new PipelineList(model, pass)) {
+    : View(workbench), pass(workbench), library(workbench), list(new PipelineList(model, pass)) {
   setWindowTitle(tr("Pipeline"));
   addSteppingCommands();
   auto *rewriteBar = new RewriteBar(pass, workbench.selection, workbench.commands);
@@ -269,17 +268,23 @@ void PipelineView::removeStep(int position) {
 }
 
 void PipelineView::addPass() {
+  // After a tool's text come its passes; after Stairwell's stages, its own.
+  const records::Stage *shown = workbench.selection.stage();
+  const bool byTool = shown && shown->kind() == records::Stage::TEXT;
   std::vector<Chooser::Choice> choices;
   for (const records::PassDescription &pass : library.catalog().passes())
-    choices.push_back(
-        {QString::fromStdString(pass.name()), QString::fromStdString(pass.summary())});
-  new Chooser(this, tr("Add a pass after the current one"), choices, [this](int index) {
+    if (pass.by_tool() == byTool)
+      choices.push_back(
+          {QString::fromStdString(pass.name()), QString::fromStdString(pass.summary())});
+  new Chooser(this, tr("Add a pass after the current one"), choices, [=, this](int index) {
     const records::Stage *stage = workbench.selection.stage();
-    bool isPastMlir = stage && stage->kind() != records::Stage::MLIR && currentStep() < 0;
+    bool isPastMlir = stage && !stage->can_be_edited() && currentStep() < 0;
     changeSteps(tr("Add Pass"), [&](records::Pipeline &pipeline) {
       int position = isPastMlir ? pipeline.steps_size() : currentStep() + 1;
       records::Step added;
-      added.set_pass(library.catalog().passes(index).name());
+      const auto &[name, summary] = choices[index];
+      added.set_pass(name.toStdString());
+      added.set_by_tool(byTool);
       insertStep(pipeline, position, std::move(added));
       return position;
     });
@@ -300,20 +305,25 @@ void PipelineView::editOptions() {
       return position;
     });
   };
-  (new PipelineTextDialog(this, workbench.workers, QString::fromStdString(old.pass()),
-                          library.find(stepTitle(old).toStdString()), use))
-      ->open();
+  auto *dialog =
+      new PipelineTextDialog(this, workbench.workers, QString::fromStdString(old.pass()),
+                             library.find(stepTitle(old).toStdString(), old.by_tool()), use);
+  dialog->setIsForTool(old.by_tool());
+  dialog->open();
 }
 
 void PipelineView::editAsText() {
   const records::Pipeline before = recipeWithSteps(workbench.compilation).pipeline();
   QStringList passes;
   for (const records::Step &step : before.steps())
-    if (step.has_pass() && !step.disabled())
+    if (step.has_pass() && !step.disabled() && !step.by_tool())
       passes << QString::fromStdString(step.pass());
   auto use = [this](const records::Pipeline &typed) {
     changeSteps(tr("Edit Pipeline"), [&](records::Pipeline &pipeline) {
-      pipeline = carryEdits(pipeline, typed);
+      records::Recipe changed;
+      *changed.mutable_pipeline() = pipeline;
+      usePasses(changed, typed);
+      pipeline = changed.pipeline();
       return currentStep();
     });
   };

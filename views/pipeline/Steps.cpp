@@ -38,8 +38,7 @@ int failedEditOf(const Compilation &compilation) {
   const auto &steps = compilation.opened().pipeline().steps();
   auto next = std::find_if(steps.begin() + (last.has_step() ? last.step() + 1 : 0), steps.end(),
                            std::not_fn(&records::Step::disabled));
-  bool isAtEdit =
-      last.kind() == records::Stage::MLIR && next != steps.end() && next->has_edited_text();
+  bool isAtEdit = last.can_be_edited() && next != steps.end() && next->has_edited_text();
   return isAtEdit ? static_cast<int>(next - steps.begin()) : -1;
 }
 
@@ -53,7 +52,7 @@ bool usesRunLine(const Compilation &compilation) {
 
 records::Recipe recipeWithSteps(const Compilation &compilation) {
   records::Recipe recipe = compilation.recipe();
-  if (!recipe.has_pipeline() || recipe.follows_level())
+  if (!recipe.has_pipeline() || recipe.follows_level() || recipe.has_tool())
     *recipe.mutable_pipeline() = carryEdits(recipe.pipeline(), compilation.opened().pipeline());
   recipe.clear_follows_level();
   return recipe;

@@ -120,7 +120,8 @@ void RecipeControls::update() {
   const Compilation &compilation = workbench.compilation;
   const records::Opened &opened = compilation.opened();
   bool isOpen = !compilation.recipe().file().empty();
-  bool isCompiled = isOpen && opened.format() != records::Opened::DUMPS;
+  bool isCompiled = isOpen && opened.format() != records::Opened::DUMPS &&
+                    opened.format() != records::Opened::FOREIGN;
   bool hasRunLine = !opened.run_line().steps().empty();
   for (const char *name : {"recipe.O3", "recipe.O0", "recipe.target"})
     workbench.commands.find(name)->setEnabled(isCompiled);

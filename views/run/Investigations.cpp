@@ -122,7 +122,7 @@ void Investigations::reduceInto(const QString &folder) {
   request.set_folder(folder.toStdString());
   ask(request, tr("Reducing…"), [this](records::Reduced &reply) {
     markCulprit(reply.blame());
-    Q_EMIT reduced(tr("%n ONNX op(s) still show the fault:", nullptr, reply.onnx_ops()) + " " +
+    Q_EMIT reduced(tr("%n op(s) still show the fault:", nullptr, reply.ops()) + " " +
                        QString::fromStdString(reply.file()),
                    QString::fromStdString(reply.command()));
   });

@@ -98,7 +98,8 @@ void RunController::runStage(const records::Stage *stage) {
   // A stage that is about to be replaced is the last recipe's.
   if (stage && std::cmp_greater_equal(stage->index(), compilation.confirmedStageCount()))
     Q_EMIT statusChanged(tr("This stage is still being compiled."));
-  else if (stage && stage->kind() == records::Stage::MLIR)
+  else if (stage &&
+           (stage->kind() == records::Stage::MLIR || stage->kind() == records::Stage::TEXT))
     start(stage->key());
   else
     runModel();

@@ -175,9 +175,13 @@ bool RunView::isBusy() const {
 
 void RunView::refresh() {
   const records::Opened &opened = workbench.compilation.opened();
-  if (opened.format() == records::Opened::DUMPS)
-    placeholder->showMessage(tr("Nothing to run"),
-                             tr("Another compiler's dumps and buffers can only be read."));
+  const records::Stage *last = workbench.compilation.lastMlirStage();
+  if (last && last->kind() == records::Stage::TEXT && list->entries().empty())
+    placeholder->showMessage(
+        tr("Another compiler's IR"),
+        tr("A stage that is all in upstream dialects can be run: press Ctrl+F5."));
+  else if (last && last->kind() == records::Stage::TEXT)
+    placeholder->hide();
   else if (opened.signature().inputs().empty() && opened.signature().outputs().empty())
     placeholder->showMessage(tr("Nothing to run"));
   else
@@ -224,6 +228,7 @@ void RunView::showSources() {
 }
 
 void RunView::showResult(records::RunResult &result) {
+  placeholder->hide();
   printed->setPlainText(QString::fromStdString(result.printed()).trimmed());
   printed->setVisible(!result.printed().empty());
   std::vector<TensorEntry> outputs = takeEntries(*result.mutable_outputs());

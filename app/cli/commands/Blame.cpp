@@ -103,12 +103,12 @@ public:
     if (invocation.json) {
       llvm::json::Object result = toJson(reduced->blame());
       result["file"] = reduced->file();
-      result["onnx_ops"] = reduced->onnx_ops();
+      result["ops"] = result["onnx_ops"] = reduced->ops();
       result["command"] = reduced->command();
       invocation.print(std::move(result));
     } else {
       print(invocation.out(), reduced->blame());
-      invocation.out() << llvm::formatv("ops      {0}\ncommand  {1}\n", reduced->onnx_ops(),
+      invocation.out() << llvm::formatv("ops      {0}\ncommand  {1}\n", reduced->ops(),
                                         reduced->command());
     }
     return llvm::Error::success();

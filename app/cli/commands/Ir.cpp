@@ -60,7 +60,8 @@ private:
     if (llvm::StringRef name = focused; name.consume_front("@")) {
       request.set_function(name.str());
       const bool isListing =
-          stage.kind() == records::Stage::LLVM_IR || stage.kind() == records::Stage::ASSEMBLY;
+          opened.format() != records::Opened::DUMPS &&
+          (stage.kind() == records::Stage::LLVM_IR || stage.kind() == records::Stage::ASSEMBLY);
       pick.set_stage(isListing ? stages.rbegin()[listingCount].key() : stage.key());
     } else {
       pick.set_node(focused);

@@ -4,6 +4,7 @@
 #include "compiler_core/engine/Steps.h"
 #include "compiler_core/queries/memory/PlanFigures.h"
 #include "compiler_core/records/BufferFile.h"
+#include "compiler_core/records/ToolSteps.h"
 #include "compiler_core/session/MemoryPlans.h"
 #include "compiler_core/support/errors/Files.h"
 
@@ -47,20 +48,21 @@ void printPlan(llvm::raw_ostream &out, const MemoryPlan &plan) {
 
 /// Compiles as far as the last pool pass, or to the end of MLIR if there is none.
 llvm::Expected<records::Stage> lastPoolStage(Invocation &invocation) {
-  int stages = 0;
   std::optional<int> wanted;
   records::Stage last;
   auto onOpened = [&](const records::Opened &opened) {
+    wanted = indexOfLastStep(opened);
+    int stages = 0;
     for (const records::Step &step : opened.pipeline().steps()) {
-      ++stages;
-      if (stepName(step).contains("-memory-pool"))
+      stages += !step.disabled();
+      if (stepName(step).contains("-memory-pool") && !step.disabled())
         wanted = stages;
     }
   };
   if (llvm::Error error =
           invocation.session.compile(invocation.recipe, onOpened, [&](const records::Stage &stage) {
             last = stage;
-            return stage.index() < wanted.value_or(stages);
+            return stage.index() != wanted;
           }))
     return error;
   return last;

@@ -4,6 +4,7 @@
 #include "compiler_core/session/CommandLine.h"
 #include "compiler_core/support/ir/Diagnostics.h"
 
+#include "compiler_core/support/errors/ShellCommand.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace stairwell {
@@ -14,6 +15,8 @@ void offerPipelineOfFile(const records::Opened &opened, Observer &observer) {
   auto note = [&](const llvm::Twine &text) {
     observer.onDiagnostic(makeDiagnostic(records::Diagnostic::NOTE, text));
   };
+  if (!opened.run_line_tool().empty() && opened.tool_files().empty())
+    note("the file is a test of " + opened.run_line_tool() + ", which --run-line would run");
   if (!opened.run_line().steps().empty())
     note("for the passes of " + source + ", give " +
          shellCommand({"--pipeline", pipelineText(opened.run_line())}));
@@ -63,11 +66,19 @@ public:
                                           stage.pass(), stage.ops(), 1000 * stage.seconds(),
                                           stage.changed() ? "" : "  no change");
     }
+    llvm::json::Object result{{"stages", std::move(rows)},
+                              {"pipeline", pipelineText(opened.pipeline())},
+                              {"tool_pipeline", toolPipelineText(opened.pipeline())},
+                              {"file_pipeline", pipelineText(opened.run_line())},
+                              {"unknown_passes", jsonArray(opened.unknown_passes())}};
+    failure = llvm::handleErrors(std::move(failure), [&](std::unique_ptr<DiagnosedError> error) {
+      if (const records::Diagnostic &first = error->diagnostics.front(); !first.command().empty())
+        result["reproducer"] = llvm::json::Object{
+            {"pass", first.pass()}, {"file", first.reproducer()}, {"command", first.command()}};
+      return llvm::Error(std::move(error));
+    });
     if (invocation.json)
-      invocation.print(llvm::json::Object{{"stages", std::move(rows)},
-                                          {"pipeline", pipelineText(opened.pipeline())},
-                                          {"file_pipeline", pipelineText(opened.run_line())},
-                                          {"unknown_passes", jsonArray(opened.unknown_passes())}});
+      invocation.print(std::move(result));
     else
       offerPipelineOfFile(opened, invocation.session.observer());
     return failure;

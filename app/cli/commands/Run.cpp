@@ -12,6 +12,7 @@ namespace {
 class Run : public Command {
 public:
   void addOptions(Options &options) override {
+    options.addAfter(after);
     options.add("--output-dir", folder, "Write output_0.npy, output_1.npy, ... here");
     options.add("--expect", expected, "A file to compare the next output with");
     options.add("--rtol", relative, "The relative tolerance (default: 1e-3)");
@@ -23,7 +24,15 @@ public:
     records::RunRequest request;
     *request.mutable_inputs() = invocation.recipe.inputs();
     request.mutable_expected_files()->Add(expected.begin(), expected.end());
-    llvm::Expected<records::RunResult> result = invocation.session.run(invocation.recipe, request);
+    if (!after.empty()) {
+      llvm::Expected<records::Stage> stage = invocation.stageAfter(after);
+      if (!stage)
+        return stage.takeError();
+      request.set_stage(stage->key());
+    }
+    llvm::Expected<records::RunResult> result =
+        after.empty() ? invocation.session.run(invocation.recipe, request)
+                      : invocation.session.run(request);
     if (!result)
       return result.takeError();
     // As in the window, a folder's outputs say nothing about inputs that are not the folder's.
@@ -75,7 +84,7 @@ private:
     return disagreements;
   }
 
-  std::string folder;
+  std::string after, folder;
   std::vector<std::string> expected;
   double relative = -1, absolute = -1;
 };

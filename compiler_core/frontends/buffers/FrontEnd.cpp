@@ -5,16 +5,6 @@
 namespace stairwell {
 namespace {
 
-struct TableText : Recording {
-  explicit TableText(llvm::StringRef table) : table(table) {}
-
-  llvm::ArrayRef<RecordedStage> stages() const override { return only; }
-  std::string text(size_t) const override { return table; }
-
-  RecordedStage only;
-  std::string table;
-};
-
 /// A table of buffers. Its one stage is its text; the memory view reads the file itself.
 struct BuffersFrontEnd : FrontEnd {
   BuffersFrontEnd() : FrontEnd("buffers", 0) {}
@@ -25,14 +15,18 @@ struct BuffersFrontEnd : FrontEnd {
 
   bool isRecorded() const override { return true; }
 
-  llvm::Expected<std::unique_ptr<Recording>> openRecording(llvm::StringRef path) const override {
+  llvm::Expected<DumpsListed> listDumps(llvm::StringRef path, DumpSink sink) const override {
     auto file = readFile(path);
     if (!file)
       return file.takeError();
     llvm::Expected<llvm::StringRef> text = asText((*file)->getBuffer());
     if (!text)
       return text.takeError();
-    return std::make_unique<TableText>(*text);
+    records::StoredStage only;
+    only.mutable_stage()->set_kind(records::Stage::TEXT);
+    placeDump(*only.mutable_dump(), path, text->begin() - (*file)->getBufferStart(), *text);
+    sink(only);
+    return DumpsListed();
   }
 };
 

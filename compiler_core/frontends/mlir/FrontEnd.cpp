@@ -56,14 +56,9 @@ struct MlirFrontEnd : FrontEnd {
     if (!file)
       return file.takeError();
     const bool isWhole = recipe.function() == wholeFile;
-    llvm::Expected<size_t> part = isWhole             ? llvm::Expected<size_t>(0)
-                                  : recipe.has_part() ? llvm::Expected<size_t>(recipe.part())
-                                                      : file->partOf(recipe.function());
+    llvm::Expected<size_t> part = file->choosePart(recipe);
     if (!part)
       return part.takeError();
-    if (*part >= file->parts().size())
-      return badInput("{0} has {1} parts, numbered from 0, so there is no part {2}", recipe.file(),
-                      file->parts().size(), recipe.part());
 
     std::string savedPipeline;
     source.module.reset(isWhole && file->parts().size() > 1
@@ -73,17 +68,10 @@ struct MlirFrontEnd : FrontEnd {
       return diagnostics.takeError(recipe.file() + " cannot be parsed");
     outlineLargeConstants(source.module.get());
 
-    source.opened.set_format(records::Opened::MLIR);
-    source.opened.set_part(*part);
-    for (auto [index, other] : llvm::enumerate(file->parts())) {
-      for (const std::string &function : index == *part && (!isWhole || file->parts().size() == 1)
-                                             ? entryFunctions(source.module.get())
-                                             : other.functions) {
-        records::Opened::Entry &entry = *source.opened.add_entries();
-        entry.set_part(index);
-        entry.set_function(function);
-      }
-    }
+    file->describe(*part, source.opened,
+                   isWhole && file->parts().size() > 1
+                       ? std::nullopt
+                       : std::optional(entryFunctions(source.module.get())));
     source.opened.set_is_reproducer(!savedPipeline.empty());
     source.offeredPipeline = savedPipeline.empty() ? file->runLinePipeline() : savedPipeline;
     return llvm::Error::success();

@@ -8,6 +8,8 @@
 #include "compiler_core/support/ir/Diagnostics.h"
 #include "compiler_core/support/ir/Tokens.h"
 
+#include "compiler_core/records/RecipeEdits.h"
+#include "compiler_core/support/Colours.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/Verifier.h"
@@ -25,7 +27,11 @@ using llvm::Expected;
 namespace stairwell {
 namespace {
 
-bool isBytecode(StringRef contents) {
+constexpr StringLiteral versionHint =
+    "; if a tool wrote this file, the likely cause is that it has another version of MLIR than "
+    "Stairwell, which reads MLIR ";
+
+bool holdsBytecode(StringRef contents) {
   return mlir::isBytecode(llvm::MemoryBufferRef(contents, ""));
 }
 
@@ -148,7 +154,7 @@ Expected<MlirFile> MlirFile::read(StringRef path) {
 Expected<MlirFile> MlirFile::fromContents(StringRef contents, StringRef name) {
   MlirFile file;
   file.name = name.str();
-  if (isBytecode(contents)) {
+  if (holdsBytecode(contents)) {
     file.allParts.push_back({.contents = contents.str()});
     return file;
   }
@@ -157,10 +163,11 @@ Expected<MlirFile> MlirFile::fromContents(StringRef contents, StringRef name) {
     return withPlace(name + ": not MLIR", text.takeError());
   if (text->rtrim().contains('\r') && !text->contains('\n'))
     return badInput("{0}: its lines end in CR alone; save it with LF or CRLF", name);
-  file.allParts = splitParts(*text);
+  const std::string plain = hasColours(*text) ? withoutColours(*text) : "";
+  file.allParts = splitParts(plain.empty() ? *text : plain);
   if (file.allParts.empty())
     return badInput("{0}: there is nothing in it but comments and blank lines", name);
-  file.runLine = firstRunLine(*text);
+  file.firstCommand = firstRunLine(*text);
   return file;
 }
 
@@ -176,7 +183,37 @@ Expected<size_t> MlirFile::partOf(StringRef function) const {
   return withPlace(name, noSuchFunction(function, functions));
 }
 
-std::string MlirFile::runLinePipeline() const { return pipelineOfCommand(runLine); }
+std::string MlirFile::runLinePipeline() const { return pipelineOfCommand(firstCommand); }
+
+bool MlirFile::isBytecode() const { return holdsBytecode(allParts.front().contents); }
+
+Expected<size_t> MlirFile::choosePart(const records::Recipe &recipe) const {
+  if (recipe.function() == wholeFile)
+    return 0;
+  if (!recipe.has_part())
+    return partOf(recipe.function());
+  if (recipe.part() < 0 || std::cmp_greater_equal(recipe.part(), allParts.size()))
+    return badInput("{0} has {1} parts, numbered from 0, so there is no part {2}", name,
+                    allParts.size(), recipe.part());
+  return recipe.part();
+}
+
+void MlirFile::describe(size_t part, records::Opened &opened,
+                        std::optional<std::vector<std::string>> functions) const {
+  opened.set_format(records::Opened::MLIR);
+  opened.set_part(part);
+  opened.set_run_line_tool(toolOfRunLine(firstCommand));
+  for (auto [index, other] : llvm::enumerate(allParts))
+    for (const std::string &function : index == part && functions ? *functions : other.functions) {
+      records::Opened::Entry &entry = *opened.add_entries();
+      entry.set_part(index);
+      entry.set_function(function);
+    }
+}
+
+bool blamesAnotherVersion(const records::Diagnostic &error) {
+  return StringRef(error.message()).contains(versionHint);
+}
 
 OwningOpRef<ModuleOp> MlirFile::parse(MLIRContext &context, size_t part,
                                       std::string *savedPipeline) const {
@@ -192,16 +229,15 @@ OwningOpRef<ModuleOp> MlirFile::parse(MLIRContext &context, size_t part,
   // Failing passes each diagnostic on to the caller's handler. An edit is in today's spelling.
   ScopedDiagnosticHandler hint(&context, [&](Diagnostic &diagnostic) {
     if (!name.empty() && suggestsAnotherVersion(diagnostic))
-      diagnostic << "; if a tool wrote this file, the likely cause is that it has another version "
-                    "of MLIR than Stairwell, which reads MLIR "
-                 << LLVM_VERSION_MAJOR;
+      diagnostic << versionHint << LLVM_VERSION_MAJOR;
+    if (!name.empty() && diagnostic.str().starts_with("Dialect `"))
+      diagnostic << "; the dialect's own opt tool can lower it (--tool PROGRAM)";
     return failure();
   });
   const MlirPart &chosen = allParts[part];
-  OwningOpRef<ModuleOp> module =
-      isBytecode(chosen.contents)
-          ? parseUnverified(chosen.contents, name, config)
-          : parseRespelled(std::string(chosen.line - 1, '\n') + chosen.contents, name, config);
+  OwningOpRef<ModuleOp> module = isBytecode()
+                                     ? parseUnverified(chosen.contents, name, config)
+                                     : parseRespelled(chosen.contentsInPlace(), name, config);
   // An edit has no name, and its nodes get theirs from the stage that was edited.
   if (module && !name.empty())
     nameUnnamedNodes(*module);

@@ -6,6 +6,8 @@
 #include "mlir/IR/OwningOpRef.h"
 #include "llvm/Support/Error.h"
 
+#include "compiler_core/records/Diagnostic.pb.h"
+#include "compiler_core/records/Stage.pb.h"
 #include <string>
 #include <vector>
 
@@ -18,6 +20,9 @@ struct MlirPart {
   /// The functions with a body that it defines, public ones first. Empty for bytecode.
   std::vector<std::string> functions;
   std::string contents;
+
+  /// After blank lines, so that its lines have their numbers in the file.
+  std::string contentsInPlace() const { return std::string(line - 1, '\n') + contents; }
 };
 
 /// MLIR as people have it: bytecode, or the text of today, of 2020 or of onnx-mlir.
@@ -34,6 +39,16 @@ public:
   /// The part that defines `function`; the first part when no function is asked for. The error
   /// lists the functions that there are.
   llvm::Expected<size_t> partOf(llvm::StringRef function) const;
+  /// The part that a recipe names, by its number or by its function.
+  llvm::Expected<size_t> choosePart(const records::Recipe &recipe) const;
+  /// Says that a part was opened, and what else the file offers. `functions` are those of that
+  /// part, if they are known better than from its text.
+  void describe(size_t part, records::Opened &opened,
+                std::optional<std::vector<std::string>> functions = {}) const;
+
+  bool isBytecode() const;
+  /// The command of the first RUN line.
+  const std::string &runLine() const { return firstCommand; }
 
   /// The passes of the first RUN line in MLIR's pipeline syntax, with no `builtin.module(...)`
   /// around them; empty when there are none. Passes must have been registered.
@@ -49,8 +64,11 @@ public:
 private:
   std::string name;
   std::vector<MlirPart> allParts;
-  std::string runLine;
+  std::string firstCommand;
 };
+
+/// Whether an error of `MlirFile::parse` says that the file is likely of another version of MLIR.
+bool blamesAnotherVersion(const records::Diagnostic &error);
 
 /// Parses MLIR text that is not on disk. Diagnostics have lines but no file.
 llvm::Expected<OwnedModule> parseText(llvm::StringRef text);

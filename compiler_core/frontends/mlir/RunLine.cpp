@@ -24,8 +24,7 @@ std::string firstRunLine(StringRef text) {
   return command;
 }
 
-/// The flags that every `opt` tool has from MLIR and LLVM.
-static bool isToolOption(StringRef flag) {
+bool isToolOption(StringRef flag) {
   static const Regex options(
       "^(o|h|help.*|debug.*|mlir-.*|verify-.*|(output-)?split-.*|allow-unregistered-dialect|"
       "emit-bytecode.*|elide-resource-data-from-bytecode|load-.*-plugin|no-implicit-module|"
@@ -34,24 +33,53 @@ static bool isToolOption(StringRef flag) {
   return options.match(flag);
 }
 
-std::string pipelineOfCommand(StringRef command) {
+std::vector<std::vector<std::string>> commandsOf(StringRef runLine) {
   BumpPtrAllocator allocator;
   StringSaver saver(allocator);
   SmallVector<const char *> words;
-  cl::TokenizeGNUCommandLine(command, saver, words);
+  cl::TokenizeGNUCommandLine(runLine, saver, words);
+  std::vector<std::vector<std::string>> commands;
+  bool isNew = true;
+  for (StringRef word : words) {
+    if (is_contained({"|", "&&", ";"}, word))
+      isNew = true;
+    else
+      (std::exchange(isNew, false) ? commands.emplace_back() : commands.back())
+          .push_back(word.str());
+  }
+  return commands;
+}
 
-  SmallVector<std::string> passes;
+StringRef toolOf(ArrayRef<std::string> command) {
+  static const Regex name("opt(-[0-9]+)?$");
+  for (StringRef word : command)
+    if (!word.starts_with("-") && name.match(word))
+      return word.ltrim('%');
+  return {};
+}
+
+std::string toolOfRunLine(StringRef runLine) {
+  const std::vector<std::vector<std::string>> commands = commandsOf(runLine);
+  StringRef tool = commands.empty() ? StringRef() : toolOf(commands.front());
+  return tool.ends_with("stairwell-opt") ? "" : tool.str();
+}
+
+std::string pipelineOfCommand(StringRef command) {
+  std::vector<std::string> words;
   bool isOptTool = false;
+  for (const std::vector<std::string> &each : commandsOf(command)) {
+    if (!words.empty() && toolOf(each).empty())
+      break;
+    isOptTool |= !toolOf(each).empty();
+    append_range(words, each);
+  }
+  SmallVector<std::string> passes;
   for (size_t index = 0; index < words.size(); ++index) {
     StringRef word = words[index];
-    StringRef following = index + 1 < words.size() ? words[index + 1] : "";
-    if (word == "|" && !following.ends_with("opt"))
-      break;
+    StringRef following = index + 1 < words.size() ? StringRef(words[index + 1]) : "";
     auto [flag, value] = word.ltrim('-').split('=');
-    if (!word.starts_with("-")) {
-      isOptTool |= word.ends_with("opt");
+    if (!word.starts_with("-"))
       continue;
-    }
     if (flag == "pass-pipeline" || flag == "p") {
       StringRef pipeline = (value.empty() ? following : value).trim();
       if (pipeline.consume_front("builtin.module(") || pipeline.consume_front("any("))

@@ -12,6 +12,7 @@
 #include "compiler_core/queries/graph/NodeText.h"
 #include "compiler_core/queries/graph/SizeNames.h"
 
+#include "compiler_core/support/ir/UnknownOps.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 #include "mlir/Interfaces/ShapedOpInterfaces.h"
 
@@ -56,15 +57,17 @@ void collectFunctions(mlir::Operation *scope, std::vector<mlir::Operation *> &fu
 
 mlir::Operation *chooseFunction(llvm::ArrayRef<mlir::Operation *> functions,
                                 llvm::StringRef wanted) {
-  for (llvm::StringRef name : {wanted, llvm::StringRef("main_graph")})
-    for (mlir::Operation *function : functions)
-      if (symbolOf(function) == name)
-        return function;
-  const auto *entry = llvm::find_if(functions, [](mlir::Operation *function) {
+  auto rankOf = [&](mlir::Operation *function) {
     auto visibility = function->getAttrOfType<mlir::StringAttr>("sym_visibility");
-    return !visibility || visibility == "public";
-  });
-  return entry == functions.end() ? functions.front() : *entry;
+    int depth = 0;
+    for (mlir::Operation *around = function; around; around = around->getParentOp())
+      ++depth;
+    // An export may have the name of its function.
+    return std::tuple(symbolOf(function) != wanted, symbolOf(function) != "main_graph",
+                      !function->getName().getStringRef().ends_with("func"), depth,
+                      visibility && visibility != "public");
+  };
+  return *std::ranges::min_element(functions, {}, rankOf);
 }
 
 class DataflowFinder {
@@ -77,6 +80,8 @@ public:
     addInputs(body.front());
     addBlock(body.front(), 0, !holdsShapedValues(body.front()));
     addOutputs(body.front());
+    for (auto [user, value] : earlyUses)
+      nodes.connect(user, sources.lookup(value));
   }
 
 private:
@@ -96,6 +101,8 @@ private:
         if (matters && nodes[index].rows_size() < mostWeightRows)
           if (std::string text = constantText(definition); !text.empty())
             nodes.addRow(index, Row::WEIGHT, text, nodes.ids.idOf(definition));
+      } else if (definition && !definition->isRegistered() && !sources.contains(value)) {
+        earlyUses.emplace_back(index, value);
       } else if (how.reads) {
         from.insert_range(sources[value]);
       }
@@ -119,8 +126,10 @@ private:
 
   std::string argumentName(unsigned position) const {
     auto known = mlir::dyn_cast<mlir::FunctionOpInterface>(function);
+    auto written = mlir::dyn_cast<mlir::FusedLocWith<mlir::StringAttr>>(
+        function->getRegion(0).getArgument(position).getLoc());
     return portName(known ? known.getArgAttrDict(position) : nullptr,
-                    "%arg" + std::to_string(position));
+                    written ? validText(written.getMetadata()) : "%arg" + std::to_string(position));
   }
 
   void addInputs(mlir::Block &entry) {
@@ -158,14 +167,14 @@ private:
 
   /// Also guesses it in an unknown dialect.
   static mlir::Operation *terminatorOf(mlir::Block &block) {
-    bool has = block.mightHaveTerminator() && block.back().getNumResults() == 0 &&
-               !mlir::isa<mlir::ModuleOp>(block.getParentOp());
+    bool has = !block.empty() && (block.back().hasTrait<mlir::OpTrait::IsTerminator>() ||
+                                  looksLikeTerminator(&block.back()));
     return has ? &block.back() : nullptr;
   }
 
   bool isBookkeeping(mlir::Operation *op, const Accesses &accesses, bool showsScalars) const {
     if (!op->isRegistered() || mlir::isa<mlir::CallOpInterface>(op))
-      return false;
+      return op->getName().getStringRef() == "tensor.empty";
     if (mlir::isa<mlir::ShapedDimOpInterface>(op) ||
         llvm::is_contained({"tensor.empty", "onnx.Index", "onnx.Check"},
                            op->getName().getStringRef()))
@@ -265,6 +274,8 @@ private:
   llvm::SmallVector<ValueUse> arguments;
   llvm::DenseMap<mlir::Value, Sources> sources;
   llvm::DenseMap<mlir::Value, mlir::Value> passed;
+  /// In a graph region, such as a circuit, a value may be used before it is defined.
+  std::vector<std::pair<int, mlir::Value>> earlyUses;
 };
 
 } // namespace

@@ -122,6 +122,8 @@ int NodeBuilder::addOpNode(mlir::Operation *op, int parent) {
   if (auto call = mlir::dyn_cast<mlir::CallOpInterface>(op))
     if (auto symbol = mlir::dyn_cast<mlir::SymbolRefAttr>(call.getCallableForCallee()))
       detail = "@" + validText(symbol.getLeafReference());
+  if (auto symbol = op->getAttrOfType<mlir::SymbolRefAttr>("callee"); symbol && !op->isRegistered())
+    detail = "@" + validText(symbol.getLeafReference());
   if (bodyOfNest(op, ranges))
     detail += (detail.empty() ? "" : " ") + llvm::join(ranges, "×");
   if (!detail.empty())

@@ -3,6 +3,8 @@
 #include "compiler_core/loops/ir/KrnlOps.h"
 #include "compiler_core/support/ir/Weights.h"
 
+#include "compiler_core/support/ir/PrintedType.h"
+#include "compiler_core/support/ir/UnknownOps.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -26,6 +28,8 @@ std::string scalarText(mlir::Attribute value) {
   llvm::raw_string_ostream stream(text);
   if (auto real = mlir::dyn_cast<mlir::FloatAttr>(value))
     stream << llvm::format("%.4g", real.getValueAsDouble());
+  else if (auto string = mlir::dyn_cast<mlir::StringAttr>(value))
+    stream << string.getValue();
   else
     value.print(stream, /*elideType=*/true);
   return text;
@@ -157,7 +161,7 @@ bool isConstant(mlir::Operation *op) {
   return op->getNumResults() == 1 && op->getNumOperands() == 0 &&
          (op->hasTrait<mlir::OpTrait::ConstantLike>() || mlir::isa<krnl::GlobalOp>(op) ||
           mlir::isa<mlir::NoneType>(op->getResult(0).getType()) ||
-          name.ends_with_insensitive(".constant"));
+          name.ends_with_insensitive(".constant") || looksLikeConstant(op));
 }
 
 mlir::ElementsAttr weightOf(mlir::Value value) {
@@ -195,11 +199,7 @@ std::string constantText(mlir::Operation *constant) {
   return validText(dense.getType().getRank() == 0 ? values : "[" + values + "]");
 }
 
-std::string typeText(mlir::Type type) {
-  std::string text;
-  llvm::raw_string_ostream(text) << type;
-  return validText(text);
-}
+std::string typeText(mlir::Type type) { return validText(spellingOf(type)); }
 
 std::string shapeLabel(mlir::Type type, llvm::ArrayRef<std::string> sizeNames) {
   auto shaped = mlir::dyn_cast<mlir::ShapedType>(type);

@@ -17,6 +17,8 @@
 #include "compiler_core/support/errors/Files.h"
 #include "compiler_core/tensors/OnnxTensor.h"
 
+#include "compiler_core/session/blame/TextReduction.h"
+#include "compiler_core/support/errors/ShellCommand.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -164,7 +166,7 @@ Expected<records::Blame> blame(Session &session, const records::BlameRequest &re
       found.add_nodes(ModelGraph::nodeOf(prefix.ops.back()));
   if (found.nodes().empty())
     found.mutable_nodes()->Add(fault->nodesOfRewrite.begin(), fault->nodesOfRewrite.end());
-  if (found.nodes().empty() && !fault->stage.empty())
+  if (found.nodes().empty() && !fault->stage.empty() && found.has_step())
     if (Error error = addAlteredNodes(session, fault->stage, found))
       return error;
   return found;
@@ -185,6 +187,18 @@ Expected<records::Reduced> reduce(Session &session, const records::ReduceRequest
     return fault.takeError();
   if (fault->blame.pass().empty())
     return badInput("there is nothing to reduce: the outputs agree with those of -O0");
+  FileBatch files;
+  auto finish = [&](records::Reduced reduced) -> Expected<records::Reduced> {
+    files.add(request.folder() + commandName, [&](auto &sink) { sink(reduced.command() + '\n'); });
+    if (Error error = toError(files.commit()))
+      return error;
+    return reduced;
+  };
+  files.makeFolder(request.folder());
+  if (!fault->tool.program().empty()) {
+    auto reduced = reduceToolInput(session, *fault, request.folder() + reducedName, files);
+    return reduced ? finish(*reduced) : reduced.takeError();
+  }
   Expected<FaultSearch> search = FaultSearch::open(session, request.fault(), *fault);
   if (!search)
     return search.takeError();
@@ -196,10 +210,8 @@ Expected<records::Reduced> reduce(Session &session, const records::ReduceRequest
   *reduced.mutable_blame() = fault->blame;
   reduced.mutable_blame()->add_nodes(ModelGraph::nodeOf(prefix.ops.back()));
   Part part = search->shrink(std::move(prefix));
-  reduced.set_onnx_ops(part.ops.size());
+  reduced.set_ops(part.ops.size());
   reduced.set_file(request.folder() + reducedName);
-  FileBatch files;
-  files.makeFolder(request.folder());
   search->write(part, request.folder(), files);
 
   records::Recipe recipe;
@@ -210,10 +222,7 @@ Expected<records::Reduced> reduce(Session &session, const records::ReduceRequest
   if (!fault->stage.empty())
     append_values(words, "--data", request.folder());
   reduced.set_command(shellCommand(words));
-  files.add(request.folder() + commandName, [&](auto &sink) { sink(reduced.command() + '\n'); });
-  if (Error error = toError(files.commit()))
-    return error;
-  return reduced;
+  return finish(reduced);
 }
 
 } // namespace stairwell

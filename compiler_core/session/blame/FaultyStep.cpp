@@ -12,6 +12,11 @@
 #include "compiler_core/support/errors/Stopwatch.h"
 #include "compiler_core/tensors/TensorFiles.h"
 
+#include "compiler_core/backend/signature/EntrySignature.h"
+#include "compiler_core/frontends/mlir/MlirFile.h"
+#include "compiler_core/records/ToolSteps.h"
+#include "compiler_core/session/Program.h"
+#include "compiler_core/support/ir/Diagnostics.h"
 #include "mlir/IR/Verifier.h"
 
 using namespace llvm;
@@ -48,18 +53,28 @@ public:
   Expected<FaultyStep> run() {
     if (Error error = open())
       return error;
+    // A tool's crash is the fault to name, and there may be nothing that runs.
+    if (!toolFailure.empty()) {
+      blameFailure(toolFailure);
+      return fault;
+    }
+    if (Error error = findStart())
+      return error;
     // A folder's outputs say nothing about inputs that are not the folder's.
     const records::Inputs &inputs = request.inputs();
     if (!request.expected_files().empty() || inputs.files_size() + inputs.values_size() == 0)
       if (Error error = readExpectedOutputs(request.expected_files(), inputs, opened.signature())
                             .moveInto(right))
         return error;
+
     session.observer().begin("running the model with the necessary passes alone");
     Stopwatch watch;
-    Expected<Tensors> plain = outputsOf(stages.front());
+    Expected<Tensors> plain = outputsOf(start);
     fault.timeLimit = leastTimeLimit + slowestTrial * watch.seconds();
-    std::string failure = compileInChild();
-
+    std::string failure = opened.format() == records::Opened::DUMPS ? "" : compileInChild();
+    changed = {start};
+    llvm::copy_if(drop_begin(stages, start.index() + 1), std::back_inserter(changed),
+                  std::mem_fn(&records::Stage::changed));
     // A pass may fail over what an earlier one got wrong, so wrong numbers are sought first.
     if (plain) {
       searchFromInput(std::move(*plain));
@@ -75,15 +90,58 @@ public:
   }
 
 private:
+  /// Makes the input, and all stages that are another compiler's.
   Error open() {
     auto onOpened = [&](const records::Opened &found) { opened = found; };
-    Error error = session.compile(request.recipe(), onOpened, [&](const records::Stage &input) {
-      stages.push_back(input);
-      return false;
+    Error error = session.compile(request.recipe(), onOpened, [&](const records::Stage &stage) {
+      stages.push_back(stage);
+      const std::optional<int> last = indexOfLastStep(opened);
+      const int next = stage.has_step() ? stage.step() + 1 : 0;
+      return !last || (stage.index() < *last && next < sizeOfToolPart(opened.pipeline()) &&
+                       hasToolSteps(opened.pipeline()));
     });
-    if (!error && opened.format() == records::Opened::DUMPS)
-      return badInput("another compiler's dumps cannot be run");
-    return error;
+    if (!error || stages.empty() || !hasToolSteps(opened.pipeline()))
+      return error;
+    std::vector<records::Diagnostic> errors = toDiagnostics(std::move(error));
+    if (errors.front().command().empty())
+      return make_error<DiagnosedError>(std::move(errors));
+    toolFailure = errors.front().message();
+    return Error::success();
+  }
+
+  /// Whether Stairwell can turn a stage into machine code. If not, it says nothing of any pass.
+  bool canBeJudged(const records::Stage &stage) {
+    if (stage.kind() == records::Stage::MLIR)
+      return true;
+    auto lower = [&](Observer &observer) -> Expected<Tensors> {
+      Expected<OwnedModule> module = session.copy(stage.key());
+      if (Error error = module ? Program::compile(std::move(*module), observer).takeError()
+                               : module.takeError())
+        return error;
+      return Tensors();
+    };
+    session.observer().begin("reading the stage after " + stage.pass());
+    auto loaded = expectedToOptional(session.load(stage.key()));
+    return loaded && !(*loaded)->isSketch &&
+           !errorToBool(isolate(lower, fault.timeLimit).takeError());
+  }
+
+  Error findStart() {
+    auto first =
+        find_if(stages, [&](auto &stage) { return stage.changed() && canBeJudged(stage); });
+    if (first == stages.end())
+      return badInput("no stage is in upstream dialects alone, so none can be run");
+    start = *first;
+    if (start.kind() != records::Stage::TEXT)
+      return Error::success();
+    Expected<OwnedModule> module = session.copy(start.key());
+    if (!module)
+      return module.takeError();
+    if (auto entry =
+            module->get().lookupSymbol<mlir::func::FuncOp>(entryFunctions(module->get()).front()))
+      if (auto signature = expectedToOptional(entrySignatureOf(entry)))
+        *opened.mutable_signature() = *signature;
+    return Error::success();
   }
 
   /// Lists the stages that can be made, and returns why the next cannot, if there is one.
@@ -97,8 +155,8 @@ private:
       return Tensors();
     };
     std::string failure = toString(isolate(compile, fault.timeLimit).takeError());
+    stages.resize(1);
     append_range(stages, session.finishedStages(stages.front().key(), opened.pipeline()));
-    changed = filter_to_vector<0>(stages, [](auto &stage) { return stage.changed(); });
     return failure;
   }
 
@@ -153,6 +211,10 @@ private:
   void searchFromInput(Tensors plain) {
     fault.isAgainstExpected = !right.empty();
     std::string symptom = right.empty() ? "" : deviationFrom(plain).symptom;
+    // All that is known is that the fault is here or among the stages that cannot run.
+    if (!symptom.empty() && start.index() > 0)
+      return accuseStage(start, "the first stage that can run is wrong already: " + symptom,
+                         /*ranBefore=*/false);
     if (!symptom.empty() && (findNecessaryPass(symptom) || agrees(outputsOf(changed.back()))))
       return;
     fault.isAgainstExpected = false;
@@ -163,13 +225,13 @@ private:
   }
 
   bool findNecessaryPass(const std::string &symptom) {
-    std::optional<OwnedModule> input = expectedToOptional(session.copy(stages.front().key()));
+    std::optional<OwnedModule> input = expectedToOptional(session.copy(start.key()));
     const records::Pipeline necessary =
         input ? finishingPipeline(workLeftIn(input->get())) : records::Pipeline();
     for (const records::Step &step : necessary.steps()) {
       avoided = stepName(step);
       session.observer().begin("trying without " + avoided);
-      if (!agrees(outputsOf(stages.front())))
+      if (!agrees(outputsOf(start)))
         continue;
       bisect(0);
       if (fault.blame.pass().empty())
@@ -179,7 +241,7 @@ private:
     avoided.clear();
     session.observer().begin("trying the tuned pipeline");
     if (none_of(necessary.steps(), [](auto &step) { return step.pass() == plainLowering; }) ||
-        !agrees(outputsOf(stages.front(), 0, /*isTuned=*/true)))
+        !agrees(outputsOf(start, 0, /*isTuned=*/true)))
       return false;
     accuseByName(plainLowering, "in plain loops, though not at -O3, " + symptom);
     return true;
@@ -200,15 +262,26 @@ private:
   }
 
   void bisect(size_t good) {
-    size_t last = changed.size() - 1;
-    std::string symptom = last == good ? "" : symptomOf(changed[last]);
+    std::string symptom;
+    size_t bad = changed.size();
+    while (bad - good > 1) {
+      // The last is tried first, since most often nothing is wrong.
+      const size_t at = symptom.empty() ? bad - 1 : (good + bad) / 2;
+      if (!canBeJudged(changed[at])) {
+        changed.erase(changed.begin() + at);
+        --bad;
+      } else if (std::string found = symptomOf(changed[at]); found.empty()) {
+        good = at;
+      } else {
+        symptom = found;
+        bad = at;
+      }
+    }
     if (symptom.empty())
       return;
-    size_t bad = *firstBad(good, last, [&](size_t at) {
-      std::string found = symptomOf(changed[at]);
-      symptom = found.empty() ? symptom : found;
-      return !found.empty();
-    });
+    if (session.stored(changed[bad].previous())->stage().content() != changed[good].content())
+      symptom += formatv(" (or a pass since stage {0}, whose results cannot be run)",
+                         changed[good].index());
     accuseStage(changed[bad], symptom, /*ranBefore=*/true);
   }
 
@@ -241,17 +314,26 @@ private:
 
   void accuseStage(const records::Stage &stage, const std::string &symptom, bool ranBefore) {
     fault.stage = stage.key();
-    accuse(stage.step(), stage.index(), symptom);
-    findRewrite(stage, ranBefore);
+    if (stage.has_step())
+      accuse(stage.step(), stage.index(), symptom);
+    else
+      name(stage.pass(), stage.index(), symptom);
+    if (stage.kind() == records::Stage::MLIR)
+      findRewrite(stage, ranBefore);
   }
 
   /// The pipeline may leave the pass to those that finish it.
   void accuseByName(StringRef pass, const std::string &symptom) {
-    auto stage = std::ranges::find(stages, pass, &records::Stage::pass);
+    auto stage =
+        find_if(stages, [&](auto &each) { return each.pass() == pass && each.has_step(); });
     if (stage != stages.end())
       return accuse(stage->step(), stage->index(), symptom);
+    name(pass, stages.size(), symptom);
+  }
+
+  void name(StringRef pass, int index, const std::string &symptom) {
     fault.blame.set_pass(pass.str());
-    fault.blame.set_index(stages.size());
+    fault.blame.set_index(index);
     fault.blame.set_symptom(symptom);
   }
 
@@ -267,10 +349,13 @@ private:
   void accuse(int step, int index, const std::string &symptom) {
     const auto &steps = opened.pipeline().steps();
     fault.pipeline.mutable_steps()->Add(steps.begin(), steps.begin() + step + 1);
-    fault.blame.set_pass(stepName(steps[step]).str());
     fault.blame.set_step(step);
-    fault.blame.set_index(index);
-    fault.blame.set_symptom(symptom);
+    name(stepName(steps[step]), index, symptom);
+    if (!steps[step].by_tool())
+      return;
+    fault.input = *session.stored(stages[index - 1].key());
+    fault.tool = fault.input.has_tool() ? fault.input.tool() : request.recipe().tool();
+    fault.tool.set_seconds(request.recipe().tool().seconds());
   }
 
   Session &session;
@@ -278,7 +363,11 @@ private:
   OnStageError onTried;
   records::Opened opened;
   std::vector<records::Stage> stages;
+  /// The first that can run.
+  records::Stage start;
+  /// That one, and the later ones that changed anything.
   SmallVector<records::Stage, 0> changed;
+  std::string toolFailure;
   Tensors right;
   /// A necessary pass that stages are finished without.
   std::string avoided;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler_core/records/Store.pb.h"
 #include "compiler_core/session/blame/Blame.h"
 
 namespace stairwell {
@@ -13,6 +14,9 @@ struct FaultyStep {
   /// The key of the stage that it makes; empty if it fails or crashes instead.
   std::string stage;
   std::vector<std::string> nodesOfRewrite;
+  /// For a tool's pass: the tool, and the stage that it was given.
+  records::Tool tool;
+  records::StoredStage input;
   /// Only the expected outputs tell what is right, so no part of the model can be judged.
   bool isAgainstExpected = false;
   double tolerance = 0;

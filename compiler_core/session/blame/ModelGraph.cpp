@@ -51,6 +51,8 @@ std::optional<records::Tensor> floatWeightOf(Value value) {
 } // namespace
 
 llvm::Expected<ModelGraph> ModelGraph::open(const records::Recipe &recipe, Observer &observer) {
+  if (recipe.has_tool())
+    return badInput("a tool's passes cannot run on parts of a model");
   llvm::Expected<Source> source = openSource(recipe, observer);
   if (!source)
     return source.takeError();

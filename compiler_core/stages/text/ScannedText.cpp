@@ -66,8 +66,10 @@ bool ScannedText::definesByPosition(const Name &name) const {
     return true;
   if (line[name.begin] == '@') {
     StringRef op = opName(name.line);
+    StringRef lastWord = before.rtrim().substr(before.rtrim().rfind(' ') + 1);
     return !before.contains('@') &&
-           (op.ends_with("func") || op.ends_with(".global") || op == "define" || op == "declare");
+           (op.ends_with("func") || op.ends_with(".global") || op == "define" || op == "declare" ||
+            op.ends_with("module") || is_contained({"public", "private", "nested"}, lastWord));
   }
   return before.front() == '^' || (before.front() == '%' && !before.contains('='));
 }

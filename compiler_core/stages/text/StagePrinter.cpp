@@ -2,6 +2,7 @@
 
 #include "compiler_core/stages/text/ScannedText.h"
 
+#include "compiler_core/support/ir/UnknownOps.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
@@ -44,34 +45,9 @@ records::StageText withText(std::string text) {
 
 void addFunction(records::StageText &record, StringRef name, int32_t first, int32_t last) {
   records::StageText::Function &function = *record.add_functions();
-  function.set_name(name.str());
+  function.set_name(llvm::json::isUTF8(name) ? name.str() : llvm::json::fixUTF8(name));
   function.set_first_line(first);
   function.set_last_line(last);
-}
-
-/// `lineOf` counts from 0, and gives -1 for an op that is not in the text.
-records::StageText indexOps(std::string text, const OpIds &ids,
-                            function_ref<int32_t(Operation *)> lineOf) {
-  records::StageText record = withText(std::move(text));
-  std::vector<int32_t> ends = findRegionEnds(splitLines(record.text()));
-  record.mutable_line_ops()->Resize(ends.size(), -1);
-  // In pre-order, so an op takes its lines from the ops around it.
-  for (auto [id, op] : llvm::enumerate(ids.ops())) {
-    int32_t first = lineOf(op);
-    if (first >= std::ssize(ends))
-      first = -1;
-    int32_t last = first < 0 ? -1 : ends[first];
-    record.add_first_lines(first);
-    record.add_last_lines(last);
-    if (first < 0)
-      continue;
-    std::fill_n(record.mutable_line_ops()->begin() + first, last - first + 1, id);
-    if (op->hasTrait<OpTrait::ConstantLike>() || op->getName().getStringRef().ends_with(".global"))
-      record.add_constant_lines(first);
-    if (auto function = dyn_cast<FunctionOpInterface>(op); function && !function.isExternal())
-      addFunction(record, function.getName(), first, last);
-  }
-  return record;
 }
 
 } // namespace
@@ -90,17 +66,36 @@ records::StageText printStage(const OpIds &ids) {
   StringRef wanted = StringRef(text).rtrim();
   wanted.consume_back("{-#\n\n#-}");
   text.resize(wanted.rtrim().size());
-  return indexOps(std::move(text), ids,
-                  [&](Operation *op) { return static_cast<int32_t>(places.lookup(op).first) - 1; });
+  const std::vector<int32_t> ends = findRegionEnds(splitLines(text));
+  auto lines = llvm::map_to_vector<0>(ids.ops(), [&](Operation *op) {
+    const int32_t first = static_cast<int32_t>(places.lookup(op).first) - 1;
+    return first < 0 || first >= std::ssize(ends) ? std::pair(-1, -1)
+                                                  : std::pair(first, ends[first]);
+  });
+  return indexText(std::move(text), ids, lines);
 }
 
-records::StageText indexParsedText(std::string text, const OpIds &ids) {
-  return indexOps(std::move(text), ids, [&](Operation *op) {
-    auto place = op->getLoc()->findInstanceOf<FileLineColLoc>();
-    // An implicit terminator has the place of the op that holds it.
-    bool isImplicit = op->getParentOp() && op->getParentOp()->getLoc() == op->getLoc();
-    return place && !isImplicit ? static_cast<int32_t>(place.getLine()) - 1 : -1;
-  });
+records::StageText indexText(std::string text, const OpIds &ids,
+                             ArrayRef<std::pair<int32_t, int32_t>> lines) {
+  records::StageText record = withText(std::move(text));
+  record.mutable_line_ops()->Resize(StringRef(record.text()).count('\n'), -1);
+  // In pre-order, so an op takes its lines from the ops around it.
+  for (auto [id, op, range] : llvm::enumerate(ids.ops(), lines)) {
+    auto [first, last] = range.second < record.line_ops_size() ? range : std::pair(-1, -1);
+    record.add_first_lines(first);
+    record.add_last_lines(last);
+    if (first < 0)
+      continue;
+    std::fill_n(record.mutable_line_ops()->begin() + first, last - first + 1, id);
+    if (op->hasTrait<OpTrait::ConstantLike>() || looksLikeConstant(op) ||
+        op->getName().getStringRef().ends_with(".global"))
+      record.add_constant_lines(first);
+    if (auto function = dyn_cast<FunctionOpInterface>(op); function && !function.isExternal())
+      addFunction(record, function.getName(), first, last);
+    else if (looksLikeFunction(op))
+      addFunction(record, op->getAttrOfType<StringAttr>("sym_name"), first, last);
+  }
+  return record;
 }
 
 records::StageText indexLines(std::string text) {
@@ -117,7 +112,10 @@ records::StageText indexLines(std::string text) {
       addFunction(record, name, index, ends[index]);
     } else if (start.consume_front(".type") && start.consume_back("@function")) {
       addFunction(record, start.trim(" \t,\""), index, index);
-    } else if (start.starts_with(".Lfunc_end") && !record.functions().empty()) {
+    } else if (start.consume_front("# Machine code for function ")) {
+      addFunction(record, start.split(':').first, index, lines.size() - 1);
+    } else if ((start.starts_with(".Lfunc_end") || start.starts_with("# End machine code")) &&
+               !record.functions().empty()) {
       record.mutable_functions()->rbegin()->set_last_line(index);
     }
   }

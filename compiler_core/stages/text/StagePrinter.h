@@ -13,8 +13,9 @@ mlir::OpPrintingFlags stagePrintingFlags();
 /// A verified module as text, with the lines of its ops.
 records::StageText printStage(const OpIds &ids);
 
-/// The text that `ids` were parsed from, with the lines that their locations give.
-records::StageText indexParsedText(std::string text, const OpIds &ids);
+/// The text that `ids` were read from, given the first and last line of each.
+records::StageText indexText(std::string text, const OpIds &ids,
+                             llvm::ArrayRef<std::pair<int32_t, int32_t>> lines);
 
 /// Text with no module, in which each line counts as an op.
 records::StageText indexLines(std::string text);

@@ -76,6 +76,8 @@ std::string toText(const records::Diagnostic &diagnostic) {
   stream << diagnostic.message();
   if (!diagnostic.pass().empty() && diagnostic.severity() != records::Diagnostic::NOTE)
     stream << " [" << diagnostic.pass() << ']';
+  if (!diagnostic.command().empty())
+    stream << "\nto reproduce it: " << diagnostic.command();
   return text;
 }
 

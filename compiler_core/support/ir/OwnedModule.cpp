@@ -12,8 +12,8 @@ DialectRegistry &allDialects() {
 }
 
 // Without threads, passes name what they make in the same order every time.
-OwnedModule::OwnedModule()
-    : ownContext(std::make_unique<MLIRContext>(allDialects(), MLIRContext::Threading::DISABLED)) {
+OwnedModule::OwnedModule(const DialectRegistry &dialects)
+    : ownContext(std::make_unique<MLIRContext>(dialects, MLIRContext::Threading::DISABLED)) {
   ownContext->allowUnregisteredDialects();
   ownContext->printOpOnDiagnostic(false);
 }

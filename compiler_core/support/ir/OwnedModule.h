@@ -15,7 +15,8 @@ mlir::DialectRegistry &allDialects();
 class OwnedModule {
 public:
   /// With every dialect available, and no module yet.
-  OwnedModule();
+  OwnedModule() : OwnedModule(allDialects()) {}
+  explicit OwnedModule(const mlir::DialectRegistry &dialects);
   OwnedModule(OwnedModule &&) = default;
   OwnedModule &operator=(OwnedModule &&other);
 

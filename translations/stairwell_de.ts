@@ -579,6 +579,10 @@
         <source>Switch Off Edit</source>
         <translation>Änderung abschalten</translation>
     </message>
+    <message>
+        <source>The selection is a guess: these dumps have no locations</source>
+        <translation>Die Auswahl ist geraten: Diese Dumps haben keine Ortsangaben</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::DiagnosticsView</name>
@@ -1258,6 +1262,10 @@
         <source>gone</source>
         <translation>entfernt</translation>
     </message>
+    <message>
+        <source>A guess: these dumps have no locations</source>
+        <translation>Geraten: Diese Dumps haben keine Ortsangaben</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::InputEditor</name>
@@ -1419,13 +1427,6 @@
         <source>Reducing…</source>
         <translation>Reduziert …</translation>
     </message>
-    <message numerus="yes">
-        <source>%n ONNX op(s) still show the fault:</source>
-        <translation>
-            <numerusform>%n ONNX-Operation zeigt den Fehler noch:</numerusform>
-            <numerusform>%n ONNX-Operationen zeigen den Fehler noch:</numerusform>
-        </translation>
-    </message>
     <message>
         <source>No pass is found to blame, but no way of compiling gives the expected outputs: %1</source>
         <translation>Kein schuldiger Pass gefunden, aber keine Art zu kompilieren ergibt die erwarteten Ausgaben: %1</translation>
@@ -1445,6 +1446,13 @@
     <message>
         <source>wrong</source>
         <translation>falsch</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n op(s) still show the fault:</source>
+        <translation>
+            <numerusform>%n Op zeigt den Fehler noch:</numerusform>
+            <numerusform>%n Ops zeigen den Fehler noch:</numerusform>
+        </translation>
     </message>
 </context>
 <context>
@@ -1933,6 +1941,22 @@ Die deutsche Fassung ist maschinell übersetzt.</translation>
     <message>
         <source>--stage, --node and --focus need a file.</source>
         <translation>--stage, --node und --focus brauchen eine Datei.</translation>
+    </message>
+    <message>
+        <source>Run passes in this program, which is like mlir-opt.</source>
+        <translation>Passes in diesem Programm ausführen, das mlir-opt gleicht.</translation>
+    </message>
+    <message>
+        <source>Its passes, in MLIR&apos;s pipeline syntax.</source>
+        <translation>Seine Passes, in MLIRs Pipeline-Syntax.</translation>
+    </message>
+    <message>
+        <source>There is no program %1.</source>
+        <translation>Es gibt kein Programm %1.</translation>
+    </message>
+    <message>
+        <source>--tool-pipeline needs --tool.</source>
+        <translation>--tool-pipeline braucht --tool.</translation>
     </message>
 </context>
 <context>
@@ -2641,6 +2665,41 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     </message>
 </context>
 <context>
+    <name>stairwell::Recorder</name>
+    <message>
+        <source>Record a Com&amp;piler…</source>
+        <translation>Com&amp;piler aufzeichnen…</translation>
+    </message>
+    <message>
+        <source>Ctrl+Alt+R</source>
+        <translation>Ctrl+Alt+R</translation>
+    </message>
+    <message>
+        <source>Record a Compiler</source>
+        <translation>Compiler aufzeichnen</translation>
+    </message>
+    <message>
+        <source>A compiler built on MLIR or LLVM, or a script that uses Triton or JAX. Its passes open as they arrive. No shell sees the command.</source>
+        <translation>Ein Compiler auf Basis von MLIR oder LLVM, oder ein Skript mit Triton oder JAX. Seine Passes öffnen sich, sobald sie eintreffen. Keine Shell sieht den Befehl.</translation>
+    </message>
+    <message>
+        <source>Record</source>
+        <translation>Aufzeichnen</translation>
+    </message>
+    <message>
+        <source>Command</source>
+        <translation>Befehl</translation>
+    </message>
+    <message>
+        <source>Run it in</source>
+        <translation>Ausführen in</translation>
+    </message>
+    <message>
+        <source>Keep the dumps in</source>
+        <translation>Dumps ablegen in</translation>
+    </message>
+</context>
+<context>
     <name>stairwell::ReplaceBar</name>
     <message>
         <source>Find</source>
@@ -3037,10 +3096,6 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
         <translation>Nichts auszuführen</translation>
     </message>
     <message>
-        <source>Another compiler&apos;s dumps and buffers can only be read.</source>
-        <translation>Dumps und Puffer eines anderen Compilers lassen sich nur lesen.</translation>
-    </message>
-    <message>
         <source>Random values</source>
         <translation>Zufallswerte</translation>
     </message>
@@ -3070,6 +3125,14 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     <message>
         <source>What the program printed</source>
         <translation>Was das Programm ausgegeben hat</translation>
+    </message>
+    <message>
+        <source>Another compiler&apos;s IR</source>
+        <translation>IR eines anderen Compilers</translation>
+    </message>
+    <message>
+        <source>A stage that is all in upstream dialects can be run: press Ctrl+F5.</source>
+        <translation>Eine Stufe, die nur Upstream-Dialekte enthält, lässt sich mit Strg+F5 ausführen.</translation>
     </message>
 </context>
 <context>
@@ -3453,6 +3516,116 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     <message>
         <source>%L1 ms</source>
         <translation>%L1 ms</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::ToolDialog</name>
+    <message>
+        <source>Tool</source>
+        <translation>Werkzeug</translation>
+    </message>
+    <message>
+        <source>iree-opt, or a path. Empty for no tool</source>
+        <translation>iree-opt oder ein Pfad. Leer für kein Werkzeug</translation>
+    </message>
+    <message>
+        <source>Browse…</source>
+        <translation>Durchsuchen…</translation>
+    </message>
+    <message>
+        <source>Choose a Tool</source>
+        <translation>Ein Werkzeug wählen</translation>
+    </message>
+    <message>
+        <source>In MLIR&apos;s pipeline syntax, or add them later</source>
+        <translation>In MLIRs Pipeline-Syntax, oder später hinzufügen</translation>
+    </message>
+    <message>
+        <source>Empty for those of the RUN line</source>
+        <translation>Leer für die der RUN-Zeile</translation>
+    </message>
+    <message>
+        <source>A minute, and more for large IR</source>
+        <translation>Eine Minute, bei großem IR mehr</translation>
+    </message>
+    <message>
+        <source>A program like mlir-opt runs these passes first. Stairwell&apos;s own go on from their result if it can read that.</source>
+        <translation>Ein Programm wie mlir-opt führt zuerst diese Passes aus. Stairwells eigene machen mit dem Ergebnis weiter, wenn es lesbar ist.</translation>
+    </message>
+    <message>
+        <source>Program</source>
+        <translation>Programm</translation>
+    </message>
+    <message>
+        <source>Passes</source>
+        <translation>Passes</translation>
+    </message>
+    <message>
+        <source>Other flags</source>
+        <translation>Weitere Optionen</translation>
+    </message>
+    <message>
+        <source>Time for a pass</source>
+        <translation>Zeit für einen Pass</translation>
+    </message>
+    <message>
+        <source>Choose Tool</source>
+        <translation>Werkzeug wählen</translation>
+    </message>
+    <message>
+        <source>There is no program %1.</source>
+        <translation>Es gibt kein Programm %1.</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::ToolWatch</name>
+    <message>
+        <source>Outside T&amp;ool…</source>
+        <translation>Externes &amp;Werkzeug…</translation>
+    </message>
+    <message>
+        <source>This would run %1 with the file&apos;s passes and flags. Agree only if you trust it.</source>
+        <translation>Damit würde %1 mit den Passes und Optionen der Datei ausgeführt. Stimmen Sie nur zu, wenn Sie ihm vertrauen.</translation>
+    </message>
+    <message>
+        <source>Always Allow This Program</source>
+        <translation>Dieses Programm immer erlauben</translation>
+    </message>
+    <message>
+        <source>Copy the Command</source>
+        <translation>Befehl kopieren</translation>
+    </message>
+    <message>
+        <source>Reduce…</source>
+        <translation>Verkleinern…</translation>
+    </message>
+    <message>
+        <source>This is another compiler&apos;s IR. Its own opt tool can run passes on it.</source>
+        <translation>Dies ist IR eines anderen Compilers. Dessen opt-Werkzeug kann Passes darauf ausführen.</translation>
+    </message>
+    <message>
+        <source>Choose a Tool…</source>
+        <translation>Werkzeug wählen…</translation>
+    </message>
+    <message>
+        <source>This file is a test of %1.</source>
+        <translation>Diese Datei ist ein Test von %1.</translation>
+    </message>
+    <message>
+        <source>Use Its RUN Line</source>
+        <translation>Ihre RUN-Zeile verwenden</translation>
+    </message>
+    <message>
+        <source>Run It in %1</source>
+        <translation>In %1 ausführen</translation>
+    </message>
+    <message>
+        <source>Choose Tool</source>
+        <translation>Werkzeug wählen</translation>
+    </message>
+    <message>
+        <source>Ctrl+Alt+O</source>
+        <translation>Ctrl+Alt+O</translation>
     </message>
 </context>
 <context>

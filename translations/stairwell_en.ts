@@ -14,10 +14,10 @@
 <context>
     <name>stairwell::Investigations</name>
     <message numerus="yes">
-        <source>%n ONNX op(s) still show the fault:</source>
+        <source>%n op(s) still show the fault:</source>
         <translation>
-            <numerusform>%n ONNX op still shows the fault:</numerusform>
-            <numerusform>%n ONNX ops still show the fault:</numerusform>
+            <numerusform>%n op still shows the fault:</numerusform>
+            <numerusform>%n ops still show the fault:</numerusform>
         </translation>
     </message>
 </context>

@@ -579,6 +579,10 @@
         <source>Switch Off Edit</source>
         <translation>关闭编辑</translation>
     </message>
+    <message>
+        <source>The selection is a guess: these dumps have no locations</source>
+        <translation>所选内容仅为推测：这些转储没有位置信息</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::DiagnosticsView</name>
@@ -1257,6 +1261,10 @@
         <source>gone</source>
         <translation>已消除</translation>
     </message>
+    <message>
+        <source>A guess: these dumps have no locations</source>
+        <translation>仅为推测：这些转储没有位置信息</translation>
+    </message>
 </context>
 <context>
     <name>stairwell::InputEditor</name>
@@ -1418,12 +1426,6 @@
         <source>Reducing…</source>
         <translation>正在缩减…</translation>
     </message>
-    <message numerus="yes">
-        <source>%n ONNX op(s) still show the fault:</source>
-        <translation>
-            <numerusform>%n 个 ONNX 算子仍能复现该错误：</numerusform>
-        </translation>
-    </message>
     <message>
         <source>No pass is found to blame, but no way of compiling gives the expected outputs: %1</source>
         <translation>未找到有问题的 Pass，但任何编译方式都得不到预期输出：%1</translation>
@@ -1443,6 +1445,12 @@
     <message>
         <source>wrong</source>
         <translation>错误</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n op(s) still show the fault:</source>
+        <translation>
+            <numerusform>%n 个算子仍能重现该错误：</numerusform>
+        </translation>
     </message>
 </context>
 <context>
@@ -1931,6 +1939,22 @@ Licensed under Apache-2.0.</source>
     <message>
         <source>--stage, --node and --focus need a file.</source>
         <translation>--stage、--node 和 --focus 需要一个文件。</translation>
+    </message>
+    <message>
+        <source>Run passes in this program, which is like mlir-opt.</source>
+        <translation>在这个类似 mlir-opt 的程序中运行 pass。</translation>
+    </message>
+    <message>
+        <source>Its passes, in MLIR&apos;s pipeline syntax.</source>
+        <translation>它的 pass，使用 MLIR 的流水线语法。</translation>
+    </message>
+    <message>
+        <source>There is no program %1.</source>
+        <translation>找不到程序 %1。</translation>
+    </message>
+    <message>
+        <source>--tool-pipeline needs --tool.</source>
+        <translation>--tool-pipeline 需要 --tool。</translation>
     </message>
 </context>
 <context>
@@ -2639,6 +2663,41 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
     </message>
 </context>
 <context>
+    <name>stairwell::Recorder</name>
+    <message>
+        <source>Record a Com&amp;piler…</source>
+        <translation>录制编译器(&amp;P)…</translation>
+    </message>
+    <message>
+        <source>Ctrl+Alt+R</source>
+        <translation>Ctrl+Alt+R</translation>
+    </message>
+    <message>
+        <source>Record a Compiler</source>
+        <translation>录制编译器</translation>
+    </message>
+    <message>
+        <source>A compiler built on MLIR or LLVM, or a script that uses Triton or JAX. Its passes open as they arrive. No shell sees the command.</source>
+        <translation>基于 MLIR 或 LLVM 的编译器，或使用 Triton、JAX 的脚本。各个 pass 一到即可查看。命令不经过 shell。</translation>
+    </message>
+    <message>
+        <source>Record</source>
+        <translation>录制</translation>
+    </message>
+    <message>
+        <source>Command</source>
+        <translation>命令</translation>
+    </message>
+    <message>
+        <source>Run it in</source>
+        <translation>运行目录</translation>
+    </message>
+    <message>
+        <source>Keep the dumps in</source>
+        <translation>转储保存到</translation>
+    </message>
+</context>
+<context>
     <name>stairwell::ReplaceBar</name>
     <message>
         <source>Find</source>
@@ -3034,10 +3093,6 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
         <translation>没有可运行的内容</translation>
     </message>
     <message>
-        <source>Another compiler&apos;s dumps and buffers can only be read.</source>
-        <translation>其他编译器的转储和缓冲区只能查看。</translation>
-    </message>
-    <message>
         <source>Random values</source>
         <translation>随机值</translation>
     </message>
@@ -3066,6 +3121,14 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
     <message>
         <source>What the program printed</source>
         <translation>程序打印的内容</translation>
+    </message>
+    <message>
+        <source>Another compiler&apos;s IR</source>
+        <translation>其他编译器的 IR</translation>
+    </message>
+    <message>
+        <source>A stage that is all in upstream dialects can be run: press Ctrl+F5.</source>
+        <translation>只含上游方言的阶段可以运行：请按 Ctrl+F5。</translation>
     </message>
 </context>
 <context>
@@ -3449,6 +3512,116 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
     <message>
         <source>%L1 ms</source>
         <translation>%L1 ms</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::ToolDialog</name>
+    <message>
+        <source>Tool</source>
+        <translation>工具</translation>
+    </message>
+    <message>
+        <source>iree-opt, or a path. Empty for no tool</source>
+        <translation>iree-opt 或路径。留空则不使用工具</translation>
+    </message>
+    <message>
+        <source>Browse…</source>
+        <translation>浏览…</translation>
+    </message>
+    <message>
+        <source>Choose a Tool</source>
+        <translation>选择一个工具</translation>
+    </message>
+    <message>
+        <source>In MLIR&apos;s pipeline syntax, or add them later</source>
+        <translation>使用 MLIR 的流水线语法，也可稍后添加</translation>
+    </message>
+    <message>
+        <source>Empty for those of the RUN line</source>
+        <translation>留空则使用 RUN 行中的 pass</translation>
+    </message>
+    <message>
+        <source>A minute, and more for large IR</source>
+        <translation>一分钟，IR 较大时更长</translation>
+    </message>
+    <message>
+        <source>A program like mlir-opt runs these passes first. Stairwell&apos;s own go on from their result if it can read that.</source>
+        <translation>先由类似 mlir-opt 的程序运行这些 pass。若 Stairwell 能读懂其结果，则接着运行自己的 pass。</translation>
+    </message>
+    <message>
+        <source>Program</source>
+        <translation>程序</translation>
+    </message>
+    <message>
+        <source>Passes</source>
+        <translation>Pass</translation>
+    </message>
+    <message>
+        <source>Other flags</source>
+        <translation>其他选项</translation>
+    </message>
+    <message>
+        <source>Time for a pass</source>
+        <translation>单个 pass 的时限</translation>
+    </message>
+    <message>
+        <source>Choose Tool</source>
+        <translation>选择工具</translation>
+    </message>
+    <message>
+        <source>There is no program %1.</source>
+        <translation>找不到程序 %1。</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::ToolWatch</name>
+    <message>
+        <source>Outside T&amp;ool…</source>
+        <translation>外部工具(&amp;O)…</translation>
+    </message>
+    <message>
+        <source>This would run %1 with the file&apos;s passes and flags. Agree only if you trust it.</source>
+        <translation>这将以文件中的 pass 和选项运行 %1。请仅在信任它时同意。</translation>
+    </message>
+    <message>
+        <source>Always Allow This Program</source>
+        <translation>始终允许此程序</translation>
+    </message>
+    <message>
+        <source>Copy the Command</source>
+        <translation>复制命令</translation>
+    </message>
+    <message>
+        <source>Reduce…</source>
+        <translation>缩减…</translation>
+    </message>
+    <message>
+        <source>This is another compiler&apos;s IR. Its own opt tool can run passes on it.</source>
+        <translation>这是其他编译器的 IR。可用它自己的 opt 工具运行 pass。</translation>
+    </message>
+    <message>
+        <source>Choose a Tool…</source>
+        <translation>选择工具…</translation>
+    </message>
+    <message>
+        <source>This file is a test of %1.</source>
+        <translation>此文件是 %1 的测试。</translation>
+    </message>
+    <message>
+        <source>Use Its RUN Line</source>
+        <translation>使用其 RUN 行</translation>
+    </message>
+    <message>
+        <source>Run It in %1</source>
+        <translation>在 %1 中运行</translation>
+    </message>
+    <message>
+        <source>Choose Tool</source>
+        <translation>选择工具</translation>
+    </message>
+    <message>
+        <source>Ctrl+Alt+O</source>
+        <translation>Ctrl+Alt+O</translation>
     </message>
 </context>
 <context>

@@ -33,6 +33,7 @@ public:
   void goTo(const QString &stage, const QString &node, int rewrite = 0, bool focuses = false);
   /// Whether no worker and no view has anything left to do.
   bool isSettled() const;
+  Recorder &recording() { return *recorder; }
 
 Q_SIGNALS:
   /// The compile has ended without the stage that goTo() waited for.

@@ -4,6 +4,7 @@
 #include "compiler_core/engine/Steps.h"
 #include "compiler_core/frontends/FrontEnd.h"
 #include "compiler_core/frontends/foreign/dumps/Phases.h"
+#include "compiler_core/frontends/foreign/text/Sketch.h"
 #include "compiler_core/support/Colours.h"
 #include "compiler_core/support/errors/Files.h"
 #include <llvm/ADT/StringExtras.h>
@@ -66,8 +67,10 @@ Expected<RecordedStages> addRecordedStages(const records::Recipe &recipe, Store 
   RecordedStages result{.unfinishedPass = listed->unfinishedPass};
   result.opened.set_format(records::Opened::DUMPS);
   result.opened.set_expected_stages(passes.size());
-  for (records::Opened::Phase &phase : findPhases(passes))
-    *result.opened.add_phases() = std::move(phase);
+  // The names of LLVM's passes do not say what they work towards.
+  if (last.kind() != records::Stage::LLVM_IR)
+    for (records::Opened::Phase &phase : findPhases(passes))
+      *result.opened.add_phases() = std::move(phase);
   return result;
 }
 
@@ -89,7 +92,9 @@ Expected<records::Stage> addUnparsedInput(const records::Recipe &recipe, Store &
   stage.set_summary("The file as it is written");
   stage.set_changed(true);
   *stored.mutable_recipe() = recipe;
-  if (Error error = store.writeText(stage.key(), withoutColours(*text)))
+  const std::string plain = withoutColours(*text);
+  stage.set_ops(Sketch::of(plain).ops.size());
+  if (Error error = store.writeText(stage.key(), plain))
     return error;
   if (Error error = store.add(stored))
     return error;

@@ -245,6 +245,11 @@ private:
     Expected<Pipeline> passes = tool->expand(steps[nextStep], writer.lastStage(), observer);
     if (!passes)
       return passes.takeError();
+    if (passes->steps(0).pass() == steps[nextStep].pass())
+      observer.onDiagnostic(makeDiagnostic(
+          Diagnostic::NOTE, stepName(steps[nextStep]) + " runs as one step, since " +
+                                tool->tool.name() +
+                                " cannot run its passes apart; they are that step's rewrites"));
     steps.DeleteSubrange(nextStep, 1);
     openedUpTo = nextStep;
     for (const Step &pass : passes->steps())

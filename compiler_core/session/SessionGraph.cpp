@@ -23,7 +23,8 @@ llvm::Expected<records::Graph> Session::layOut(records::GraphRequest request) {
   auto stored = store.get(request.stage());
   if (!stored)
     return stored.takeError();
-  if (request.function().empty())
+  const bool followsScope = request.function().empty();
+  if (followsScope)
     request.set_function(functionOfScope(stored->stage().scope()).str());
   listener.begin("laying out the graph");
   if (stored->has_dump() && stored->stage().kind() == records::Stage::LLVM_IR) {
@@ -47,6 +48,11 @@ llvm::Expected<records::Graph> Session::layOut(records::GraphRequest request) {
   if (!altered)
     return altered.takeError();
   llvm::Expected<records::Graph> graph = drawGraph((*loaded)->ids, *model, *altered, request);
+  // The pass may have run on a function that has nothing to draw.
+  if (graph && graph->nodes_size() <= 1 && followsScope && !request.function().empty()) {
+    request.clear_function();
+    graph = drawGraph((*loaded)->ids, *model, *altered, request);
+  }
   if (graph)
     graph->set_stage(*key);
   return graph;

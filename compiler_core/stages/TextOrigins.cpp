@@ -79,6 +79,44 @@ void pairByLikeness(const PrintedStage &left, ArrayRef<int32_t> oldOps, const Pr
   }
 }
 
+StringRef kindOf(const PrintedStage &stage, int32_t op) {
+  return stage.scanned().opName(stage.record.first_lines(op));
+}
+
+bool isSameKind(const PrintedStage &left, int32_t old, const PrintedStage &right, int32_t made) {
+  return kindOf(left, old) == kindOf(right, made);
+}
+
+/// An op that goes in one place and comes in another. Gives the new ones.
+DenseSet<int32_t> pairMovedOps(const records::Diff &diff, const PrintedStage &left,
+                               const PrintedStage &right, std::vector<int32_t> &parents) {
+  DenseMap<StringRef, std::pair<std::vector<int32_t>, std::vector<int32_t>>> byKind;
+  for (auto [from, to] : zip(diff.left_lines(), diff.right_lines())) {
+    const int32_t old = opStartingAt(left, from), made = opStartingAt(right, to);
+    if (old >= 0 && made >= 0 && isSameKind(left, old, right, made))
+      continue;
+    if (old >= 0)
+      byKind[kindOf(left, old)].first.push_back(old);
+    if (made >= 0)
+      byKind[kindOf(right, made)].second.push_back(made);
+  }
+  // Inlining copies the ops of a function that stays.
+  if (any_of(byKind,
+             [](auto &kind) { return kind.first.ends_with("call") && !kind.second.first.empty(); }))
+    for (int32_t op = 0; op < left.record.first_lines_size(); ++op)
+      if (auto kind =
+              left.record.first_lines(op) < 0 ? byKind.end() : byKind.find(kindOf(left, op));
+          kind != byKind.end())
+        kind->second.first.push_back(op);
+  DenseSet<int32_t> moved;
+  for (const auto &[oldOps, newOps] : make_second_range(byKind))
+    if (!oldOps.empty()) {
+      pairByLikeness(left, oldOps, right, newOps, parents);
+      moved.insert_range(newOps);
+    }
+  return moved;
+}
+
 } // namespace
 
 ArrayRef<int32_t> parentsOf(const records::Origins &origins, int32_t op) {
@@ -99,6 +137,10 @@ records::Origins guessOrigins(const PrintedStage &left, const PrintedStage &righ
   for (int32_t op = 0; op < origins.ends_size(); ++op)
     for (int32_t parent : parentsOf(origins, op))
       parents[op] = parent;
+  const DenseSet<int32_t> moved = pairMovedOps(diff, left, right, parents);
+  DenseSet<int32_t> movedFrom;
+  for (int32_t op : moved)
+    movedFrom.insert(parents[op]);
   for (int row = 0; row <= diff.changes_size(); ++row) {
     if (row == diff.changes_size() || diff.changes(row) == records::Diff::SAME) {
       // A closing bracket is the same by chance.
@@ -108,13 +150,11 @@ records::Origins guessOrigins(const PrintedStage &left, const PrintedStage &righ
     }
     const int32_t old = opStartingAt(left, diff.left_lines(row));
     const int32_t made = opStartingAt(right, diff.right_lines(row));
-    if (old >= 0 && made >= 0 &&
-        left.scanned().opName(diff.left_lines(row)) ==
-            right.scanned().opName(diff.right_lines(row)))
+    if (old >= 0 && made >= 0 && isSameKind(left, old, right, made))
       continue;
-    if (old >= 0)
+    if (old >= 0 && !movedFrom.contains(old))
       oldOps.push_back(old);
-    if (made >= 0)
+    if (made >= 0 && !moved.contains(made))
       newOps.push_back(made);
   }
   origins.clear_parents();

@@ -6,3 +6,5 @@ stairwell_program(stepping PCH qt SOURCES Stepping.cpp LINK stairwell_window_fix
 add_dependencies(stepping stairwell)
 set_target_properties(stepping PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+stairwell_program(dump-graphs PCH mlir SOURCES DumpGraphs.cpp LINK stairwell_session)
+set_target_properties(dump-graphs PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -11,16 +11,19 @@ namespace {
 
 /// The lines and names of one text that another has too.
 struct Pairs {
-  Pairs(const ScannedText &left, const ScannedText &right) : diff(diffTexts(left, right)) {
+  /// On a changed line, a typist keeps the spelling of a name, and a printer keeps its place.
+  Pairs(const ScannedText &left, const ScannedText &right, bool wasTyped)
+      : diff(diffTexts(left, right)) {
     for (auto [from, to, change] : zip(diff.left_lines(), diff.right_lines(), diff.changes())) {
       if (from < 0 || to < 0)
         continue;
       lines[from] = to;
       if (change == records::Diff::SAME)
         sameLines.insert(from);
-      // Of a changed line, only what it defines is sure to be what it was.
       for (auto [old, now] : zip(left.namesIn(from), right.namesIn(to)))
-        if (left.isDefinition(old) && right.isDefinition(now))
+        if (change == records::Diff::SAME ||
+            (wasTyped ? left.spelling(old) == right.spelling(now)
+                      : left.isDefinition(old) && right.isDefinition(now)))
           names.try_emplace(old.entity, &now);
     }
   }
@@ -48,7 +51,7 @@ Expected<std::string> mergeTextEdit(StringRef baseText, StringRef editedText,
     return editConflict(0, "what it was made on is not known");
   const ScannedText base(baseText, Syntax::Mlir), edited(editedText, Syntax::Mlir),
       current(currentText, Syntax::Mlir);
-  const Pairs undone(edited, base), moved(base, current);
+  const Pairs undone(edited, base, /*wasTyped=*/true), moved(base, current, /*wasTyped=*/false);
 
   auto respell = [&](int32_t line) -> Expected<std::string> {
     std::string text = edited.line(line).str();

@@ -3,6 +3,7 @@
 #include "compiler_core/engine/Steps.h"
 #include "compiler_core/engine/edits/TextMerge.h"
 #include "compiler_core/engine/tool/ToolMessages.h"
+#include "compiler_core/engine/tool/ToolPasses.h"
 #include "compiler_core/frontends/foreign/text/Locations.h"
 #include "compiler_core/frontends/foreign/text/LongStrings.h"
 #include "compiler_core/frontends/mlir/MlirFile.h"
@@ -301,18 +302,21 @@ Expected<records::Pipeline> ToolEngine::expand(const records::Step &step,
   Expected<std::string> input = inputOf(before);
   if (!listed || !input)
     return joinErrors(listed.takeError(), input.takeError());
-  passes = expectedToOptional(tool.parsePipeline(dumpedPipelineIn(listed->messages)))
-               .value_or(records::Pipeline());
+  passes = toolSteps(dumpedPipelineIn(listed->messages));
+  for (records::Step &pass : *passes.mutable_steps())
+    pass.set_disabled(!tool.find(stepName(pass)));
   auto resultOf = [&](StringRef text) {
     std::optional<Tool::Run> run = expectedToOptional(tool.run({.input = *input, .passes = text}));
     return run && run->end.isSuccess() ? std::optional(run->output) : std::nullopt;
   };
-  // One that fails is opened in any case, to find the pass.
-  if (auto whole = passes.steps().empty() ? std::nullopt : resultOf(step.pass());
-      whole && whole != resultOf(dumpedPipelineIn(listed->messages).split('(').second.drop_back()))
+  // One that fails is opened to find the pass, unless it may be one that cannot be run.
+  const std::string known = toolPipelineText(passes);
+  const bool isComplete = none_of(passes.steps(), std::mem_fn(&records::Step::disabled));
+  const std::optional<std::string> whole = known.empty() ? std::nullopt : resultOf(step.pass());
+  if (known.empty() || (whole ? whole != resultOf(known) : !isComplete)) {
     passes.clear_steps();
-  if (passes.steps().empty())
     *passes.add_steps() = step;
+  }
   if (Error error = store.write(key, passes))
     return error;
   return passes;

@@ -22,8 +22,8 @@ public:
   /// Makes the first stage: the recipe's MLIR file, as the tool prints it.
   llvm::Error open(const records::Recipe &recipe, records::StoredStage &made, Observer &observer);
 
-  /// The passes of a named pipeline, if the tool can run them one by one and they give what it
-  /// gives on this stage. Otherwise the step itself.
+  /// The passes of a named pipeline, if one by one they give what it gives on this stage. Those
+  /// that the tool has no flag for are switched off. Otherwise the step itself.
   llvm::Expected<records::Pipeline> expand(const records::Step &step,
                                            const records::StoredStage &before, Observer &observer);
 

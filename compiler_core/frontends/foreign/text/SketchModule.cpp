@@ -71,6 +71,12 @@ private:
     Type &type = types[text];
     if (size_t read = 0; !type && !text.empty())
       type = parseType(withoutAliases(text), builder.getContext(), &read);
+    // MLIR takes no unknown attribute as a memory space, but it takes a string.
+    if (auto [shape, rest] = text.split(", ");
+        !type && text.starts_with("memref<") && !rest.empty())
+      if (auto plain = dyn_cast_or_null<MemRefType>(
+              parseType(withoutAliases((shape + ">").str()), builder.getContext())))
+        type = MemRefType::Builder(plain).setMemorySpace(builder.getStringAttr(rest.drop_back()));
     if (!type || isa<NoneType>(type))
       type = printedType(builder.getContext(), text.take_front(longestParsed));
     return type;

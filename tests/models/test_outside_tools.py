@@ -168,7 +168,8 @@ def test_a_hang_ends_with_all_that_the_tool_started(arithmetic, tmp_path):
 
 
 def test_blame_and_reduce_find_a_wrong_pass_of_a_tool(arithmetic, tmp_path):
-    lines = f'[[ "$*" == *--sccp* ]] && {{ {MLIR_OPT} "$@"; sed -i s/arith.mulf/arith.addf/ "$out"; exit; }}'
+    damage = 'sed -i s/arith.mulf/arith.addf/ "$out"'
+    lines = f'[[ "$*" == *--sccp* ]] && {{ {MLIR_OPT} "$@"; {damage}; exit; }}'
     tool = ["--tool", wrapper(tmp_path / "my-opt", lines), "--tool-pipeline"]
     assert answer("blame", arithmetic, *tool, "cse,inline")["pass"] is None
     reduced = answer("reduce", arithmetic, "-o", tmp_path / "small", *tool, "cse,sccp,inline")

@@ -2,7 +2,7 @@
 set(names "")
 foreach(header ${HEADERS})
   file(STRINGS ${header} lines REGEX "StringLiteral\\(\"onnx\\.")
-  string(REGEX MATCHALL "\"onnx\\.[A-Za-z0-9]+" own "${lines}")
+  string(REGEX MATCHALL "\"onnx\\.[A-Za-z0-9.]+" own "${lines}")
   list(APPEND names ${own})
 endforeach()
 list(TRANSFORM names REPLACE "\"onnx\\." "")

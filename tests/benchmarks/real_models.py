@@ -8,10 +8,12 @@ and ONNX Runtime's outputs for them.
 
 import os
 import shutil
+import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -152,6 +154,41 @@ def whisper_encoder(path: Path) -> Inputs:
     return export(module, {"input_features": normal(1, 80, 3000)}, path)
 
 
+def static_int8(name: str) -> Recipe:
+    """In QDQ form, with a scale for each filter, calibrated on the model's own inputs."""
+
+    def recipe(path: Path) -> Inputs:
+        from onnxruntime import quantization
+
+        model = prepare(name)
+        batches = iter([model.inputs])
+        reader = SimpleNamespace(get_next=lambda: next(batches, None))
+        unsigned = quantization.QuantType.QUInt8
+        quantization.quantize_static(
+            model.path, path, reader, per_channel=True, activation_type=unsigned
+        )
+        return model.inputs
+
+    return recipe
+
+
+def smollm2_int4(length: int, past: int) -> Recipe:
+    def recipe(path: Path) -> Inputs:
+        builder = [sys.executable, "-m", "onnxruntime_genai.models.builder", "-p", "int4", "-e", "cpu"]
+        builder += ["-m", "HuggingFaceTB/SmolLM2-135M-Instruct", "-o", str(path.parent)]
+        builder += ["-c", str(CACHE / "downloads"), "--extra_options", "hf_token=false"]
+        subprocess.run(builder, check=True, stdout=sys.stderr)
+        caches = {
+            f"past_key_values.{layer}.{kind}": normal(1, 3, past, 64)
+            for layer in range(30)
+            for kind in ("key", "value")
+        }
+        mask = np.ones((1, past + length), np.int64)
+        return {"input_ids": tokens(length), "attention_mask": mask, **caches}
+
+    return recipe
+
+
 RECIPES: dict[str, Recipe] = {
     "resnet18": timm_model("resnet18.a1_in1k"),
     "minilm": minilm("onnx/model.onnx"),
@@ -159,6 +196,10 @@ RECIPES: dict[str, Recipe] = {
     "resnet50": timm_model("resnet50.a1_in1k"),
     "mobilenetv2": timm_model("mobilenetv2_100", pretrained=False),
     "minilm_quantized": minilm("onnx/model_quantized.onnx"),
+    "resnet18_qdq": static_int8("resnet18"),
+    "mobilenetv2_qdq": static_int8("mobilenetv2"),
+    "smollm2_token": smollm2_int4(1, 127),
+    "smollm2_prompt": smollm2_int4(128, 0),
     "vit_base": vit_base,
     "gpt2": gpt2,
     "whisper_encoder": whisper_encoder,

@@ -1,4 +1,4 @@
-"""Times one model in Stairwell, ONNX Runtime and IREE, each through the same small interface."""
+"""Times one model in Stairwell, ONNX Runtime, OpenVINO and IREE."""
 
 import json
 import os
@@ -62,6 +62,17 @@ def onnx_runtime(model: Path, threads: int, inputs: Inputs) -> Callable[[], list
     options.intra_op_num_threads = threads
     session = onnxruntime.InferenceSession(model, options)
     return lambda: session.run(None, inputs)
+
+
+def openvino_run(model: Path, threads: int, inputs: Inputs) -> Callable[[], object]:
+    """Floats stay in f32, which it would lower to bf16 where the CPU has that."""
+    # Otherwise, importing it sends a usage report.
+    os.environ["CI"] = "true"
+    import openvino
+
+    options = {"INFERENCE_NUM_THREADS": threads, "INFERENCE_PRECISION_HINT": "f32"}
+    request = openvino.Core().compile_model(model, "CPU", options).create_infer_request()
+    return lambda: request.infer(inputs, share_inputs=True, share_outputs=True)
 
 
 def iree_compile(model: RealModel, folder: Path) -> tuple[Path, float]:

@@ -112,6 +112,30 @@ def quantized_product(g: GrowingGraph, x: str, shape: list[int]) -> str:
     return g.node("Add", x, g.node("Div", g.cast(sums), g.scalar(4096)))
 
 
+def quantized_window(g: GrowingGraph, x: str, shape: list[int]) -> str:
+    """In QDQ form. Scales are powers of two, so that floats make no rounding error."""
+    if not 3 <= len(shape) <= 4:
+        raise Unfit
+
+    def dequantized(values: str, zero: np.ndarray) -> str:
+        scale = g.constant(np.array(2.0**-8, np.float32))
+        return g.node("DequantizeLinear", values, scale, g.constant(zero))
+
+    byte = g.random.choice([np.uint8, np.int8])
+    image = g.feed(g.numbers.integers(0, 256, shape).astype(byte))
+    y = dequantized(image, np.array(g.random.randrange(128), byte))
+    kernel = [g.random.choice([1, 3]) for _ in shape[2:]]
+    pads = [size // 2 for size in kernel * 2]
+    if g.odds(3):
+        y = g.node("MaxPool", y, kernel_shape=kernel, pads=pads)
+    else:
+        group = g.random.choice([1, shape[1], 2 - shape[1] % 2])
+        weights = g.numbers.integers(-128, 128, [shape[1], shape[1] // group, *kernel], np.int8)
+        zero = np.array(g.random.choice([0, 0, 5]), np.int8)
+        y = g.node("Conv", y, dequantized(g.constant(weights), zero), group=group, pads=pads)
+    return g.node("Add", x, g.cast(y))
+
+
 def window(g: GrowingGraph, x: str, shape: list[int]) -> str:
     if not 3 <= len(shape) <= 5:
         raise Unfit
@@ -241,5 +265,5 @@ def control(g: GrowingGraph, x: str, shape: list[int]) -> str:
 STEPS: list[Callable[[GrowingGraph, str, list[int]], str]] = [
     *[unary, window, window, product] * 4,
     *[reduce, normalize, transpose, reshape, rearrange] * 2,
-    *[jump, quantized_product, resize, index, control],
+    *[jump, quantized_product, quantized_window, resize, index, control],
 ]

@@ -173,6 +173,27 @@ def parse(graph: str, opset: int = 20, **weights: np.ndarray) -> onnx.ModelProto
     return model
 
 
+def graph(
+    body: str,
+    inputs: dict[str, np.ndarray],
+    outputs: Sequence[str],
+    dynamic: bool = False,
+    **weights: Any,
+) -> onnx.ModelProto:
+    """Dynamic sizes of one value share a name, as an exporter would write them."""
+
+    def declare(name: str, value: np.ndarray) -> str:
+        kind = {"float32": "float", "float64": "double"}.get(value.dtype.name, value.dtype.name)
+        sizes = [f"n{size}" if dynamic and size > 1 else str(size) for size in value.shape]
+        return f"{kind}[{','.join(sizes)}] {name}"
+
+    arguments = ", ".join(declare(name, value) for name, value in inputs.items())
+    model = parse(f"({arguments}) => () {{ {body} }}", **weights)
+    for name in outputs:
+        model.graph.output.add().name = name
+    return model
+
+
 def one_node(
     op: str,
     inputs: Sequence[np.ndarray | None],
@@ -211,6 +232,13 @@ def one_node(
 def normal(*shape: int, seed: int = 0) -> np.ndarray:
     """Seeded f32 values, which differ from shape to shape."""
     return np.random.default_rng([seed, *shape]).standard_normal(shape, dtype=np.float32)
+
+
+def random_bytes(dtype: Any, *shape: int) -> np.ndarray:
+    limits = np.iinfo(dtype)
+    return np.asarray(
+        np.random.default_rng(shape).integers(limits.min, limits.max, shape, dtype, True)
+    )
 
 
 def ints(*values: int) -> np.ndarray:

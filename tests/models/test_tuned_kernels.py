@@ -6,6 +6,7 @@ from stairwell import (
     assert_close,
     cli,
     floats,
+    graph,
     ints,
     normal,
     onnx_runtime,
@@ -18,21 +19,6 @@ from stairwell import (
 TARGETS = [("--threads", 1), ("--threads", 3), ("--threads", 2, "--cpu", "haswell")]
 on_each_target = pytest.mark.parametrize("target", TARGETS, ids=["one", "three", "avx2"])
 with_each_kind_of_size = pytest.mark.parametrize("dynamic", [False, True])
-
-
-def graph(body, inputs, outputs, dynamic=False, **weights):
-    """Dynamic sizes of one value share a name, as an exporter would write them."""
-
-    def declare(name, value):
-        kind = {"float32": "float", "float64": "double"}.get(value.dtype.name, value.dtype.name)
-        sizes = [f"n{size}" if dynamic and size > 1 else str(size) for size in value.shape]
-        return f"{kind}[{','.join(sizes)}] {name}"
-
-    arguments = ", ".join(declare(name, value) for name, value in inputs.items())
-    model = parse(f"({arguments}) => () {{ {body} }}", **weights)
-    for name in outputs:
-        model.graph.output.add().name = name
-    return model
 
 
 def agree(body, inputs, outputs, *options, dynamic=False, atol=2e-5, **weights):
@@ -65,47 +51,6 @@ def test_large_array_is_reduced_in_bands(op):
     model = graph(f"y = Reduce{op}<keepdims = 0>(x, axes)", {"x": x}, "y", axes=ints(1))
     expected = getattr(np, op.lower())(x.astype(float), axis=1).astype(np.float32)
     assert_close(run(model, [x], "--cpu", "haswell"), [expected], atol=1e-4)
-
-
-def random_bytes(dtype, *shape):
-    limits = np.iinfo(dtype)
-    return np.random.default_rng(shape).integers(limits.min, limits.max, shape, dtype, True)
-
-
-@pytest.mark.parametrize("left", [np.uint8, np.int8])
-@pytest.mark.parametrize("right", [np.uint8, np.int8])
-def test_products_of_bytes(left, right, tmp_path):
-    inputs = {"a": random_bytes(left, 2, 7, 67), "rows": random_bytes(left, 2, 7, 1)}
-    inputs |= {"c": random_bytes(left, 19, 1), "zero": random_bytes(left, 1)}
-    weights = {"b": random_bytes(right, 67, 35), "columns": random_bytes(right, 35)}
-    weights |= {"d": random_bytes(right, 1, 3)}
-    body = """x = MatMulInteger(a, b)  y = MatMulInteger(a, b, rows, columns)
-              z = MatMulInteger(c, d, zero)"""
-    a, rows, c, zero, b, columns, d = (x.astype(np.int32) for x in (inputs | weights).values())
-    expected = [a @ b, (a - rows) @ (b - columns), (c - zero) @ d]
-    model = graph(body, inputs, "xyz", **weights)
-    assert_close(run(model, list(inputs.values())), expected)
-
-    # Packed for a CPU that has the instruction, and finished for one that has not.
-    packed = tmp_path / "packed.mlir"
-    options = "--cpu", "znver4", "--after", "onnx-pack-weights", "--emit", "mlir", "-o", packed
-    cli("export", save(model, tmp_path), *options)
-    assert packed.read_text().count('kernel.dot "u8x4_i8x4"') == 3
-    assert_close(run(packed, list(inputs.values()), "--cpu", "haswell"), expected)
-
-
-@on_each_target
-def test_quantised_convolutions(target):
-    agree(
-        """y = ConvInteger<pads = [1, 0, 1, 2], strides = [2, 1]>(x, dense, zero)
-           z = ConvInteger<pads = [1, 1, 1, 1], group = 19>(x, depthwise, zero, zero)""",
-        {"x": random_bytes(np.uint8, 2, 19, 9, 7)},
-        "yz",
-        *target,
-        dense=random_bytes(np.uint8, 21, 19, 3, 3),
-        depthwise=random_bytes(np.uint8, 19, 1, 3, 3),
-        zero=np.uint8(77),
-    )
 
 
 @with_each_kind_of_size

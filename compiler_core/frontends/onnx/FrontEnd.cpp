@@ -17,6 +17,7 @@ using enum PipelineBuilder::Level;
 void reduceToPrimitives(PipelineBuilder &passes) {
   passes.add("onnx-specialize");
   passes.add("shape-inference");
+  passes.add("onnx-keep-integers", O3);
   passes.add("onnx-decompose");
   passes.add("onnx-fold-constants");
   passes.add("canonicalize");

@@ -91,12 +91,11 @@ FormulaCode::Element FormulaCode::locate(const Place &place, Value buffer) {
     sizes.push_back(multiply(ArrayRef(own).slice(axis, last - axis + 1)));
     axis = last;
   }
+  Type element = getElementTypeOrSelf(buffer);
   while (auto view = buffer.getDefiningOp<krnl::ViewOp>())
     buffer = view.getSource();
   auto [shape, dynamic] = decomposeMixedValues(sizes);
-  return {krnl::ViewOp::create(builder, MemRefType::get(shape, getElementTypeOrSelf(buffer)),
-                               buffer, dynamic),
-          indices};
+  return {krnl::ViewOp::create(builder, MemRefType::get(shape, element), buffer, dynamic), indices};
 }
 
 void FormulaCode::setCounter(unsigned loop, Value counter) {

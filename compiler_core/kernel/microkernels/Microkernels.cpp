@@ -49,6 +49,27 @@ Value addByteProducts(ImplicitLocOpBuilder &builder, Value left, Value right, Va
   return sums;
 }
 
+Value addHalfProducts(ImplicitLocOpBuilder &builder, Value left, Value right, Value sums,
+                      const Target &target) {
+  auto type = dyn_cast<VectorType>(sums.getType());
+  if (target.hasHalfDotProduct && type && type.getNumElements() * 4 == target.vectorBytes) {
+    auto halves = VectorType::get(target.vectorBytes / 2, builder.getI16Type());
+    SmallVector<Value> operands{vector::BitCastOp::create(builder, halves, left),
+                                vector::BitCastOp::create(builder, halves, right)};
+    StringAttr name =
+        builder.getStringAttr(target.vectorBytes == 64   ? "llvm.x86.avx512.pmaddw.d.512"
+                              : target.vectorBytes == 32 ? "llvm.x86.avx2.pmadd.wd"
+                                                         : "llvm.x86.sse2.pmadd.wd");
+    return arith::AddIOp::create(
+        builder, LLVM::CallIntrinsicOp::create(builder, type, name, operands).getResult(0), sums);
+  }
+  Value half = createScalarOrSplatConstant(builder, builder.getLoc(), sums.getType(), int64_t{16});
+  auto high = [&](Value word) { return arith::ShRSIOp::create(builder, word, half); };
+  auto low = [&](Value word) { return high(arith::ShLIOp::create(builder, word, half)); };
+  sums = addIntegerProducts(builder, low(left), low(right), sums, target);
+  return addIntegerProducts(builder, high(left), high(right), sums, target);
+}
+
 template <typename Float>
 Type floats(MLIRContext *context) {
   return Float::get(context);
@@ -61,6 +82,7 @@ Type integers(MLIRContext *context) {
 
 bool anywhere(const Target &) { return true; }
 bool convertsHalves(const Target &target) { return target.convertsHalves; }
+bool hasHalfDotProduct(const Target &target) { return target.hasHalfDotProduct; }
 bool hasByteDotProduct(const Target &target) { return target.hasByteDotProduct; }
 
 constexpr Microkernel::TypeIn f16 = floats<Float16Type>, bf16 = floats<BFloat16Type>,
@@ -73,6 +95,7 @@ constexpr Microkernel table[] = {
     {"f32", f32, f32, false, anywhere, addFloatProducts},
     {"f64", f64, f64, false, anywhere, addFloatProducts},
     {byteWords, i32, i32, true, hasByteDotProduct, addByteProducts},
+    {halfWords, i32, i32, true, hasHalfDotProduct, addHalfProducts},
     {"i32", i32, i32, false, anywhere, addIntegerProducts},
     {"i64", i64, i64, false, anywhere, addIntegerProducts},
 };

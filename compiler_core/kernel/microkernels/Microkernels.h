@@ -32,5 +32,7 @@ struct Microkernel {
 
 /// The name of the one for words of four unsigned bytes on the left, and signed ones on the right.
 inline constexpr llvm::StringLiteral byteWords = "u8x4_i8x4";
+/// That of the one for words of two signed integers of 16 bits on both sides.
+inline constexpr llvm::StringLiteral halfWords = "i16x2";
 
 } // namespace stairwell::kernel

@@ -89,6 +89,8 @@ llvm::Expected<Target> describe(StringRef tripleName, StringRef cpu) {
   target.hasFma = !x86 || subtarget->checkFeatures("+fma");
   target.convertsHalves = !x86 || subtarget->checkFeatures("+f16c");
   target.hasByteDotProduct = x86 && subtarget->checkFeatures(avx512 ? "+avx512vnni" : "+avxvnni");
+  target.hasHalfDotProduct =
+      x86 && (target.vectorBytes == 16 || subtarget->checkFeatures(avx512 ? "+avx512bw" : "+avx2"));
   return target;
 }
 

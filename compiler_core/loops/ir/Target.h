@@ -38,6 +38,8 @@ struct Target {
   bool convertsHalves = false;
   /// An instruction that sums four products of bytes in each 32-bit lane of a whole vector.
   bool hasByteDotProduct = false;
+  /// The same for two products of 16-bit integers.
+  bool hasHalfDotProduct = false;
   /// The data caches of one core.
   int64_t l1Bytes = 0;
   int64_t l2Bytes = 0;

@@ -10,6 +10,10 @@ namespace stairwell::onnx {
 void defineAttention(DefinitionTable &table);
 void defineIndexing(DefinitionTable &table);
 void defineLinearAlgebra(DefinitionTable &table);
+void defineMicrosoftAttentionLayers(DefinitionTable &table);
+void defineMicrosoftBlockWeights(DefinitionTable &table);
+void defineMicrosoftFusedLayers(DefinitionTable &table);
+void defineMicrosoftQuantizedLayers(DefinitionTable &table);
 void defineNormalizations(DefinitionTable &table);
 void definePointSampling(DefinitionTable &table);
 void defineQuantization(DefinitionTable &table);
@@ -27,9 +31,11 @@ Definition definitionOf(Operation *op) {
   static const DefinitionTable table = [] {
     DefinitionTable all;
     for (auto define :
-         {defineAttention, defineIndexing, defineLinearAlgebra, defineNormalizations,
-          definePointSampling, defineQuantization, defineRandom, defineRearrangements,
-          defineRecurrences, defineReductions, defineResize, defineSequences, defineSignals})
+         {defineAttention, defineIndexing, defineLinearAlgebra, defineMicrosoftAttentionLayers,
+          defineMicrosoftBlockWeights, defineMicrosoftFusedLayers, defineMicrosoftQuantizedLayers,
+          defineNormalizations, definePointSampling, defineQuantization, defineRandom,
+          defineRearrangements, defineRecurrences, defineReductions, defineResize, defineSequences,
+          defineSignals})
       define(all);
     return all;
   }();

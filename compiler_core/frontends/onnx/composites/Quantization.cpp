@@ -30,10 +30,18 @@ Expr quantized(const Expr &scaled, const Expr &zeroPoint, Type type, Expansion &
     return scaled;
   double range = std::exp2(type.getIntOrFloatBitWidth());
   double lowest = type.isUnsignedInteger() ? 0 : -range / 2;
-  Expr rounded = scaled.widened().apply("Round");
-  Expr moved = zeroPoint ? rounded + zeroPoint.cast(rounded.type()) : rounded;
+  Expr x = scaled.widened(), zero = zeroPoint ? zeroPoint.cast(x.type()) : x.like(0);
+  Expr least = lowest - zero, most = least + (range - 1);
   // Not Clip: NaN is to give the lowest value, as in ONNX Runtime.
-  return (moved > lowest).choose(moved, lowest).apply("Min", {lowest + range - 1}).cast(type);
+  x = (x > least).choose(x, least);
+  x = (x < most).choose(x, most);
+  // Next to this number floats are whole, so adding it rounds to even and leaves the integer in the
+  // low bits. That spares Round and a saturating Cast, which take as long as all the rest.
+  bool isDouble = x.type().isF64();
+  Type bits = isDouble ? e.i64 : e.builder.getI32Type();
+  Expr rounded =
+      (x + (isDouble ? 0x1.8p52 : 0x1.8p23)).apply("BitCast", {}, {{"to", TypeAttr::get(bits)}});
+  return (zeroPoint ? rounded + zeroPoint.cast(bits) : rounded).cast(type);
 }
 
 Exprs quantizeLinear(Expansion &e) {

@@ -1,5 +1,6 @@
 #include "compiler_core/frontends/onnx/import/Domains.h"
 
+#include "compiler_core/frontends/onnx/import/MicrosoftOps.h"
 #include "compiler_core/frontends/onnx/import/Opsets.h"
 
 using namespace mlir;
@@ -16,7 +17,8 @@ const Domain &Domain::standard() {
 }
 
 const Domain *Domain::named(StringRef name) {
-  static const llvm::StringMap<const Domain *> table{{"", &standard()}, {"ai.onnx", &standard()}};
+  static const llvm::StringMap<const Domain *> table{
+      {"", &standard()}, {"ai.onnx", &standard()}, {"com.microsoft", &microsoftDomain()}};
   return table.lookup(name);
 }
 

@@ -324,7 +324,8 @@ FailureOr<GraphImporter::Values> GraphImporter::buildOp(const ::onnx::NodeProto 
     // Nothing else can tell the results of an op that has no shape rule.
     if (const ::onnx::TypeProto *stated = known ? nullptr : scope.statedTypes.lookup(output))
       type = llvm::expectedToOptional(importType(*stated, context)).value_or(type);
-    bool optional = !known || onnx::signatureOf(state.name).value_or(onnx::Signature()).results > 1;
+    bool optional = !known || !standard ||
+                    onnx::signatureOf(state.name).value_or(onnx::Signature()).results > 1;
     state.addTypes(output.empty() && optional ? NoneType::get(context) : type);
   }
   if (!known) {

@@ -322,6 +322,9 @@ const llvm::StringMap<Upgrade> &upgrades() {
         {"RoiAlign", {roiAlign}},
         {"Scan", {scan, false}},
         {"Scatter", {[](PendingOp &op) { return op.rename("ScatterElements"), op.finish(); }}},
+        // ONNX Runtime's name, which it writes in the default domain.
+        {"SimplifiedLayerNormalization",
+         {[](PendingOp &op) { return op.rename("RMSNormalization"), op.finish(); }}},
         {"Slice",
          {[](PendingOp &op) { return attributesToOperands(op, {"starts", "ends", "axes"}); }}},
         {"SpaceToDepth", {spaceToDepth}},
@@ -350,9 +353,9 @@ const llvm::StringMap<Upgrade> &upgrades() {
 bool isSupportedOp(StringRef opType, MLIRContext *context) {
   // These are the dialect's own, and a file's node of such a name is something else.
   if (llvm::is_contained<StringRef>({"Check", "Custom", "Fused", "Index", "NoValue", "Require",
-                                     "RunSeed", "Sizes", "UnpackSequence"},
+                                     "RunSeed", "Sizes", "UnpackSequence", "Words"},
                                     opType) ||
-      llvm::any_of(std::array{"ChannelsLast", "Pack", "Winograd"},
+      llvm::any_of(std::array{"ChannelsLast", "Pack", "Winograd", "microsoft."},
                    [&](StringRef tuned) { return opType.starts_with(tuned); }))
     return false;
   auto name = RegisteredOperationName::lookup(("onnx." + opType).str(), context);

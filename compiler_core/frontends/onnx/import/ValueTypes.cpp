@@ -67,7 +67,8 @@ Type resultElementType(const OperationState &node, unsigned index) {
                    "MelWeightMatrix"}) ||
       (op == "LayerNormalization" && index > 0))
     return f32;
-  if (isAnyOf(op, {"CastLike", "DequantizeLinear", "RMSNormalization", "SequenceInsert", "Where"}))
+  if (isAnyOf(op, {"CastLike", "DequantizeLinear", "RMSNormalization", "SequenceInsert",
+                   "SimplifiedLayerNormalization", "Where"}))
     return operand(1, f32);
   if (isAnyOf(op, {"OneHot", "QuantizeLinear"}))
     return operand(2, byte);

@@ -17,7 +17,8 @@ Accepts convolvedTypes(Value image, Shapes &shapes) {
 }
 
 LogicalResult inferChannelsLastPool(Operation *op, Shapes &shapes) {
-  if (failed(checkImage(op->getOperand(0), shapes)))
+  if (failed(checkImage(op->getOperand(0), shapes,
+                        isa<ChannelsLastMaxPoolOp>(op) ? Accepts::Numbers : Accepts::Floats)))
     return failure();
   return setSlidShape(op, shapes, shapes.shapeOf(op->getOperand(0)).back());
 }
@@ -62,6 +63,17 @@ LogicalResult ChannelsLastConvOp::inferShapes(Shapes &shapes) {
   shapes.requireEqual(image.back(), weights.end()[-2] * getGroup(),
                       "the channels of the input and of the weights");
   return setSlidShape(*this, shapes, weights.back());
+}
+
+LogicalResult WordsOp::inferShapes(Shapes &shapes) {
+  Type narrow = shapes.elementTypeOf(getX());
+  Shape shape(shapes.shapeOf(getX()));
+  int64_t perWord = narrow.isInteger(8) ? 4 : narrow.isInteger(16) ? 2 : 0;
+  if (perWord == 0 || shape.empty() || !shape.back().constant() ||
+      shape.back().extent() % perWord != 0)
+    return shapes.fail() << "needs integers of 8 or 16 bits, whose last axis is whole words";
+  shape.back() = shape.back().extent() / perWord;
+  return shapes.set(getOutput(), shape, IntegerType::get(getContext(), 32));
 }
 
 void addChannelsLastOps(Dialect &dialect) {

@@ -18,3 +18,6 @@ def Onnx_ChannelsLastAveragePoolOp : ChannelsLastPoolOp<"ChannelsLastAveragePool
     "AveragePool of [batch, spatial..., channels]", (ins IntOr<0>:$count_include_pad)>;
 def Onnx_ChannelsLastMaxPoolOp : ChannelsLastPoolOp<"ChannelsLastMaxPool",
     "MaxPool of [batch, spatial..., channels]", (ins)>;
+
+def Onnx_WordsOp : Onnx_Op<"Words", "The same bytes as i32, so that neighbours along the last axis share one",
+    (ins Tensor:$X)>;

@@ -2,6 +2,8 @@
 #include "compiler_core/frontends/onnx/ir/OnnxDialect.h"
 #include "compiler_core/sizes/SizeForm.h"
 
+#include "compiler_core/frontends/onnx/ir/OnnxTypes.h"
+#include "compiler_core/support/ir/Weights.h"
 #include <numeric>
 
 using namespace mlir;
@@ -122,6 +124,13 @@ FailureOr<Type> resultElementType(Operation *op, Shapes &shapes, Accepts accepts
   if (name == "Clip")
     for (Value bound : alike.drop_front())
       shapes.require(isEqual(product(shapes.shapeOf(bound)), 1), "a bound is not a single value");
+  if (name == "BitCast") {
+    Type from = shapes.elementTypeOf(alike.front());
+    Type to = op->getAttrOfType<TypeAttr>("to").getValue();
+    if (!isComputable(to) || elementBytes(from) != elementBytes(to))
+      return shapes.fail() << "cannot read " << from << " as " << to;
+    return to;
+  }
   if (name == "Cast") {
     auto to = op->getAttrOfType<TypeAttr>("to");
     if (!to ||

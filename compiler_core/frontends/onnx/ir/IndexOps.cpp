@@ -171,13 +171,6 @@ LogicalResult NonMaxSuppressionOp::inferShapes(Shapes &shapes) {
   return shapes.set(getOutput(), {shapes.runTimeSize(getOutput(), 0), 3}, indexElementType(*this));
 }
 
-LogicalResult BitCastOp::inferShapes(Shapes &shapes) {
-  Type from = shapes.elementTypeOf(getInput());
-  if (!isComputable(from) || !isComputable(getTo()) || elementBytes(from) != elementBytes(getTo()))
-    return shapes.fail() << "cannot read " << from << " as " << getTo();
-  return shapes.set(getOutput(), shapes.shapeOf(getInput()), getTo());
-}
-
 void addIndexOps(Dialect &dialect) {
   addOps<
 #define GET_OP_LIST

@@ -31,5 +31,3 @@ def Onnx_NonZeroOp : Onnx_Op<"NonZero", "The coordinates of the elements that ar
 def Onnx_NonMaxSuppressionOp : Onnx_Op<"NonMaxSuppression", "The best boxes that do not overlap a better one",
     (ins Tensor:$boxes, Tensor:$scores, TensorOrNone:$max_output_boxes_per_class,
          TensorOrNone:$iou_threshold, TensorOrNone:$score_threshold, IntOr<0>:$center_point_box)>;
-
-def Onnx_BitCastOp : Onnx_Op<"BitCast", "The same bits as another element type", (ins Tensor:$input, TypeAttr:$to)>;

@@ -21,6 +21,7 @@ void addGeneratorOps(Dialect &dialect);
 void addGraphOps(Dialect &dialect);
 void addIndexOps(Dialect &dialect);
 void addLayerOps(Dialect &dialect);
+void addMicrosoftOps(Dialect &dialect);
 void addMovementOps(Dialect &dialect);
 void addQuantizedOps(Dialect &dialect);
 void addReductionOps(Dialect &dialect);
@@ -43,6 +44,7 @@ void OnnxDialect::initialize() {
   addGraphOps(*this);
   addIndexOps(*this);
   addLayerOps(*this);
+  addMicrosoftOps(*this);
   addMovementOps(*this);
   addQuantizedOps(*this);
   addReductionOps(*this);

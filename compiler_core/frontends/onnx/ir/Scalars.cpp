@@ -260,6 +260,14 @@ TypedAttr splatOf(ElementsAttr constant) {
 
 Value buildScalar(OpBuilder &builder, Operation *op, ArrayRef<Value> scalars) {
   ImplicitLocOpBuilder located(op->getLoc(), builder);
+  if (OpName::of(op) == OpName("BitCast")) {
+    Number bits(located, scalars.front());
+    Type to = storageType(getElementTypeOrSelf(op->getResult(0)));
+    // A bool takes a byte, but is one bit in a register.
+    return to.isInteger(1) || bits.width() == 1
+               ? bits.to(to).value()
+               : located.createOrFold<arith::BitcastOp>(to, bits.value());
+  }
   SmallVector<Number, 3> operands;
   for (auto [operand, scalar] : llvm::zip(op->getOperands(), scalars)) {
     if (isAbsent(operand))

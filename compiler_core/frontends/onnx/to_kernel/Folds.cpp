@@ -2,6 +2,7 @@
 #include "compiler_core/frontends/onnx/ir/Geometry.h"
 #include "compiler_core/frontends/onnx/ir/ReductionOps.h"
 #include "compiler_core/frontends/onnx/ir/Scalars.h"
+#include "compiler_core/frontends/onnx/to_kernel/CentredBytes.h"
 #include "compiler_core/frontends/onnx/to_kernel/KernelDraft.h"
 
 using namespace mlir;
@@ -23,7 +24,18 @@ public:
                                          : arithmeticType(stored)) {}
 
   Value term(Value tensor, ArrayRef<AffineExpr> indices) {
-    return buildCast(draft, draft.getLoc(), draft.element(tensor, indices), stored, type);
+    return buildCast(draft, draft.getLoc(), draft.element(tensor, indices),
+                     draft.shapes.elementTypeOf(tensor), type);
+  }
+
+  /// Widening a byte again for each window is cheaper than storing it wide.
+  Value cell(Value image, ArrayRef<AffineExpr> indices) {
+    std::optional<CentredBytes> centred = CentredBytes::match(image, draft.shapes);
+    if (!centred || (centred->zeroPoint && !draft.shapes.shapeOf(centred->zeroPoint).empty()))
+      return term(image, indices);
+    Value wide = term(centred->bytes, indices);
+    return centred->zeroPoint ? arith::SubIOp::create(draft, wide, term(centred->zeroPoint, {}))
+                              : wide;
   }
 
   Value total(Value term) {
@@ -100,7 +112,12 @@ struct MaxPoolToKernel : KernelPattern<ChannelsLastMaxPoolOp> {
 
   Value draw(ChannelsLastMaxPoolOp op, KernelDraft &draft) const override {
     Sliding at(draft);
-    Folding fold(draft, AtomicRMWKind::maximumf, at.window.cells, at.cellCount, at.window.isInside);
+    Type type = shapes.elementTypeOf(op.getX());
+    Folding fold(draft,
+                 type.isUnsignedInteger() ? AtomicRMWKind::maxu
+                 : type.isInteger()       ? AtomicRMWKind::maxs
+                                          : AtomicRMWKind::maximumf,
+                 at.window.cells, at.cellCount, at.window.isInside);
     return fold.give(fold.total(fold.term(op.getX(), at.input)), at.result);
   }
 };
@@ -140,7 +157,7 @@ struct DepthwiseToKernel : KernelPattern<ChannelsLastConvOp> {
                  at.window.cells, at.cellCount, at.window.isInside);
     Indices tap = at.window.cells;
     tap.append({draft.of(0), at.result.back()});
-    Value cell = fold.term(op.getX(), at.input), weight = fold.term(op.getW(), tap);
+    Value cell = fold.cell(op.getX(), at.input), weight = fold.term(op.getW(), tap);
     Value term = type.isInteger()
                      ? Value(arith::MulIOp::create(draft, cell, weight))
                      : arith::MulFOp::create(draft, cell, weight, arith::FastMathFlags::contract);

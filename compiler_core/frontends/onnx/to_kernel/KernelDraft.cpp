@@ -145,11 +145,11 @@ LogicalResult makeKernels(FunctionOpInterface function, Shapes &shapes, Choice i
   shapes.refineTypes(function);
   updateResultTypes(function);
   KernelMaking making(function, isChosen);
-  GraphRewrite products(function, shapes), others(function, shapes);
-  addProductPatterns(products, making);
+  GraphRewrite anchors(function, shapes), others(function, shapes);
+  addProductPatterns(anchors, making);
+  addFoldPatterns(anchors, making);
   addPointwisePatterns(others, making);
-  addFoldPatterns(others, making);
-  if (failed(products.offerEachOp()) || failed(others.offerEachOp()))
+  if (failed(anchors.offerEachOp()) || failed(others.offerEachOp()))
     return failure();
   eraseUnusedOps(function);
   updateResultTypes(function);

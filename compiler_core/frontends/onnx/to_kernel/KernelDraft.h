@@ -92,7 +92,7 @@ private:
   KernelMaking &making;
 };
 
-/// Products come first, since they may make further ops.
+/// Products and folds come first, since they look through pointwise ops, and may make more.
 void addProductPatterns(GraphRewrite &rewrite, KernelMaking &making);
 void addPointwisePatterns(GraphRewrite &rewrite, KernelMaking &making);
 void addFoldPatterns(GraphRewrite &rewrite, KernelMaking &making);

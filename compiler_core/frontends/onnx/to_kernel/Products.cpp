@@ -3,9 +3,8 @@
 #include "compiler_core/frontends/onnx/ir/MovementOps.h"
 #include "compiler_core/frontends/onnx/ir/ReductionOps.h"
 #include "compiler_core/frontends/onnx/ir/Scalars.h"
-#include "compiler_core/frontends/onnx/to_kernel/ByteProducts.h"
 #include "compiler_core/frontends/onnx/to_kernel/KernelDraft.h"
-#include "compiler_core/kernel/microkernels/Microkernels.h"
+#include "compiler_core/frontends/onnx/to_kernel/WordProduct.h"
 
 using namespace mlir;
 
@@ -51,19 +50,45 @@ Value multiplyMatrices(Value a, Value b, StringRef words, KernelDraft &draft) {
   return draft.give(at.multiply(draft, a, weightAt(b, inRight, draft), words), at.result, wide);
 }
 
-struct ByteMatMulToKernel : KernelPattern<MatMulOp> {
+Value convolve(Value image, Value weights, ArrayRef<WindowAxis> window, int64_t groups,
+               StringRef words, KernelDraft &draft) {
+  auto at = ProductIndices::ofConvolution(draft, window, groups,
+                                          draft.shapes.shapeOf(weights).end()[-2].extent());
+  Indices inWeights = at.depth;
+  inWeights.push_back(at.result.back());
+  Type wide = arithmeticType(draft.shapes.elementTypeOf(image));
+  image = draft.graph.cast(image, wide);
+  return draft.give(at.multiply(draft, image, weightAt(weights, inWeights, draft), words),
+                    at.result, wide);
+}
+
+struct WordMatMulToKernel : KernelPattern<MatMulOp> {
   using KernelPattern::KernelPattern;
 
-  bool takes(MatMulOp op) const override {
-    return isProduct(op, shapes) &&
-           kernel::Microkernel::named(kernel::byteWords)->suits(krnl::Target::of(op));
-  }
+  bool takes(MatMulOp op) const override { return isProduct(op, shapes); }
 
   Value draw(MatMulOp op, KernelDraft &draft) const override {
-    std::optional<ByteProduct> bytes = ByteProduct::match(op.getA(), op.getB(), draft.graph);
-    return bytes ? bytes->withZeroPoints(multiplyMatrices(bytes->leftWords, bytes->rightWords,
-                                                          kernel::byteWords, draft))
+    std::optional<WordProduct> words = WordProduct::match(op, {}, 1, draft.graph);
+    return words ? words->withZeroPoints(multiplyMatrices(words->leftWords, words->rightWords,
+                                                          words->microkernel, draft))
                  : nullptr;
+  }
+};
+
+struct WordConvolutionToKernel : KernelPattern<ChannelsLastConvOp> {
+  using KernelPattern::KernelPattern;
+
+  bool takes(ChannelsLastConvOp op) const override { return isProduct(op, shapes); }
+
+  Value draw(ChannelsLastConvOp op, KernelDraft &draft) const override {
+    SmallVector<WindowAxis> window = *channelsLastWindowOf(op, shapes);
+    std::optional<WordProduct> words = WordProduct::match(op, window, op.getGroup(), draft.graph);
+    if (!words)
+      return nullptr;
+    for (WindowAxis &axis : window)
+      axis.input = axis.input + std::exchange(axis.padBegin, 0) + std::exchange(axis.padEnd, 0);
+    return words->withZeroPoints(convolve(words->leftWords, words->rightWords, window,
+                                          op.getGroup(), words->microkernel, draft));
   }
 };
 
@@ -84,14 +109,9 @@ struct ConvolutionToKernel : KernelPattern<ChannelsLastConvOp> {
   bool takes(ChannelsLastConvOp op) const override { return isProduct(op, shapes); }
 
   Value draw(ChannelsLastConvOp op, KernelDraft &draft) const override {
-    Type type = shapes.elementTypeOf(op.getX()), wide = arithmeticType(type);
-    auto at = ProductIndices::ofConvolution(draft, *channelsLastWindowOf(op, shapes), op.getGroup(),
-                                            shapes.shapeOf(op.getW()).end()[-2].extent());
-    Indices inWeights = at.depth;
-    inWeights.push_back(at.result.back());
-    Value image = draft.graph.cast(op.getX(), wide);
-    Value sum = at.multiply(draft, image, weightAt(op.getW(), inWeights, draft));
-    return draft.graph.cast(draft.give(sum, at.result, wide), type);
+    return draft.graph.cast(
+        convolve(op.getX(), op.getW(), *channelsLastWindowOf(op, shapes), op.getGroup(), "", draft),
+        shapes.elementTypeOf(op.getX()));
   }
 };
 
@@ -138,7 +158,8 @@ Value ProductIndices::multiply(KernelDraft &draft, Value leftTensor, Value right
 }
 
 void addProductPatterns(GraphRewrite &rewrite, KernelMaking &making) {
-  rewrite.add<ByteMatMulToKernel, MatMulToKernel, ConvolutionToKernel>(making);
+  rewrite.add<WordMatMulToKernel, MatMulToKernel, WordConvolutionToKernel, ConvolutionToKernel>(
+      making);
 }
 
 bool isLeftForPacking(Operation *op, Shapes &shapes) {

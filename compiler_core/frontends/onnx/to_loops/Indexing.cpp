@@ -184,24 +184,10 @@ void lowerCumulative(Op op, Lowering &lowering) {
   });
 }
 
-void lowerBitCast(onnx::BitCastOp op, Lowering &lowering) {
-  Value result = lowering.allocate(op.getOutput());
-  Type to = getElementTypeOrSelf(result);
-  Indexer at(lowering);
-  at.forEach(lowering.shapeOf(op.getOutput()), [&](const Position &position) {
-    Number bits(lowering.builder, at.load(lowering.buffer(op.getInput()), position));
-    // A bool takes a byte, but is one bit in a register.
-    Value value = to.isInteger(1) || bits.width() == 1
-                      ? bits.to(to).value()
-                      : lowering.builder.createOrFold<arith::BitcastOp>(to, bits.value());
-    at.store(value, result, position);
-  });
-}
-
 } // namespace
 
 void addIndexingLowerings(LoweringTable &table) {
-  table.add(lowerBitCast);
+
   table.add(lowerCol2Im);
   table.add(lowerCumulative<onnx::CumProdOp>);
   table.add(lowerCumulative<onnx::CumSumOp>);

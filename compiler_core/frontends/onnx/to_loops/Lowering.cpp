@@ -118,8 +118,8 @@ void Lowering::bind(Value tensor, Value buffer) { buffers[tensor] = buffer; }
 
 void Lowering::own(Value buffer) { scope->owned[buffer] = true; }
 
-Value Lowering::view(Value buffer, ArrayRef<Size> shape) {
-  MemRefType type = bufferTypeOf(shape, getElementTypeOrSelf(buffer));
+Value Lowering::view(Value buffer, ArrayRef<Size> shape, Type elementType) {
+  MemRefType type = bufferTypeOf(shape, elementType ? elementType : getElementTypeOrSelf(buffer));
   if (type == buffer.getType() && type.hasStaticShape())
     return buffer;
   return krnl::ViewOp::create(builder, type, withoutViews(buffer), dynamicSizes(shape));

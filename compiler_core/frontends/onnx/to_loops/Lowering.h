@@ -73,7 +73,7 @@ public:
   /// Takes on that duty, for a buffer that no `allocate` made (a result of control flow).
   void own(mlir::Value buffer);
   /// The bytes of `buffer` under another shape.
-  mlir::Value view(mlir::Value buffer, llvm::ArrayRef<Size> shape);
+  mlir::Value view(mlir::Value buffer, llvm::ArrayRef<Size> shape, mlir::Type elementType = {});
   /// Copies a tensor's elements to the start of `destination`.
   void copy(mlir::Value tensor, mlir::Value destination);
 

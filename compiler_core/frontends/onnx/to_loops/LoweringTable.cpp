@@ -19,8 +19,8 @@ void addWindowLowerings(LoweringTable &table);
 
 static void lowerView(Operation *op, Lowering &lowering) {
   Value result = op->getResult(0);
-  lowering.bind(result,
-                lowering.view(lowering.buffer(op->getOperand(0)), lowering.shapeOf(result)));
+  lowering.bind(result, lowering.view(lowering.buffer(op->getOperand(0)), lowering.shapeOf(result),
+                                      lowering.bufferType(result).getElementType()));
 }
 
 const LoweringTable &LoweringTable::get() {
@@ -28,6 +28,7 @@ const LoweringTable &LoweringTable::get() {
     LoweringTable table;
     table.add("Elementwise", lowerElementwise);
     table.add("View", lowerView);
+    table.add("onnx.Words", lowerView);
     addControlFlowLowerings(table);
     addFourierLowerings(table);
     addKernelLowerings(table);

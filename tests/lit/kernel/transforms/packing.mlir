@@ -32,13 +32,14 @@ module attributes {krnl.triple = "x86_64-unknown-linux-gnu", krnl.cpu = "znver4"
   }
 
   // CHECK-LABEL: func @bytes
-  // CHECK-COUNT-4: kernel.read %arg0
+  // CHECK: onnx.Words{{.*}}%arg0
   // CHECK: onnx.Constant dense<{{\[\[\[}}-16580095, 0, {{.*}} : tensor<1x1x16xi32>
   // CHECK: %[[SUMS:.*]] = kernel.dot "u8x4_i8x4"
   // CHECK: arith.subi %[[SUMS]],
   // AVX2-LABEL: func @bytes
-  // AVX2: microkernel = "i32"
-  func.func @bytes(%a: tensor<8x4xui8>, %zero: tensor<i32>) -> tensor<*xi32> {
+  // AVX2: microkernel = "i16x2"
+  func.func @bytes(%a: tensor<8x4xui8>, %byte: tensor<ui8>) -> tensor<*xi32> {
+    %zero = "onnx.Cast"(%byte) {to = i32} : (tensor<ui8>) -> tensor<i32>
     %wide = "onnx.Cast"(%a) {to = i32} : (tensor<8x4xui8>) -> tensor<*xi32>
     %centred = "onnx.Sub"(%wide, %zero) : (tensor<*xi32>, tensor<i32>) -> tensor<*xi32>
     %b = onnx.Constant dense<[[1], [2], [3], [-1]]> : tensor<4x1xi32>

@@ -3,6 +3,7 @@
 #include "compiler_core/frontends/onnx/ir/Rewriting.h"
 #include "compiler_core/frontends/onnx/ir/Scalars.h"
 #include "compiler_core/frontends/onnx/ir/WindowOps.h"
+#include "compiler_core/frontends/onnx/to_kernel/CentredBytes.h"
 #include "compiler_core/frontends/onnx/to_kernel/Kernels.h"
 #include "compiler_core/support/ir/Reasons.h"
 
@@ -122,11 +123,21 @@ struct ConvolveChannelsLast : LayoutPattern<ConvOp> {
     order.append({1, 0});
     // Narrow floats are rounded once, after the bias.
     auto widened = [&](Value value) { return graph.cast(value, arithmeticType(type)); };
-    Value image = widened(move(graph, op.getX(), rank));
+    Value image = widened(moveImage(graph, op.getX(), rank));
     Value sums = graph.op("ChannelsLastConv", {image, graph.transpose(widened(op.getW()), order)},
                           op->getAttrDictionary().getValue());
     return graph.cast(isAbsent(op.getB()) ? sums : graph.op("Add", {sums, widened(op.getB())}),
                       type);
+  }
+
+  /// Bytes move before they are widened, so that the convolution can read them as they are.
+  Value moveImage(GraphBuilder &graph, Value image, size_t rank) const {
+    std::optional<CentredBytes> centred = CentredBytes::match(image, shapes);
+    if (!centred)
+      return move(graph, image, rank);
+    Value wide = graph.cast(move(graph, centred->bytes, rank), shapes.elementTypeOf(image));
+    return centred->zeroPoint ? graph.op("Sub", {wide, move(graph, centred->zeroPoint, rank)})
+                              : wide;
   }
 };
 
@@ -134,8 +145,7 @@ struct PoolChannelsLast : LayoutPattern<> {
   using LayoutPattern::LayoutPattern;
 
   Value withChannelsLast(Operation *op, size_t rank, GraphBuilder &graph) const override {
-    if (!isa<AveragePoolOp, MaxPoolSingleOutOp>(op) ||
-        !isa<FloatType>(shapes.elementTypeOf(op->getResult(0))))
+    if (!isa<AveragePoolOp, MaxPoolSingleOutOp>(op))
       return nullptr;
     Value image = op->getOperand(0);
     int64_t channels = shapes.shapeOf(image)[1].constant().value_or(fewestPooledChannels);

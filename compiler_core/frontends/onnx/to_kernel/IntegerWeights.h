@@ -1,0 +1,36 @@
+#pragma once
+
+#include "compiler_core/frontends/onnx/ir/GraphBuilder.h"
+
+namespace stairwell::onnx {
+
+/// A product's constant i32 weights, [taps..., depth, columns].
+class IntegerWeights {
+public:
+  /// Nothing unless `tensor` is such a constant, or a Transpose of one.
+  static std::optional<IntegerWeights> match(mlir::Value tensor);
+
+  int64_t depth() const { return shape.end()[-2]; }
+  bool fitIn(unsigned bits) const;
+  /// For each column, 0 if it fits in signed bytes, or what must be taken from it so that it does.
+  std::optional<llvm::SmallVector<int32_t>> byteOffsets() const;
+
+  /// With `perWord` neighbours along the depth in each i32, and zeros to fill the last.
+  mlir::Value words(int64_t perWord, llvm::ArrayRef<int32_t> offsets, GraphBuilder &graph) const;
+  /// They wrap around, as the product does.
+  mlir::Value columnSums(GraphBuilder &graph) const;
+  mlir::Value columnVector(llvm::ArrayRef<int32_t> values, llvm::StringRef suffix,
+                           GraphBuilder &graph) const;
+
+private:
+  /// Calls `visit(tap, depth, column, value)`.
+  template <typename Visit>
+  void forEach(Visit visit) const;
+
+  mlir::ElementsAttr constant;
+  llvm::SmallVector<int64_t> shape, strides;
+  /// Of each column.
+  llvm::SmallVector<int32_t> lowest, highest, sums;
+};
+
+} // namespace stairwell::onnx

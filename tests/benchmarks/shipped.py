@@ -16,8 +16,18 @@ MODELS = ["minilm_quantized", "resnet18_qdq", "mobilenetv2_qdq", "whisper_encode
 MODELS += ["smollm2_token", "smollm2_prompt"]
 
 
+def openvino_reads(model: real_models.RealModel) -> bool:
+    try:
+        runners.openvino_run(model.path, 1, model.inputs)
+    except RuntimeError:
+        return False
+    return True
+
+
 def measure(model: real_models.RealModel, threads: int, rounds: int) -> list[str]:
     peers = [runners.onnx_runtime, runners.openvino_run]
+    if not openvino_reads(model):
+        peers.pop()
     times: list[list[float]] = [[] for _ in peers]
     own = []
     for _ in range(rounds):
@@ -32,7 +42,8 @@ def measure(model: real_models.RealModel, threads: int, rounds: int) -> list[str
     ours = statistics.median(timing.median_ms for timing in own)
     theirs = list(map(statistics.median, times))
     compiling = statistics.median(timing.compile_seconds for timing in own)
-    return [f"{figure:.2f}" for figure in (ours, *theirs, ours / min(theirs), compiling)]
+    cells = [f"{figure:.2f}" for figure in (ours, *theirs)] + ["refuses it"]
+    return [*cells[:3], f"{ours / min(theirs):.2f}", f"{compiling:.2f}"]
 
 
 def main() -> None:

@@ -3620,8 +3620,8 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
         <translation>选择工具</translation>
     </message>
     <message>
-        <source>Ctrl+Alt+O</source>
-        <translation>Ctrl+Alt+O</translation>
+        <source>Ctrl+Alt+U</source>
+        <translation>Ctrl+Alt+U</translation>
     </message>
 </context>
 <context>

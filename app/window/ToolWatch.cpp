@@ -15,7 +15,7 @@ ToolWatch::ToolWatch(Workbench &workbench, QWidget *window, Banner &offer, Banne
     : QObject(window), workbench(workbench), window(window), offer(offer), fault(fault) {
   Compilation &compilation = workbench.compilation;
   QAction *choose = workbench.commands.add(Menu::Pipeline, "recipe.tool", tr("Outside T&ool…"),
-                                           tr("Ctrl+Alt+O"), this, [this] { chooseTool(); });
+                                           tr("Ctrl+Alt+U"), this, [this] { chooseTool(); });
   auto enable = [choose, &compilation] {
     choose->setEnabled(!compilation.recipe().file().empty() &&
                        compilation.opened().format() != records::Opened::DUMPS);

@@ -174,7 +174,15 @@ def static_int8(name: str) -> Recipe:
 
 def smollm2_int4(length: int, past: int) -> Recipe:
     def recipe(path: Path) -> Inputs:
-        builder = [sys.executable, "-m", "onnxruntime_genai.models.builder", "-p", "int4", "-e", "cpu"]
+        builder = [
+            sys.executable,
+            "-m",
+            "onnxruntime_genai.models.builder",
+            "-p",
+            "int4",
+            "-e",
+            "cpu",
+        ]
         builder += ["-m", "HuggingFaceTB/SmolLM2-135M-Instruct", "-o", str(path.parent)]
         builder += ["-c", str(CACHE / "downloads"), "--extra_options", "hf_token=false"]
         subprocess.run(builder, check=True, stdout=sys.stderr)

@@ -262,7 +262,7 @@ private Q_SLOTS:
     fixture.settle();
     view->investigations.reduceInto(fixture.temporaryPath("a reproducer"));
     fixture.settle();
-    QVERIFY2(finding().startsWith("1 ONNX op"), qPrintable(finding() + fault()));
+    QVERIFY2(finding().startsWith("1 op"), qPrintable(finding() + fault()));
     QVERIFY(compilation.verdicts().at(compilation.stages()[1].key()).isFault);
     QVERIFY(WindowFixture::contentOf(fixture.temporaryPath("a reproducer/reduced.mlir"))
                 .contains("onnx.Sub"));

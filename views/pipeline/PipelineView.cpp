@@ -214,11 +214,14 @@ int PipelineView::currentStep() const {
   if (!stage || !canChangePipeline(compilation))
     return -1;
   int lastIndex = compilation.stages().size() - 1;
-  int position = held.step >= 0 && std::min(held.stageIndex, lastIndex) == stage->index()
-                     ? held.step
-                 : stage->has_step() ? stage->step()
-                                     : -1;
-  return position < compilation.opened().pipeline().steps_size() ? position : -1;
+  const records::Pipeline &pipeline = compilation.opened().pipeline();
+  bool isHeld = held.step >= 0 && held.step < pipeline.steps_size() &&
+                std::min(held.stageIndex, lastIndex) == stage->index();
+  // An edit or an undo may have changed the steps before it.
+  if (isHeld && compilation.state() != Compilation::State::Running)
+    isHeld = std::min(stageIndexOf(pipeline, held.step), lastIndex) == stage->index();
+  int position = isHeld ? held.step : stage->has_step() ? stage->step() : -1;
+  return position < pipeline.steps_size() ? position : -1;
 }
 
 void PipelineView::changeSteps(const QString &description,

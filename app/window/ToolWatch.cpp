@@ -75,7 +75,7 @@ bool ToolWatch::agreeTo(const std::string &program) {
 }
 
 void ToolWatch::showFailure(const records::Diagnostic &error) {
-  if (const std::string program = error.unagreed_program(); !program.empty()) {
+  if (const std::string &program = error.unagreed_program(); !program.empty()) {
     fault.hide();
     offer.showMessage(
         tr("This would run %1 with the file's passes and flags. Agree only if you trust it.")

@@ -31,7 +31,7 @@ llvm::json::Object toJson(const records::Stage &stage) {
                          {"changed", stage.changed()},
                          {"ops", stage.ops()},
                          {"seconds", stage.seconds()}};
-  for (auto [name, value] :
+  for (const auto &[name, value] :
        {std::pair("phase", stage.phase()), {"scope", stage.scope()}, {"options", stage.options()}})
     if (!value.empty())
       row[name] = value;

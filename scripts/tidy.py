@@ -2,7 +2,8 @@
 
 A source is skipped when it has passed before, in any checkout, with the same text, the same
 project headers and the same checks. Most of a run goes into reading the precompiled header, so
-sources that have the same flags are checked several at a time, as one file.
+sources that have the same flags are checked several at a time, as one file. Those that do not
+compile in that company, mostly since two use the same name, try again in smaller batches.
 """
 
 import hashlib
@@ -21,7 +22,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "stairwell" / "tidy"
-BATCH = 12
+BATCH_SIZES = 32, 16, 8, 3, 1
+DIAGNOSTIC = re.compile(r"^(.+?):\d+:\d+: error: .*\[([\w.-]+)[^[]*\]$", re.MULTILINE)
+
+Flags = tuple[str, ...]
 
 
 @cache
@@ -41,28 +45,30 @@ def fingerprint(source: Path) -> str:
     return digest.hexdigest()
 
 
-def flags_of(command: str) -> tuple[str, ...]:
+def flags_of(command: str) -> Flags:
     words = shlex.split(command)
     return tuple(words[1 : words.index("-o")])
 
 
-def passes(sources: list[Path], flags: tuple[str, ...]) -> bool:
+def check(sources: list[Path], flags: Flags) -> tuple[bool, list[Path]]:
+    """Whether there was no finding, and the sources that must try again."""
     with tempfile.NamedTemporaryFile("w", suffix=sources[0].suffix) as whole:
         whole.writelines(f'#include "{source}"\n' for source in sources)
         whole.flush()
-        # Far cheaper than finding out from clang-tidy that two sources use the same name.
-        probe = ["clang-22", "-fsyntax-only", *flags, whole.name]
-        if len(sources) > 1 and subprocess.run(probe, capture_output=True).returncode:
-            half = len(sources) // 2
-            return all([passes(sources[:half], flags), passes(sources[half:], flags)])
         command = ["clang-tidy-22", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", whole.name]
-        result = subprocess.run([*command, "--", *flags], capture_output=True, text=True)
-    if result.returncode:
+        command += ["--", *flags, "-ferror-limit=0"]
+        result = subprocess.run(command, capture_output=True, text=True)
+    errors = [(Path(path), name) for path, name in DIAGNOSTIC.findall(result.stdout)]
+    clashing = {path for path, name in errors if name.startswith("clang-diagnostic")}
+    if clashing and len(sources) > 1:
+        if not {path for path, _ in errors} <= clashing <= set(sources):
+            return True, sources
+    elif result.returncode:
         print(result.stdout or result.stderr, flush=True)
-        return False
-    for source in sources:
+        return False, []
+    for source in set(sources) - clashing:
         (PASSED / fingerprint(source)).touch()
-    return True
+    return True, sorted(clashing)
 
 
 def main() -> int:
@@ -70,20 +76,26 @@ def main() -> int:
     wanted = [Path(argument).resolve() for argument in sys.argv[1:]] or [ROOT]
     # Flags may hold paths relative to it.
     os.chdir(BUILD)
-    by_flags: dict[tuple[str, ...], list[Path]] = defaultdict(list)
+    by_flags: dict[Flags, list[Path]] = defaultdict(list)
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
         source = Path(entry["file"])
         is_wanted = not source.is_relative_to(BUILD) and any(map(source.is_relative_to, wanted))
         if is_wanted and not (PASSED / fingerprint(source)).exists():
             by_flags[flags_of(entry["command"])].append(source)
-    batches = [
-        (sources[first : first + BATCH], flags)
-        for flags, sources in by_flags.items()
-        for first in range(0, len(sources), BATCH)
-    ]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        is_clean = all(list(pool.map(lambda batch: passes(*batch), batches)))
     count = sum(map(len, by_flags.values()))
+    is_clean = True
+    for size in BATCH_SIZES:
+        batches = [
+            (sources[first : first + size], flags)
+            for flags, sources in by_flags.items()
+            for first in range(0, len(sources), size)
+        ]
+        by_flags.clear()
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            verdicts = pool.map(lambda batch: check(*batch), batches)
+            for (_, flags), (passed, again) in zip(batches, verdicts, strict=True):
+                is_clean &= passed
+                by_flags[flags] += again
     print(f"clang-tidy: checked {count} changed files; {'no' if is_clean else 'some'} findings")
     return 0 if is_clean else 1
 

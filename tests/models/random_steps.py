@@ -102,6 +102,31 @@ def product(g: GrowingGraph, x: str, shape: list[int]) -> str:
     return g.node("MatMul", x, g.operand([depth] if g.odds(8) else [*batch, depth, columns]))
 
 
+def attention(g: GrowingGraph, x: str, shape: list[int]) -> str:
+    if len(shape) < 2 or g.dtype.kind != "f":
+        raise Unfit
+    keys, columns = g.random.choice([*g.sizes, 130]), g.random.choice(g.sizes)
+    batch = [g.random.choice([1, size, size]) for size in shape[:-2]]
+    swapped = [*range(len(batch)), len(batch) + 1, len(batch)]
+    k = g.node("Transpose", g.operand([*batch, keys, shape[-1]]), perm=swapped)
+    # Large scores would magnify the rounding of what came before.
+    scores = g.node("MatMul", g.node("Tanh", x), g.node("Mul", k, g.scalar(1 / (1 + shape[-1]))))
+    if g.odds(2):
+        scores = g.node("Add", scores, g.broadcasting([*shape[:-1], keys]))
+    return g.node("MatMul", g.node("Softmax", scores), g.operand([*batch, keys, columns]))
+
+
+def small_weights(g: GrowingGraph, x: str, shape: list[int]) -> str:
+    if g.dtype != np.float32:
+        raise Unfit
+    columns, byte = g.random.choice([*g.sizes, 67]), g.random.choice([np.uint8, np.int8])
+    each = g.random.choice([[], [columns]])
+    codes = g.constant(g.numbers.integers(0, 256, [shape[-1], columns]).astype(byte))
+    scale = g.constant(np.asarray(g.numbers.uniform(1e-4, 1e-3, each), np.float32))
+    zero = g.constant(np.asarray(g.numbers.integers(0, 128, each), byte))
+    return g.node("MatMul", x, g.node("DequantizeLinear", codes, scale, zero))
+
+
 def quantized_product(g: GrowingGraph, x: str, shape: list[int]) -> str:
     """Weights stay under 64, since ONNX Runtime's sums of pairs saturate on some CPUs."""
     depth = g.random.choice(g.sizes)
@@ -264,6 +289,6 @@ def control(g: GrowingGraph, x: str, shape: list[int]) -> str:
 
 STEPS: list[Callable[[GrowingGraph, str, list[int]], str]] = [
     *[unary, window, window, product] * 4,
-    *[reduce, normalize, transpose, reshape, rearrange] * 2,
-    *[jump, quantized_product, quantized_window, resize, index, control],
+    *[reduce, normalize, transpose, reshape, rearrange, attention] * 2,
+    *[jump, quantized_product, quantized_window, small_weights, resize, index, control],
 ]

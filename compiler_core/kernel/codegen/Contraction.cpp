@@ -1,6 +1,8 @@
 #include "compiler_core/kernel/codegen/FormulaCode.h"
 #include "compiler_core/loops/ir/ContractionOps.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
 using namespace mlir;
 
 namespace stairwell::kernel {
@@ -14,6 +16,26 @@ SmallVector<Dims> contractionLoops(const Product &product, const Formula &formul
     loops.push_back({dim});
   loops.push_back({product.column});
   return loops;
+}
+
+/// `code` is a copy, since what it builds here is known nowhere else.
+static void emitDecoder(const Product &product, FormulaCode code, Region &region) {
+  ImplicitLocOpBuilder &builder = code.builder;
+  OpBuilder::InsertionGuard guard(builder);
+  Block *decoder = builder.createBlock(&region);
+  auto addIndex = [&] { return decoder->addArgument(builder.getIndexType(), builder.getLoc()); };
+  unsigned columnLoop = code.schedule.loops.size() - 1;
+  for (unsigned loop : llvm::seq<unsigned>(columnLoop - product.depth.size(), columnLoop))
+    code.setCounter(loop, addIndex());
+  Value panel = addIndex(), lane = addIndex();
+  for (ReadOp read : product.coded) {
+    const FormulaCode::Element &element = code.elementOf(code.formula.placeOf(read));
+    SmallVector<Value> indices =
+        code.indicesOf({element.buffer, Indices(ArrayRef(element.indices).drop_back(3))});
+    indices.append({panel, code.indicesOf({element.buffer, {element.indices.end()[-2]}})[0], lane});
+    code.assume(read, memref::LoadOp::create(builder, element.buffer, indices));
+  }
+  krnl::YieldOp::create(builder, code.compute(DotOp(product.dot).getRight()));
 }
 
 void emitContraction(const Product &product, FormulaCode &code) {
@@ -50,7 +72,10 @@ void emitContraction(const Product &product, FormulaCode &code) {
       all.slice(batchCount, outerCount + addedRows - batchCount),
       code.valueOf(code.tripsOf(columnLoop)), all.take_back(product.depth.size()), code.symbols,
       mapOf(left.indices, all.size()), mapOf(ArrayRef(right.indices).drop_back(3), batchCount),
-      code.schedule.tile[0], config.toAttr(builder.getContext()));
+      code.schedule.tile[0], config.toAttr(builder.getContext()),
+      /*decodeCount=*/!product.coded.empty());
+  for (Region &region : contract.getDecode())
+    emitDecoder(product, code, region);
 
   OpBuilder::InsertionGuard guard(builder);
   Block *epilogue = builder.createBlock(&contract.getEpilogue());

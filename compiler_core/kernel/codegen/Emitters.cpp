@@ -24,7 +24,7 @@ bool emit(const Formula &formula, Buffers &buffers, ImplicitLocOpBuilder &builde
     schedule = {};
   if (isFollowed && product)
     schedule.loops = contractionLoops(*product, formula);
-  else if (!isFollowed || formula.winograd)
+  else if (!isFollowed || formula.winograd || schedule.algorithm == Algorithm::Attention)
     schedule.loops = llvm::map_to_vector(llvm::seq(formula.op.getNumDims()),
                                          [](unsigned dim) { return Dims{dim}; });
 
@@ -35,6 +35,8 @@ bool emit(const Formula &formula, Buffers &buffers, ImplicitLocOpBuilder &builde
     emitWinogradOutput(cast<WinogradOutputOp>(formula.winograd), code);
   else if (schedule.isProduct())
     emitContraction(*product, code);
+  else if (schedule.algorithm == Algorithm::Attention)
+    emitAttention(code);
   else if (schedule.algorithm == Algorithm::Transpose)
     emitTransposition(code);
   else

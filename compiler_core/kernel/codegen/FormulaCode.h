@@ -24,6 +24,10 @@ public:
   /// value of the op `anchor`.
   void storeResults(mlir::Operation *anchor = nullptr, mlir::Value given = {});
 
+  /// A value of the body at the current point; and what it is there, if an emitter has built that.
+  mlir::Value compute(mlir::Value value);
+  void assume(mlir::Value value, mlir::Value built) { scope.values[value] = built; }
+
   /// Where a read or a result lies. Axes that one loop runs through are one axis of the buffer.
   struct Element {
     mlir::Value buffer;
@@ -66,7 +70,6 @@ private:
   mlir::Value dimension(unsigned dim);
   mlir::Value expand(mlir::AffineExpr index);
 
-  mlir::Value compute(mlir::Value value);
   Values computeAll(mlir::ValueRange values);
   void build(mlir::Operation *op);
   mlir::Value isInside(const Place &place);
@@ -98,6 +101,7 @@ llvm::SmallVector<Dims> contractionLoops(const Product &product, const Formula &
 
 // The kernels whose loops are an algorithm's own.
 void emitContraction(const Product &product, FormulaCode &code);
+void emitAttention(FormulaCode &code);
 void emitTransposition(FormulaCode &code);
 void emitWinogradInput(WinogradInputOp op, FormulaCode &code);
 void emitWinogradOutput(WinogradOutputOp op, FormulaCode &code);

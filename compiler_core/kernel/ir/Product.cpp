@@ -38,8 +38,8 @@ std::optional<Dims> findPaddedAxes(const Product &product, const Formula &formul
   return axes;
 }
 
-int64_t findPanelWidth(const Product &product, const Formula &formula) {
-  const Place &place = formula.placeOf(product.right);
+int64_t findPanelWidth(const Product &product, ReadOp read, const Formula &formula) {
+  const Place &place = formula.placeOf(read);
   if (!product.paddedAxes.empty() || place.indices.size() < 3 || constantOf(place.sizes.back()) < 1)
     return 0;
   int64_t width = constantOf(place.sizes.back());
@@ -47,9 +47,28 @@ int64_t findPanelWidth(const Product &product, const Formula &formula) {
   auto isUsed = [&](unsigned dim) { return leading.uses(dim); };
   bool isPacked =
       !isUsed(product.column) && llvm::none_of(product.depth, isUsed) &&
-      std::ranges::equal(ArrayRef(place.indices).take_back(3), product.panelIndices(width, formula),
+      std::ranges::equal(ArrayRef(place.indices).take_back(3),
+                         product.panelIndices(width, product.depthOf(read, formula), formula),
                          [&](AffineExpr a, AffineExpr b) { return areEqual(a, b, formula); });
   return isPacked ? width : 0;
+}
+
+/// Empty unless a whole vector of columns can be computed at once, also past the last column.
+SmallVector<ReadOp, 3> findCodedReads(const Product &product, const Formula &formula) {
+  SmallVector<ReadOp, 3> reads;
+  Value column = formula.op.getBody().getArgument(product.column);
+  for (Value part : formula.partsOf(DotOp(product.dot).getRight(), /*entersGuards=*/true)) {
+    Operation *op = part.getDefiningOp();
+    if (auto read = dyn_cast<ReadOp>(op)) {
+      if (formula.varies(part, product.column))
+        reads.push_back(read);
+    } else if (!isa_and_present<arith::ArithDialect>(op->getDialect()) || !isSpeculatable(op) ||
+               llvm::is_contained(op->getOperands(), column)) {
+      return {};
+    }
+  }
+  llvm::sort(reads, [](ReadOp a, ReadOp b) { return a->isBeforeInBlock(b); });
+  return reads;
 }
 
 } // namespace
@@ -65,8 +84,8 @@ llvm::Expected<Product> Product::of(const Formula &formula) {
                   .left = dot.getLeft().getDefiningOp<ReadOp>(),
                   .right = right.getDefiningOp<ReadOp>(),
                   .depth = dimsOf(dot.getOver())};
-  if (!product.left || !product.right || product.depth.empty())
-    return badInput("a product's dot must be of two reads, over at least one dimension");
+  if (!product.left || product.depth.empty())
+    return badInput("a product's dot must read its left operand, over at least one dimension");
   if (product.depth.size() > 1 && ShapedType::isDynamic(formula.pointsOf(product.depth)))
     return badInput("a product over several dimensions needs their extents to be constants");
   for (unsigned result : llvm::seq(formula.op.getNumResults()))
@@ -77,27 +96,44 @@ llvm::Expected<Product> Product::of(const Formula &formula) {
       return badInput("a product's dot cannot be behind a guard");
 
   auto column = llvm::find_if(llvm::reverse(formula.outer), [&](unsigned dim) {
-    return formula.placeOf(product.right).uses(dim) && !formula.placeOf(product.left).uses(dim);
+    return formula.varies(right, dim) && !formula.placeOf(product.left).uses(dim);
   });
   if (column == formula.outer.rend())
     return badInput("a product needs columns: a dimension that only its right operand uses");
   product.column = *column;
   for (unsigned dim : formula.outer)
     if (dim != product.column)
-      (formula.placeOf(product.right).uses(dim) ? product.batch : product.rows).push_back(dim);
+      (formula.varies(right, dim) ? product.batch : product.rows).push_back(dim);
+  if (!product.right) {
+    product.coded = findCodedReads(product, formula);
+    if (product.coded.empty() || !product.batch.empty() || dot.getWords() ||
+        ShapedType::isDynamic(formula.pointsOf(product.depth)))
+      return badInput("a product's right operand must be a read, or plain arithmetic on reads that "
+                      "has a constant depth and is the same for all rows");
+    product.right = product.coded.front();
+  }
 
   std::optional<Dims> padded = findPaddedAxes(product, formula);
   if (!padded)
     return badInput("a product's `where` may only keep indices of its left operand in range");
   product.paddedAxes = *padded;
-  product.panelWidth = findPanelWidth(product, formula);
+  product.panelWidth = findPanelWidth(product, product.right, formula);
+  for (ReadOp read : product.coded)
+    if (findPanelWidth(product, read, formula) != product.panelWidth)
+      product.panelWidth = 0;
   return product;
 }
 
-Indices Product::panelIndices(int64_t width, const Formula &formula) const {
+Dims Product::depthOf(ReadOp read, const Formula &formula) const {
+  return llvm::filter_to_vector<4>(
+      depth, [&](unsigned dim) { return coded.empty() || formula.placeOf(read).uses(dim); });
+}
+
+Indices Product::panelIndices(int64_t width, ArrayRef<unsigned> dims,
+                              const Formula &formula) const {
   MLIRContext *context = formula.op.getContext();
-  AffineExpr step = getAffineDimExpr(depth.front(), context);
-  for (unsigned dim : llvm::drop_begin(depth))
+  AffineExpr step = getAffineConstantExpr(0, context);
+  for (unsigned dim : dims)
     step = step * constantOf(formula.extents[dim]) + getAffineDimExpr(dim, context);
   AffineExpr own = getAffineDimExpr(column, context);
   return {own.floorDiv(width), step, own % width};
@@ -109,14 +145,16 @@ bool Product::fits(const Microkernel &microkernel) const {
     return op.getWords() == microkernel.name;
   Type stored = microkernel.right(op.getContext());
   return microkernel.left(op.getContext()) == op.getType() &&
-         (stored == right->getResult(0).getType() || (!panelWidth && stored == op.getType()));
+         (coded.empty()
+              ? stored == right->getResult(0).getType() || (!panelWidth && stored == op.getType())
+              : stored == op.getType());
 }
 
 std::optional<Convolution3x3> Convolution3x3::of(const Product &product, const Formula &formula) {
   const Place &left = formula.placeOf(product.left);
   if (!product.left->getResult(0).getType().isF32() ||
       !product.right->getResult(0).getType().isF32() || !product.batch.empty() ||
-      product.depth.size() != 3)
+      !product.coded.empty() || product.depth.size() != 3)
     return std::nullopt;
   auto usesOf = [&](unsigned dim) {
     return llvm::count_if(left.indices,

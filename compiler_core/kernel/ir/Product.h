@@ -7,7 +7,7 @@
 
 namespace stairwell::kernel {
 
-/// A formula around one `kernel.dot` of two reads, with the part that each dimension plays in it.
+/// A formula around one `kernel.dot`, with the part that each dimension plays in it.
 struct Product {
   /// Says why the formula is not one.
   static llvm::Expected<Product> of(const Formula &formula);
@@ -15,6 +15,9 @@ struct Product {
   DotOp dot;
   /// The dot may take `right` in a wider type.
   ReadOp left, right;
+  /// Where the right operand is computed, as from codes and scales: the reads in it that differ
+  /// between columns. `right` is the first.
+  llvm::SmallVector<ReadOp, 3> coded;
   /// The right operand differs along the batch, and stays the same along the rows.
   Dims batch, rows, depth;
   unsigned column = 0;
@@ -24,7 +27,12 @@ struct Product {
   int64_t panelWidth = 0;
 
   /// The last three indices of a packed right operand: [panel, depth, column in the panel].
-  Indices panelIndices(int64_t width, const Formula &formula) const;
+  Indices panelIndices(int64_t width, const Formula &formula) const {
+    return panelIndices(width, depth, formula);
+  }
+  Indices panelIndices(int64_t width, llvm::ArrayRef<unsigned> dims, const Formula &formula) const;
+  /// The dimensions of the depth along which a packed read has rows of its own.
+  Dims depthOf(ReadOp read, const Formula &formula) const;
   /// Whether its operands are of a microkernel's types, or can be packed so.
   bool fits(const Microkernel &microkernel) const;
 };

@@ -1,5 +1,6 @@
 #include "compiler_core/kernel/ir/Schedule.h"
 
+#include "compiler_core/kernel/ir/Attention.h"
 #include "compiler_core/kernel/ir/Product.h"
 #include "compiler_core/support/errors/Files.h"
 
@@ -115,6 +116,19 @@ llvm::Error checkProduct(const Schedule &schedule, const Formula &formula) {
   return llvm::Error::success();
 }
 
+llvm::Error checkAttention(const Schedule &schedule, const Formula &formula) {
+  if (llvm::Error error = Attention::of(formula).takeError())
+    return error;
+  ArrayRef<int64_t> tile = schedule.tile;
+  if (tile.size() != 3 || tile[0] > mostTileRows || tile[1] > mostTileColumns ||
+      tile[2] > mostTileRows)
+    return badInput("its tile must be [keys, queries, columns], up to [{0}, {1}, {0}]",
+                    mostTileRows, mostTileColumns);
+  if (schedule.block < 1 || schedule.block > mostKeysInBlock || schedule.lanes.size() != 1)
+    return badInput("it needs a block of 1 to {0} keys, and a number of lanes", mostKeysInBlock);
+  return llvm::Error::success();
+}
+
 } // namespace
 
 void KernelDialect::addScheduleAttribute() { addAttributes<ScheduleAttr>(); }
@@ -122,7 +136,7 @@ void KernelDialect::addScheduleAttribute() { addAttributes<ScheduleAttr>(); }
 LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError, Algorithm,
                                    StringAttr, DenseI64ArrayAttr tile, ArrayAttr loops,
                                    int64_t parallel, int64_t chunk, int64_t vector,
-                                   DenseI64ArrayAttr lanes, int64_t block, bool, bool) {
+                                   DenseI64ArrayAttr lanes, int64_t block, bool, bool, bool) {
   auto isNumber = [](Attribute dim) {
     return isa<IntegerAttr>(dim) && cast<IntegerAttr>(dim).getValue().isIntN(16);
   };
@@ -149,7 +163,8 @@ Schedule Schedule::of(ScheduleAttr attribute) {
                     .chunk = attribute.getChunk(),
                     .block = attribute.getBlock(),
                     .prefetch = attribute.getPrefetch(),
-                    .park = attribute.getPark()};
+                    .park = attribute.getPark(),
+                    .singleRow = attribute.getSingleRow()};
   if (StringAttr name = attribute.getMicrokernel())
     schedule.microkernel = name.str();
   if (DenseI64ArrayAttr tile = attribute.getTile())
@@ -177,7 +192,7 @@ ScheduleAttr Schedule::toAttr(MLIRContext *context) const {
   return ScheduleAttr::get(
       context, algorithm, microkernel.empty() ? nullptr : builder.getStringAttr(microkernel),
       counts(tile), groups.empty() ? nullptr : builder.getArrayAttr(groups), parallel, chunk,
-      vector ? int64_t{*vector} : -1, counts(lanes), block, prefetch, park);
+      vector ? int64_t{*vector} : -1, counts(lanes), block, prefetch, park, singleRow);
 }
 
 llvm::Error Schedule::checkFor(const Formula &formula) const {
@@ -187,6 +202,8 @@ llvm::Error Schedule::checkFor(const Formula &formula) const {
                : badInput("a transform of Winograd's has no other algorithm");
   if (algorithm == Algorithm::Loops)
     return checkLoops(*this, formula);
+  if (algorithm == Algorithm::Attention)
+    return checkAttention(*this, formula);
   return algorithm == Algorithm::Transpose ? checkTransposition(*this, formula)
                                            : checkProduct(*this, formula);
 }

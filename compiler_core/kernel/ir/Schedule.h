@@ -6,6 +6,9 @@
 
 namespace stairwell::kernel {
 
+/// Of the keys whose scores an attention holds at once.
+inline constexpr int64_t mostKeysInBlock = 256;
+
 /// A `#kernel.schedule`, in a form that can be changed. docs/kernels.md describes its fields.
 struct Schedule {
   Algorithm algorithm = Algorithm::Loops;
@@ -19,6 +22,7 @@ struct Schedule {
   int64_t block = 0;
   bool prefetch = false;
   bool park = false;
+  bool singleRow = false;
 
   static Schedule of(ScheduleAttr attribute);
   ScheduleAttr toAttr(mlir::MLIRContext *context) const;

@@ -9,7 +9,7 @@ def Algorithm : I32Enum<"Algorithm", "how a kernel's loops are made", [
     I32EnumCase<"Loops", 0, "loops">, I32EnumCase<"Transpose", 1, "transpose">,
     I32EnumCase<"ProductByRows", 2, "product_by_rows">,
     I32EnumCase<"ProductByPanels", 3, "product_by_panels">,
-    I32EnumCase<"Winograd", 4, "winograd">]> {
+    I32EnumCase<"Winograd", 4, "winograd">, I32EnumCase<"Attention", 5, "attention">]> {
   let cppNamespace = "::stairwell::kernel";
 }
 
@@ -25,7 +25,7 @@ def Kernel_ScheduleAttr : AttrDef<Kernel_Dialect, "Schedule"> {
                         OptionalParameter<"::mlir::StringAttr">:$microkernel, Counts:$tile,
                         OptionalParameter<"::mlir::ArrayAttr">:$loops, Count:$parallel, Count:$chunk,
                         DefaultValuedParameter<"int64_t", "-1">:$vector, Counts:$lanes, Count:$block,
-                        Switch:$prefetch, Switch:$park);
+                        Switch:$prefetch, Switch:$park, Switch:$single_row);
   let assemblyFormat = "`<` struct(params) `>`";
   let genVerifyDecl = 1;
 }

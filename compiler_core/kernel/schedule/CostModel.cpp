@@ -18,6 +18,8 @@ constexpr double fewestIndependentSums = 8;
 /// What a load or a step of the loop takes from the arithmetic, though they overlap with it.
 constexpr double loadCost = 0.15;
 constexpr double stepCost = 0.4;
+/// Two shifts, a conversion and a product, in part on other ports than the multiply-adds.
+constexpr double decodeCost = 2;
 constexpr double panelBeyondCachePenalty = 1.04;
 /// Reading one vector of weights from memory, and transforming one of a Winograd patch.
 constexpr double memoryCost = 9;
@@ -25,6 +27,9 @@ constexpr double transformCost = 9;
 constexpr int64_t assumedImageSide = 28;
 /// A tile does this many multiply-adds in the time of one plain op.
 constexpr double productsPerOp = 2;
+
+/// Their scores stay in the L1 cache, and most heights of a tile divide it.
+constexpr int64_t keysInBlock = 96;
 
 constexpr int64_t longPieceBytes = 4096;
 /// The prefetcher follows this many rows at once.
@@ -96,7 +101,7 @@ RegisterTile chooseTile(const ProductSizes &sizes, const krnl::Target &target, i
       int64_t columns = vectors * lanes;
       double loads = rows + vectors;
       double step = std::max({static_cast<double>(rows * vectors), loads, fewestIndependentSums}) +
-                    loadCost * loads + stepCost;
+                    loadCost * loads + stepCost + (sizes.isCoded ? decodeCost * vectors : 0);
       double cost =
           filled(sizes.rows, rows) / rows * filled(sizes.columns, columns) / columns * depth * step;
       if (depth * columns * sizes.weightBytes > target.l2Bytes / 2)
@@ -128,6 +133,17 @@ Schedule orderTiles(const ProductSizes &sizes, RegisterTile tile, const krnl::Ta
   schedule.parallel = isWorthThreads(
       productOf({sizes.batch, sizes.rows, sizes.columns, sizes.depth}) / productsPerOp, target,
       why);
+  int64_t tileBytes = knownOr(sizes.denseDepth, 1) * sizes.sumBytes * tile.rows;
+  int64_t block = 4 * target.l2Bytes / std::max<int64_t>(tileBytes, 1) + 1;
+  if (sizes.isCoded) {
+    schedule.algorithm = Algorithm::ProductByPanels;
+    schedule.block = block;
+    schedule.prefetch = true;
+    schedule.singleRow = ShapedType::isDynamic(sizes.rows) && tile.rows > 1;
+    why.chose("each panel of weights is decoded in registers as it visits the rows{0}",
+              schedule.singleRow ? ", and a single row gets a tile of its own" : "");
+    return schedule;
+  }
   double panelBytes = productOf({sizes.batch, piecesOf(sizes.columns, tile.columns), sizes.depth,
                                  tile.columns, sizes.weightBytes});
   bool panelsFit = std::isinf(panelBytes) || 2 * panelBytes <= target.l2Bytes;
@@ -152,11 +168,38 @@ Schedule orderTiles(const ProductSizes &sizes, RegisterTile tile, const krnl::Ta
               Bytes{panelBytes}, cache);
   if (panelsFit && !hasFewTiles)
     return schedule;
-  int64_t tileBytes = knownOr(sizes.denseDepth, 1) * sizes.sumBytes * tile.rows;
   schedule.algorithm = Algorithm::ProductByPanels;
-  schedule.block = 4 * target.l2Bytes / std::max<int64_t>(tileBytes, 1) + 1;
+  schedule.block = block;
   schedule.prefetch = !panelsFit;
   return schedule;
+}
+
+// Queries lie in the lanes, so keys and values are read where they are, and a softmax needs no sums
+// across lanes.
+Schedule tileAttention(const AttentionSizes &sizes, const krnl::Target &target,
+                       const Reasons &why) {
+  bool takesAll = knownOr(sizes.keys, INT64_MAX) <= mostKeysInBlock;
+  int64_t block = takesAll ? std::max<int64_t>(sizes.keys, 1) : keysInBlock;
+  // Sequences of a dynamic length are mostly padded to a round one.
+  ProductSizes product{
+      .rows = block, .columns = knownOr(sizes.queries, assumedOuterTrips), .depth = sizes.depth};
+  // The softmax runs on all of a tile's vectors at once, which hides the latency of exp.
+  RegisterTile scores{.cost = INFINITY};
+  for (int64_t vectors : {4, 2, 1})
+    if (RegisterTile tile = chooseTile(product, target, vectors * lanesOf(sizeof(float), target));
+        tile.cost < scores.cost)
+      scores = tile;
+  RegisterTile totals = chooseTile(
+      {.rows = sizes.columns, .columns = scores.columns, .depth = block}, target, scores.columns);
+  why.chose("{0} queries at a time meet {1} keys, and an online softmax keeps only their scores",
+            scores.columns, block);
+  double work = productOf({sizes.batch, sizes.queries, sizes.keys, sizes.depth + sizes.columns});
+  return {.algorithm = Algorithm::Attention,
+          .tile = {scores.rows, scores.columns, totals.rows},
+          .parallel = isWorthThreads(work / productsPerOp, target, why),
+          .lanes = {scores.columns},
+          .block = block,
+          .singleRow = ShapedType::isDynamic(sizes.queries)};
 }
 
 int64_t chooseWinogradTile(llvm::ArrayRef<int64_t> result, int64_t channels,

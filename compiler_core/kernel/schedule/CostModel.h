@@ -15,6 +15,8 @@ struct ProductSizes {
   int64_t denseDepth = 1;
   /// Of a sum, and of an element of a panel.
   int64_t sumBytes = 4, weightBytes = 4;
+  /// Whether each vector of weights is computed from codes as it is loaded.
+  bool isCoded = false;
 };
 
 struct RegisterTile {
@@ -31,6 +33,12 @@ RegisterTile chooseTile(const ProductSizes &sizes, const krnl::Target &target,
 /// All of a product's schedule but its microkernel.
 Schedule orderTiles(const ProductSizes &sizes, RegisterTile tile, const krnl::Target &target,
                     const Reasons &why = {});
+
+struct AttentionSizes {
+  int64_t batch = 1, queries = 1, keys = 1, depth = 1, columns = 1;
+};
+
+Schedule tileAttention(const AttentionSizes &sizes, const krnl::Target &target, const Reasons &why);
 
 /// The outputs on each side of a Winograd tile, for a 3x3 convolution of f32 whose result has the
 /// shape [batch, height, width, filters]. 0 if the direct sum is expected to be faster.

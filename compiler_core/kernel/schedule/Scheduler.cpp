@@ -1,5 +1,6 @@
 #include "compiler_core/kernel/schedule/Scheduler.h"
 
+#include "compiler_core/kernel/ir/Attention.h"
 #include "compiler_core/kernel/schedule/GuardTable.h"
 #include "compiler_core/kernel/schedule/LoopChoice.h"
 #include "compiler_core/support/ir/Reasons.h"
@@ -72,7 +73,12 @@ std::optional<Schedule> scheduleProduct(const Product &product, const Formula &f
                      .depth = formula.pointsOf(product.depth),
                      .denseDepth = formula.pointsOf(product.depth.back()),
                      .sumBytes = elementBytes(microkernel.left(context)),
-                     .weightBytes = elementBytes(microkernel.right(context))};
+                     .weightBytes = elementBytes(microkernel.right(context)),
+                     .isCoded = !product.coded.empty()};
+  if (sizes.isCoded) {
+    sizes.denseDepth = sizes.depth;
+    sizes.weightBytes = 1;
+  }
   Reasons why = reasonsOf(formula.op);
   Schedule schedule = orderTiles(
       sizes, tile ? *tile : chooseTile(sizes, target, product.panelWidth, why), target, why);
@@ -87,6 +93,13 @@ Scheduler::Scheduler(Operation *module, bool allowsWinograd)
 Schedule Scheduler::choose(const Formula &formula) const {
   if (formula.winograd)
     return chooseTransformLoops(formula, target);
+  if (std::optional<Attention> attention = llvm::expectedToOptional(Attention::of(formula)))
+    return tileAttention({.batch = formula.pointsOf(attention->batch),
+                          .queries = formula.pointsOf(attention->query),
+                          .keys = formula.pointsOf(attention->key),
+                          .depth = formula.pointsOf(attention->depth),
+                          .columns = formula.pointsOf(attention->column)},
+                         target, reasonsOf(formula.op));
   if (!formula.op.getBody().getOps<DotOp>().empty()) {
     llvm::Expected<Product> product = Product::of(formula);
     if (!product) {

@@ -8,9 +8,9 @@ namespace stairwell::kernel {
 
 static constexpr StringLiteral valueName = "value";
 
-std::optional<StridedConstant> StridedConstant::ofRight(const Product &product,
-                                                        const Formula &formula) {
-  Operation *holder = ReadOp(product.right).getTensor().getDefiningOp();
+std::optional<StridedConstant> StridedConstant::of(ReadOp read, const Product &product,
+                                                   const Formula &formula) {
+  Operation *holder = read.getTensor().getDefiningOp();
   auto value = holder && holder->getNumOperands() == 0 && holder->getNumResults() == 1
                    ? holder->getAttrOfType<ElementsAttr>(valueName)
                    : nullptr;
@@ -19,7 +19,7 @@ std::optional<StridedConstant> StridedConstant::ofRight(const Product &product,
     return std::nullopt;
 
   ArrayRef<int64_t> sizes = value.getShapedType().getShape();
-  const Indices &indices = formula.placeOf(product.right).indices;
+  const Indices &indices = formula.placeOf(read).indices;
   for (auto [index, size] : llvm::zip(indices, sizes))
     if (formula.boundOf(index, /*isUpper=*/false) != 0 ||
         formula.boundOf(index, /*isUpper=*/true).value_or(size) >= size)
@@ -27,7 +27,7 @@ std::optional<StridedConstant> StridedConstant::ofRight(const Product &product,
   AffineExpr position = linearize(value.getContext(), indices, computeStrides(sizes));
 
   Dims dims = product.batch;
-  dims.append(product.depth);
+  dims.append(product.depthOf(read, formula));
   dims.push_back(product.column);
   StridedConstant constant{.value = value, .holder = holder};
   for (unsigned dim : dims) {

@@ -15,7 +15,12 @@ struct StridedConstant {
 
   /// A product's right operand as [batch..., depth..., columns]. Nothing unless its elements are
   /// here at compile time.
-  static std::optional<StridedConstant> ofRight(const Product &product, const Formula &formula);
+  static std::optional<StridedConstant> ofRight(const Product &product, const Formula &formula) {
+    return of(product.right, product, formula);
+  }
+  /// The same for one of the reads that it is computed from, with only the depth that this has.
+  static std::optional<StridedConstant> of(ReadOp read, const Product &product,
+                                           const Formula &formula);
 
   /// Where each point of the axes [begin, end) lies, in row-major order.
   llvm::SmallVector<int64_t> offsets(size_t begin, size_t end) const;

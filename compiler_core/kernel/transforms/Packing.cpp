@@ -12,13 +12,37 @@ using namespace mlir;
 namespace stairwell::kernel {
 namespace {
 
-/// A read, or what widens one.
+/// With the scalars that only it is made of, and the tensors that only they read.
 void eraseIfUnused(Value scalar, RewriterBase &rewriter) {
-  for (Operation *op = scalar.getDefiningOp(); op && isOpTriviallyDead(op);) {
-    Operation *source =
-        isa<ReadOp, arith::ExtFOp>(op) ? op->getOperand(0).getDefiningOp() : nullptr;
-    rewriter.eraseOp(std::exchange(op, source));
+  Block *body = scalar.getParentBlock();
+  SetVector<Operation *> doubtful;
+  if (Operation *op = scalar.getDefiningOp())
+    doubtful.insert(op);
+  while (!doubtful.empty()) {
+    Operation *op = doubtful.pop_back_val();
+    if (!isOpTriviallyDead(op))
+      continue;
+    for (Value operand : op->getOperands())
+      if (op->getBlock() == body && isa<OpResult>(operand) &&
+          (operand.getParentBlock() == body || isa<TensorType>(operand.getType())))
+        doubtful.insert(operand.getDefiningOp());
+    rewriter.eraseOp(op);
   }
+}
+
+/// Packs each read of a computed right operand as it is stored. False unless all are constants.
+bool packCoded(const Product &product, const Formula &formula, int64_t width,
+               ImplicitLocOpBuilder &outside, RewriterBase &rewriter) {
+  auto constants = llvm::map_to_vector(
+      product.coded, [&](ReadOp read) { return StridedConstant::of(read, product, formula); });
+  if (!llvm::all_of(constants, [](auto &constant) { return constant.has_value(); }))
+    return false;
+  for (auto [read, constant] : llvm::zip(product.coded, constants)) {
+    Value panels = packPanels(outside, *constant, 0, width);
+    Indices indices = product.panelIndices(width, product.depthOf(read, formula), formula);
+    rewriter.replaceOp(read, BodyBuilder(read).read(panels, {indices, staticSizesOf(panels)}));
+  }
+  return true;
 }
 
 /// Copies the left operand into a tensor that holds its padding too.
@@ -106,7 +130,10 @@ struct PackProduct : OpRewritePattern<FormulaOp> {
                  RewriterBase &rewriter) const {
     Product product = llvm::cantFail(Product::of(formula));
     int64_t width = schedule.tile[1];
+    if (!product.coded.empty() && packCoded(product, formula, width, outside, rewriter))
+      return;
     bool staysAsStored =
+        product.coded.empty() &&
         Microkernel::named(schedule.microkernel)->right(getContext()) == product.right.getType();
     if (auto known = staysAsStored ? StridedConstant::ofRight(product, formula) : std::nullopt) {
       Value panels = packPanels(outside, *known, product.batch.size(), width);

@@ -47,7 +47,8 @@ Value packPanels(ImplicitLocOpBuilder &builder, const StridedConstant &constant,
   SmallVector<int64_t> shape(ArrayRef(constant.shape).take_front(batchRank));
   shape.append({llvm::divideCeilSigned(matrices.columns, width), std::ssize(matrices.rows), width});
   int64_t bytes = elementBytes(constant.value.getElementType());
-  auto *copy = bytes == 2   ? copyWords<uint16_t>
+  auto *copy = bytes == 1   ? copyWords<uint8_t>
+               : bytes == 2 ? copyWords<uint16_t>
                : bytes == 4 ? copyWords<uint32_t>
                             : copyWords<uint64_t>;
   return constant.derive(builder, shape, ".packed", [&](MutableArrayRef<char> packed) {

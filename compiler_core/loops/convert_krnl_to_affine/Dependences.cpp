@@ -9,6 +9,7 @@
 #include "compiler_core/loops/ir/BufferAccess.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 
@@ -26,6 +27,17 @@ bool reorders(ArrayRef<ScheduledLoop> loops) {
   return !llvm::is_sorted(loops, [](auto &a, auto &b) { return a.range < b.range; });
 }
 
+bool mayWrite(OpOperand &buffer) {
+  Operation *op = buffer.getOwner();
+  if (auto call = dyn_cast<func::CallOp>(op)) {
+    auto callee = SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(op, call.getCalleeAttr());
+    auto access =
+        callee.getArgAttrOfType<StringAttr>(buffer.getOperandNumber(), krnl::accessAttrName);
+    return !access || access != "read";
+  }
+  return !isa<MemoryEffectOpInterface>(op) || hasEffect<MemoryEffects::Write>(op, buffer.get());
+}
+
 /// The accesses of `nest` to buffers that outlive an iteration. Those of any op but a load or a
 /// store have no `map`.
 SmallVector<BufferAccess> sharedAccessesIn(krnl::IterateOp nest) {
@@ -36,12 +48,9 @@ SmallVector<BufferAccess> sharedAccessesIn(krnl::IterateOp nest) {
     if (plain.contains(op) || op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() ||
         isMemoryEffectFree(op))
       return;
-    for (Value buffer : op->getOperands())
-      if (isa<BaseMemRefType>(buffer.getType()))
-        accesses.push_back({.op = op,
-                            .buffer = buffer,
-                            .writes = !isa<MemoryEffectOpInterface>(op) ||
-                                      hasEffect<MemoryEffects::Write>(op, buffer)});
+    for (OpOperand &buffer : op->getOpOperands())
+      if (isa<BaseMemRefType>(buffer.get().getType()))
+        accesses.push_back({.op = op, .buffer = buffer.get(), .writes = mayWrite(buffer)});
   });
   llvm::erase_if(accesses, [&](const BufferAccess &access) {
     Operation *source = krnl::underlyingBuffer(access.buffer).getDefiningOp();

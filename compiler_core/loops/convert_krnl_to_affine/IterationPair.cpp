@@ -124,11 +124,17 @@ LinearForm IterationPair::translate(Side side, Value value) {
     return isa<arith::AddIOp>(op) ? left + right : left - right;
   if (isa<arith::MulIOp>(op))
     return product(left, right);
+  if (isa<arith::MinUIOp, arith::MinSIOp>(op)) {
+    if (isNeverNegative(left) && isNeverNegative(right - left))
+      return left;
+    LinearForm least = unknown();
+    if (isNeverNegative(right))
+      requireNonNegative(right - least);
+    return least;
+  }
   // Signed, unsigned and flooring arithmetic agree from zero up.
   if (!isNeverNegative(left))
     return unknown();
-  if (isa<arith::MinUIOp, arith::MinSIOp>(op))
-    return isNeverNegative(right - left) ? left : unknown();
   LinearForm whole = quotient(left, right);
   return isa<arith::DivUIOp, arith::DivSIOp>(op) ? whole : left - product(whole, right);
 }

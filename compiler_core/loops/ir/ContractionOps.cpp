@@ -2,6 +2,8 @@
 
 #include "compiler_core/support/ir/NodeNames.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
 using namespace mlir;
 
 #define GET_OP_CLASSES
@@ -45,6 +47,8 @@ ParseResult ContractOp::parse(OpAsmParser &parser, OperationState &state) {
       parser.resolveOperands(indices, parser.getBuilder().getIndexType(), state.operands) ||
       parser.parseRegion(*state.addRegion()))
     return failure();
+  if (succeeded(parser.parseOptionalKeyword("decode")) && parser.parseRegion(*state.addRegion()))
+    return failure();
   if (state.regions.front()->empty())
     state.regions.front()->emplaceBlock();
   llvm::copy(counts, state.getOrAddProperties<Properties>().operandSegmentSizes.begin());
@@ -62,6 +66,36 @@ void ContractOp::print(OpAsmPrinter &printer) {
   printer.printOptionalAttrDict((*this)->getAttrs(), {getOperandSegmentSizeAttr()});
   printer << " : " << getLhs().getType() << ", " << getRhs().getType() << ' ';
   printer.printRegion(getEpilogue());
+  for (Region &region : getDecode()) {
+    printer << " decode ";
+    printer.printRegion(region);
+  }
+}
+
+/// Whether a vector of columns can go through it at once.
+static bool decodesVectors(Block &decoder, size_t depthCount, Type element) {
+  if (decoder.getNumArguments() != depthCount + 2 || decoder.empty() ||
+      !llvm::all_of(decoder.getArgumentTypes(), llvm::IsaPred<IndexType>) ||
+      !isa<YieldOp>(decoder.back()) ||
+      !llvm::equal(decoder.back().getOperandTypes(), ArrayRef(element)))
+    return false;
+  llvm::SmallDenseSet<Value> varying;
+  Value lane = decoder.getArguments().back();
+  auto varies = [&](Value value) { return value == lane || varying.contains(value); };
+  for (Operation &op : decoder.without_terminator()) {
+    if (op.getNumRegions() > 0)
+      return false;
+    if (llvm::none_of(op.getOperands(), varies))
+      continue;
+    auto load = dyn_cast<memref::LoadOp>(op);
+    if (load ? op.getOperands().back() != lane || !load.getMemRefType().getLayout().isIdentity() ||
+                   !load.getType().isIntOrFloat() ||
+                   llvm::any_of(op.getOperands().drop_back(), varies)
+             : !op.hasTrait<OpTrait::Vectorizable>() || llvm::is_contained(op.getOperands(), lane))
+      return false;
+    varying.insert_range(op.getResults());
+  }
+  return true;
 }
 
 LogicalResult ContractOp::verify() {
@@ -89,6 +123,10 @@ LogicalResult ContractOp::verify() {
   if (!llvm::equal(getBody()->getArgumentTypes(), arguments))
     return emitOpError(
         "needs an epilogue that takes the batch, row and column indices and the sum");
+  if (getDecode().size() > 1 ||
+      (getDecoder() && !decodesVectors(*getDecoder(), getDepth().size(), lhs.getElementType())))
+    return emitOpError("needs a decoder that takes the indices of the depth, the panel and the "
+                       "column, loads along the last, and yields an element of its sums' type");
   return success();
 }
 

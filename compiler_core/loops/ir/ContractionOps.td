@@ -16,6 +16,9 @@ def Krnl_ContractOp : Krnl_Op<"contract", [AttrSizedOperandSegments, RecursiveMe
     `expand-contractions` keeps the sums of `tileRows` rows and one panel in vector registers. The
     rest of the kernel's `#kernel.schedule` is in `config`, whose microkernel also says how two
     elements multiply.
+
+    With a `decode` region, that gives each element of the right operand, from the indices of the
+    depth, the panel and the column in the panel. The last may only be the last index of a load.
   }];
   // Bytecode holds attributes by position, in the order of their names. 0.1.0 has a unit first.
   let arguments = (ins Arg<AnyMemRef, "", [MemRead]>:$lhs, Arg<AnyMemRef, "", [MemRead]>:$rhs,
@@ -24,9 +27,11 @@ def Krnl_ContractOp : Krnl_Op<"contract", [AttrSizedOperandSegments, RecursiveMe
                        AffineMapAttr:$lhsMap, AffineMapAttr:$rhsMap,
                        ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<64>]>:$tileRows,
                        OptionalAttr<AnyAttr>:$config);
-  let regions = (region SizedRegion<1>:$epilogue);
+  let regions = (region SizedRegion<1>:$epilogue, VariadicRegion<SizedRegion<1>>:$decode);
   let hasCustomAssemblyFormat = 1;
   let extraClassDeclaration = [{
+    /// Null if it has none.
+    mlir::Block *getDecoder() { return getDecode().empty() ? nullptr : &getDecode()[0].front(); }
     int64_t getPanelWidth() { return getRhs().getType().getShape().back(); }
   }];
   let hasVerifier = 1;

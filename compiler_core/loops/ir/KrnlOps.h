@@ -14,6 +14,7 @@ struct ScheduleResource : mlir::SideEffects::Resource::Base<ScheduleResource> {
   llvm::StringRef getName() final { return "krnl.schedule"; }
 };
 
+class ContractOp;
 class YieldOp;
 
 } // namespace stairwell::krnl

@@ -133,8 +133,8 @@ def Krnl_IterateOp : Krnl_Op<"iterate", [AffineScope, AttrSizedOperandSegments,
   let hasFolder = 1;
 }
 
-def Krnl_YieldOp : Krnl_Op<"yield", [Pure, Terminator, HasParent<"IterateOp">]> {
-  let summary = "Ends an iteration, with the values that it carries to the next";
+def Krnl_YieldOp : Krnl_Op<"yield", [Pure, Terminator, ParentOneOf<["IterateOp", "ContractOp"]>]> {
+  let summary = "Ends an iteration, with the values that it carries to the next, or gives a decoded weight";
   let arguments = (ins Variadic<AnyType>:$values);
   let builders = [OpBuilder<(ins), [{ build($_builder, $_state, mlir::ValueRange()); }]>];
   let assemblyFormat = "attr-dict ($values^ `:` type($values))?";

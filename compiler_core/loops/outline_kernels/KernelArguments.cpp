@@ -59,9 +59,10 @@ std::optional<SmallVector<DictionaryAttr>> describeArguments(Operation *nest,
   llvm::SmallDenseMap<Value, BufferUses> uses;
   for (const BufferAccess &access : accesses)
     (access.writes ? uses[access.buffer].stores : uses[access.buffer].loads).push_back(&access);
-  if (auto contraction = dyn_cast<krnl::ContractOp>(nest))
+  nest->walk([&](krnl::ContractOp contraction) {
     for (Value operand : {contraction.getLhs(), contraction.getRhs()})
       uses[operand].isContracted = true;
+  });
 
   auto hasAlias = [&](Value buffer) {
     return llvm::any_of(arguments, [&](Value other) {

@@ -49,15 +49,18 @@ public:
   void count(Operation *op, double times) {
     if (const double each = flopsOf(op))
       flops += times * each;
-    if (auto contract = dyn_cast<krnl::ContractOp>(op))
+    auto contract = dyn_cast<krnl::ContractOp>(op);
+    if (contract)
       flops += 2 * times * tripsOf(op) * product(contract.getDepth());
     else if (isa<func::CallOp>(op))
       flops = unknown;
     countAccesses(op, times);
     for (Region &region : op->getRegions()) {
       const double inside = times * tripsOf(op);
+      // Decoding weights is no work that the model asks for.
+      const bool decodes = contract && &region != &contract.getEpilogue();
       for (Operation &inner : region.getOps())
-        count(&inner, inside);
+        decodes ? countAccesses(&inner, unknown) : count(&inner, inside);
     }
   }
 

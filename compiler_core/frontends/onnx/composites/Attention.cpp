@@ -16,11 +16,32 @@ Expr splitHeads(const Expr &x, StringRef attribute, Expansion &e) {
   return x.reshape({x.size(0), x.size(1), heads, size});
 }
 
-/// Scores [batch, heads, queries, keys], with the masks that have been applied to them.
+/// Where query heads share a key head, they get an axis of their own, along which keys broadcast.
+struct HeadGroups {
+  /// Of what broadcasts with [batch, heads, rows, columns].
+  Expr split(const Expr &x) const {
+    if (sharing == 1 || x.rank() < 3)
+      return x;
+    Shape before = x.sizes(0, x.rank() - 3), after = x.sizes(x.rank() - 2);
+    if (x.size(-3) == 1)
+      return x.unsqueeze(x.rank() - 3);
+    Expr all = x.size(-3) == heads ? x : x.expand(join({before, heads, after}));
+    return all.reshape(join({before, keyHeads, sharing, after}));
+  }
+  Expr shared(const Expr &keys) const { return sharing == 1 ? keys : keys.unsqueeze(2); }
+  Expr joined(const Expr &x) const {
+    return sharing == 1 ? x : x.reshape({x.size(0), heads, x.size(3), x.size(4)});
+  }
+
+  Size heads, keyHeads, sharing;
+};
+
+/// Scores in groups of heads, with the masks that have been applied to them.
 class MaskedScores {
 public:
-  MaskedScores(const Expr &unmasked, Expansion &e) : scores(unmasked), e(e) {
-    Size queries = scores.size(2), keys = scores.size(3);
+  MaskedScores(const Expr &unmasked, const HeadGroups &groups, Expansion &e)
+      : scores(unmasked), groups(groups), e(e) {
+    Size queries = scores.size(-2), keys = scores.size(-1);
     if (Expr mask = e.input(3))
       applyGiven(mask);
     e.requireShape(e.input(6), "nonpad_kv_seqlen", scores.size(0));
@@ -43,7 +64,7 @@ public:
     if (e.flag("is_causal") && visible)
       keepOnly(lead() <= 0);
     else if (e.flag("is_causal"))
-      scores = (lead() <= 0).choose(scores, masked);
+      scores = groups.split(lead() <= 0).choose(scores, masked);
   }
 
   /// `rows`, with zeros for each query that sees no key.
@@ -55,7 +76,7 @@ public:
 
 private:
   void applyGiven(Expr mask) {
-    Size keys = scores.size(3);
+    Size keys = scores.size(-1);
     bool isBool = mask.type().isInteger(1);
     e.require(isLessEqual(mask.size(-1), maxOf(keys, 1)), "attn_mask is longer than the keys");
     if (mask.rank() == 0)
@@ -63,19 +84,21 @@ private:
     // A mask that is too short leaves the last keys out, but a single column broadcasts.
     if (mask.size(-1) != 1)
       mask = mask.pad(Size(0), keys - mask.size(-1), isBool ? 0 : masked);
-    e.requireBroadcastTo(mask, "attn_mask", scores.shape());
+    e.requireBroadcastTo(mask, "attn_mask",
+                         Shape{scores.size(0), groups.heads, scores.size(-2), keys});
     if (isBool)
       return keepOnly(mask);
     Expr bias = mask.cast(scores.type());
-    scores = scores + bias;
+    scores = scores + groups.split(bias);
     visible = equal(bias, masked).apply("Not");
   }
 
   void keepOnly(const Expr &seen) {
-    scores = seen.choose(scores, masked);
+    scores = groups.split(seen).choose(scores, masked);
     visible = visible ? visible & seen : seen;
   }
 
+  const HeadGroups &groups;
   Expansion &e;
   Expr visible;
 };
@@ -97,35 +120,33 @@ Exprs attention(Expansion &e) {
   if (e.input(5))
     v = e.input(5).concat(v, 2);
 
-  // The heads that share a key head are simply more queries for it.
   Size batch = q.size(0), heads = q.size(1), queries = q.size(2);
   if (!e.requireShape(k, "K", {batch, k.size(1), k.size(2), q.size(3)}) ||
       !e.requireShape(v, "V", {batch, k.size(1), k.size(2), v.size(3)}))
     return {};
-  Size sharing = e.divide(heads, k.size(1), "the key heads do not divide the query heads");
-  auto byKeyHead = [&](const Expr &x) {
-    return x.reshape({batch, k.size(1), sharing * queries, x.size(3)});
-  };
-  auto byQueryHead = [&](const Expr &x) { return x.reshape({batch, heads, queries, x.size(3)}); };
+  HeadGroups groups{heads, k.size(1),
+                    e.divide(heads, k.size(1), "the key heads do not divide the query heads")};
 
   Expr wide = q.widened();
   std::optional<double> stated = e.optionalReal("scale");
   Expr scale = stated ? wide.like(*stated) : wide.like(q.size(3)).apply("Sqrt").apply("Reciprocal");
-  Expr products = byQueryHead(matMul(byKeyHead(wide), k.cast(wide.type()).moveAxis(3, 2))) * scale;
+  Expr keys = groups.shared(k.cast(wide.type()));
+  Expr products =
+      matMul(groups.split(wide), keys.moveAxis(keys.rank() - 1, keys.rank() - 2)) * scale;
   double cap = e.real("softcap");
   Expr capped = cap > 0 ? (products / cap).apply("Tanh") * cap : products;
-  MaskedScores masks(capped, e);
+  MaskedScores masks(capped, groups, e);
   Expr weights = masks.scores.cast(e.typeOr("softmax_precision", wide.type()))
                      .apply("Softmax")
                      .cast(wide.type());
   // Until onnx 1.22, mode 1 meant the masked scores. Only such a model asks for it with no cap.
   Expr step = !e.wantsResult(3)       ? Expr()
-              : shown == 0            ? products
-              : shown == 1 && cap > 0 ? capped
-              : shown < 3             ? masks.scores
-                                      : masks.zeroedIfBlind(weights);
+              : shown == 0            ? groups.joined(products)
+              : shown == 1 && cap > 0 ? groups.joined(capped)
+              : shown < 3             ? groups.joined(masks.scores)
+                                      : masks.zeroedIfBlind(groups.joined(weights));
 
-  Expr y = masks.zeroedIfBlind(byQueryHead(matMul(byKeyHead(weights), v.cast(wide.type()))))
+  Expr y = masks.zeroedIfBlind(groups.joined(matMul(weights, groups.shared(v.cast(wide.type())))))
                .cast(q.type());
   if (rank == 3)
     y = y.moveAxis(1, 2).reshape({batch, queries, heads * y.size(3)});

@@ -355,7 +355,7 @@ bool isSupportedOp(StringRef opType, MLIRContext *context) {
   if (llvm::is_contained<StringRef>({"Check", "Custom", "Fused", "Index", "NoValue", "Require",
                                      "RunSeed", "Sizes", "UnpackSequence", "Words"},
                                     opType) ||
-      llvm::any_of(std::array{"ChannelsLast", "Pack", "Winograd", "microsoft."},
+      llvm::any_of(std::array{"Block", "ChannelsLast", "Pack", "Winograd", "microsoft."},
                    [&](StringRef tuned) { return opType.starts_with(tuned); }))
     return false;
   auto name = RegisteredOperationName::lookup(("onnx." + opType).str(), context);

@@ -65,17 +65,6 @@ LogicalResult ChannelsLastConvOp::inferShapes(Shapes &shapes) {
   return setSlidShape(*this, shapes, weights.back());
 }
 
-LogicalResult WordsOp::inferShapes(Shapes &shapes) {
-  Type narrow = shapes.elementTypeOf(getX());
-  Shape shape(shapes.shapeOf(getX()));
-  int64_t perWord = narrow.isInteger(8) ? 4 : narrow.isInteger(16) ? 2 : 0;
-  if (perWord == 0 || shape.empty() || !shape.back().constant() ||
-      shape.back().extent() % perWord != 0)
-    return shapes.fail() << "needs integers of 8 or 16 bits, whose last axis is whole words";
-  shape.back() = shape.back().extent() / perWord;
-  return shapes.set(getOutput(), shape, IntegerType::get(getContext(), 32));
-}
-
 void addChannelsLastOps(Dialect &dialect) {
   addOps<
 #define GET_OP_LIST

@@ -1,6 +1,6 @@
 include "compiler_core/frontends/onnx/ir/OnnxBase.td"
 
-// Ops that no model holds: -O3 makes them to choose a layout.
+// Ops that no model holds, which are made to choose a layout.
 
 defvar slidingAttributes = (ins StringOr<"NOTSET">:$auto_pad, OptionalInts:$dilations,
                                 OptionalInts:$kernel_shape, OptionalInts:$pads, OptionalInts:$strides);
@@ -18,6 +18,3 @@ def Onnx_ChannelsLastAveragePoolOp : ChannelsLastPoolOp<"ChannelsLastAveragePool
     "AveragePool of [batch, spatial..., channels]", (ins IntOr<0>:$count_include_pad)>;
 def Onnx_ChannelsLastMaxPoolOp : ChannelsLastPoolOp<"ChannelsLastMaxPool",
     "MaxPool of [batch, spatial..., channels]", (ins)>;
-
-def Onnx_WordsOp : Onnx_Op<"Words", "The same bytes as i32, so that neighbours along the last axis share one",
-    (ins Tensor:$X)>;

@@ -29,6 +29,7 @@ void addSamplingOps(Dialect &dialect);
 void addSequenceOps(Dialect &dialect);
 void addTensorOps(Dialect &dialect);
 void addChannelsLastOps(Dialect &dialect);
+void addWordOps(Dialect &dialect);
 void addUnaryOps(Dialect &dialect);
 void addViewOps(Dialect &dialect);
 void addWindowOps(Dialect &dialect);
@@ -52,6 +53,7 @@ void OnnxDialect::initialize() {
   addSequenceOps(*this);
   addTensorOps(*this);
   addChannelsLastOps(*this);
+  addWordOps(*this);
   addUnaryOps(*this);
   addViewOps(*this);
   addWindowOps(*this);

@@ -5,6 +5,7 @@
 #include "compiler_core/frontends/onnx/ir/GeneratorOps.h"
 #include "compiler_core/frontends/onnx/ir/ReductionOps.h"
 #include "compiler_core/frontends/onnx/ir/Scalars.h"
+#include "compiler_core/frontends/onnx/ir/WordOps.h"
 
 using namespace mlir;
 
@@ -121,6 +122,8 @@ bool isProduct(Operation *op, Shapes &shapes) {
     return false;
   if (auto convolution = dyn_cast<ChannelsLastConvOp>(op))
     return !isDepthwise(convolution, shapes);
+  if (isa<BlockMatMulOp>(op))
+    return true;
   auto product = dyn_cast<MatMulOp>(op);
   return product && shapes.shapeOf(product.getB()).size() >= 2 &&
          arithmeticType(shapes.elementTypeOf(product.getA())).getIntOrFloatBitWidth() >= 32;
@@ -132,8 +135,9 @@ bool isKernelReduction(Operation *op, Shapes &shapes) {
          shapes.shapeOf(op->getResult(0)).size() == shapes.shapeOf(op->getOperand(0)).size();
 }
 
-bool isChannelsLast(Operation *op, Shapes &) {
-  return isa<ChannelsLastConvOp, ChannelsLastAveragePoolOp, ChannelsLastMaxPoolOp>(op);
+bool mustBeKernel(Operation *op, Shapes &) {
+  return isa<BlockMatMulOp, ChannelsLastConvOp, ChannelsLastAveragePoolOp, ChannelsLastMaxPoolOp>(
+      op);
 }
 
 LogicalResult makeKernels(FunctionOpInterface function, Shapes &shapes, Choice isChosen) {

@@ -94,6 +94,7 @@ private:
 
 /// Products and folds come first, since they look through pointwise ops, and may make more.
 void addProductPatterns(GraphRewrite &rewrite, KernelMaking &making);
+void addBlockProductPattern(GraphRewrite &rewrite, KernelMaking &making);
 void addPointwisePatterns(GraphRewrite &rewrite, KernelMaking &making);
 void addFoldPatterns(GraphRewrite &rewrite, KernelMaking &making);
 

@@ -4,12 +4,12 @@
 
 namespace stairwell::onnx {
 
-/// Whether it becomes a `kernel.dot`: a MatMul or a ChannelsLastConv, with few exceptions.
+/// Whether it becomes a `kernel.dot`: a matrix product or a ChannelsLastConv, with few exceptions.
 bool isProduct(mlir::Operation *op, Shapes &shapes);
 /// A reduction of floats that keeps its axes, which is the kind that becomes a kernel.
 bool isKernelReduction(mlir::Operation *op, Shapes &shapes);
 /// These have no lowering but as kernels.
-bool isChannelsLast(mlir::Operation *op, Shapes &shapes);
+bool mustBeKernel(mlir::Operation *op, Shapes &shapes);
 
 /// Whether it only transposes or widens the weights of convolutions that become products, which
 /// packing does as it copies them.

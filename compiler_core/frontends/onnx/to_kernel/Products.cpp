@@ -160,6 +160,7 @@ Value ProductIndices::multiply(KernelDraft &draft, Value leftTensor, Value right
 void addProductPatterns(GraphRewrite &rewrite, KernelMaking &making) {
   rewrite.add<WordMatMulToKernel, MatMulToKernel, WordConvolutionToKernel, ConvolutionToKernel>(
       making);
+  addBlockProductPattern(rewrite, making);
 }
 
 bool isLeftForPacking(Operation *op, Shapes &shapes) {

@@ -76,7 +76,7 @@ LogicalResult lowerFunction(FunctionOpInterface function) {
     return failure();
   shapes.refineTypes(function);
   onnx::updateResultTypes(function);
-  if (failed(onnx::makeKernels(function, shapes, onnx::isChannelsLast)))
+  if (failed(onnx::makeKernels(function, shapes, onnx::mustBeKernel)))
     return failure();
 
   Block &entry = function.getFunctionBody().emplaceBlock();

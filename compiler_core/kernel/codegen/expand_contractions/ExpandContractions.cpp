@@ -7,6 +7,7 @@
 // once. A tile that reaches past the last row repeats that row, which keeps to one form of the
 // inner loop.
 
+#include "compiler_core/kernel/codegen/expand_contractions/Decoding.h"
 #include "compiler_core/kernel/codegen/expand_contractions/SeparateFunction.h"
 #include "compiler_core/kernel/ir/Schedule.h"
 #include "compiler_core/kernel/microkernels/Microkernels.h"
@@ -23,7 +24,6 @@
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/IRMapping.h"
-#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Pass/Pass.h"
 
 using namespace mlir;
@@ -37,6 +37,7 @@ namespace stairwell {
 namespace {
 
 constexpr int64_t cacheLineBytes = 64;
+constexpr int64_t mostCodesInWord = 16;
 
 class TiledContraction {
 public:
@@ -62,7 +63,8 @@ public:
     else
       buildByPanels();
     // In one function with the epilogue, LLVM gives its constants the registers that the sums need.
-    moveToSeparateFunction(tileLoops, symbols, "_tile", tile);
+    for (scf::ExecuteRegionOp loops : tileLoops)
+      moveToSeparateFunction(loops, symbols, "_tile", tile);
     op.erase();
   }
 
@@ -110,7 +112,7 @@ private:
 
   Fetch fetchOf(ValueRange batch, Value panel, Value tile, Value blockTiles) {
     MemRefType type = op.getRhs().getType();
-    if (!schedule.prefetch || !type.hasStaticShape() || isOneInteger(blockTiles))
+    if (!schedule.prefetch || op.getDecoder() || !type.hasStaticShape() || isOneInteger(blockTiles))
       return {};
     Value position = index(0);
     for (auto [size, at] : llvm::zip(type.getShape(), panelIndices(batch, panel)))
@@ -134,10 +136,24 @@ private:
   }
 
   void fillTile(ValueRange batch, Value firstRow, Value panel, Fetch fetch) {
-    tileLoops = scf::ExecuteRegionOp::create(builder, TypeRange());
-    OpBuilder::InsertionGuard guard(builder);
-    builder.createBlock(&tileLoops.getRegion());
-    multiply(batch, rowsFrom(firstRow), panel, fetch);
+    auto fill = [&](int64_t rows) {
+      OpBuilder::InsertionGuard guard(builder);
+      tileLoops.push_back(scf::ExecuteRegionOp::create(builder, TypeRange()));
+      builder.createBlock(&tileLoops.back().getRegion());
+      multiply(batch, rowsFrom(firstRow, rows), panel, fetch);
+    };
+    if (!schedule.singleRow)
+      return fill(height);
+    auto arm = [&](int64_t rows) {
+      return [&, rows](OpBuilder &, Location) {
+        fill(rows);
+        scf::YieldOp::create(builder);
+      };
+    };
+    Value left = fold<arith::SubIOp>(rowCount, firstRow);
+    scf::IfOp::create(builder,
+                      arith::CmpIOp::create(builder, arith::CmpIPredicate::eq, left, index(1)),
+                      arm(1), arm(height));
   }
 
   void forEachTask(ArrayRef<Value> counts, function_ref<void(ValueRange, ValueRange)> body) {
@@ -154,11 +170,7 @@ private:
       scf::ParallelOp::create(builder, zeros, ends, ones, task);
       return;
     }
-    {
-      OpBuilder::InsertionGuard guard(builder);
-      builder.setInsertionPointToStart(&op->getParentOfType<FunctionOpInterface>().front());
-      allocateTile();
-    }
+    allocateTile();
     scf::buildLoopNest(builder, op.getLoc(), zeros, ends, ones, task);
   }
 
@@ -167,9 +179,9 @@ private:
                                     builder.getI64IntegerAttr(cacheLineBytes));
   }
 
-  TileRows rowsFrom(Value firstRow) {
+  TileRows rowsFrom(Value firstRow, int64_t count) {
     TileRows rows;
-    for (int64_t offset = 0; offset < height; ++offset) {
+    for (int64_t offset = 0; offset < count; ++offset) {
       Value row = add(firstRow, index(offset));
       if (offset > 0 && !divides(height, rowCount))
         row = fold<arith::MinUIOp>(row, fold<arith::SubIOp>(rowCount, index(1)));
@@ -197,6 +209,10 @@ private:
   void multiply(ValueRange batch, const TileRows &rows, Value panel, Fetch fetch) {
     SmallVector<Value> panelAt = panelIndices(batch, panel);
     int64_t lanes = vectorType.getNumElements();
+    Value nextPanel;
+    if (schedule.prefetch && op.getDecoder())
+      nextPanel =
+          fold<arith::MinUIOp>(add(panel, index(1)), fold<arith::SubIOp>(panelCount, index(1)));
     auto step = [&](OpBuilder &, Location, ValueRange depth, ValueRange sums) {
       Value flatDepth = index(0);
       for (auto [size, at] : llvm::zip(op.getDepth(), depth))
@@ -206,6 +222,14 @@ private:
 
       SmallVector<Value> right;
       for (int64_t column = 0; column < width; column += lanes) {
+        if (Block *decoder = op.getDecoder()) {
+          SmallVector<Value> at(depth);
+          at.append({panel, index(column)});
+          bool startsWord = getConstantIntValue(depth.back()).value_or(0) == 0;
+          right.push_back(
+              decodeVector(builder, *decoder, at, lanes, startsWord ? nextPanel : nullptr));
+          continue;
+        }
         SmallVector<Value> at = panelAt;
         at.append({flatDepth, index(column)});
         right.push_back(vector::LoadOp::create(builder, vectorType.clone(weight), op.getRhs(), at));
@@ -224,20 +248,35 @@ private:
       }
       return next;
     };
-    SmallVector<Value> zeros(height * width / lanes,
+    // The codes of a word are written out, so that their shifts are constants.
+    ValueRange sizes = op.getDepth();
+    bool isUnrolled =
+        op.getDecoder() && sizes.size() > 1 && isBelow(sizes.back(), mostCodesInWord + 1);
+    int64_t unrolled = isUnrolled ? *getConstantIntValue(sizes.back()) : 1;
+    auto steps = [&](OpBuilder &, Location loc, ValueRange outer, ValueRange before) {
+      scf::ValueVector sums(before.begin(), before.end());
+      for (int64_t last = 0; last < unrolled; ++last) {
+        SmallVector<Value> depth(outer);
+        if (isUnrolled)
+          depth.push_back(index(last));
+        sums = step(builder, loc, depth, sums);
+      }
+      return sums;
+    };
+    sizes = sizes.drop_back(isUnrolled);
+    SmallVector<Value> zeros(rows.size() * width / lanes,
                              arith::ConstantOp::create(builder, builder.getZeroAttr(vectorType)));
-    if (!element.isF32() || isBelow(depthCount, longestNarrowSum + 1))
-      return storeTile(nest(origin(op.getDepth()), op.getDepth(), zeros, step));
+    auto bounded = depthCount.getDefiningOp<arith::MinUIOp>();
+    if (!element.isF32() || isBelow(bounded ? bounded.getRhs() : depthCount, longestNarrowSum + 1))
+      return storeTile(nest(origin(sizes), sizes, zeros, steps));
     storeTile(zeros);
-    sumInPieces(zeros, step);
+    sumInPieces(sizes, longestNarrowSum / std::max<int64_t>(unrolled, 1), zeros, steps);
   }
 
   /// Each piece of the depth is summed in registers and then added to the tile. What that addition
   /// rounds away starts the next piece, so the error does not grow with the depth.
-  void sumInPieces(ValueRange zeros, Step step) {
-    ValueRange sizes = op.getDepth();
+  void sumInPieces(ValueRange sizes, int64_t pieceLength, ValueRange zeros, Step step) {
     size_t cut = sizes.size() - 1;
-    int64_t pieceLength = longestNarrowSum;
     for (; cut > 0 && isBelow(sizes[cut], pieceLength + 1); --cut)
       pieceLength /= std::max<int64_t>(*getConstantIntValue(sizes[cut]), 1);
     SmallVector<Value> pieceCounts(sizes.take_front(cut));
@@ -371,16 +410,17 @@ private:
   Value rowCount, depthCount, tileCount, panelCount;
   /// Holds a tile's sums for the epilogue, which is then one short loop and not a copy a register.
   Value tile;
-  scf::ExecuteRegionOp tileLoops;
+  SmallVector<scf::ExecuteRegionOp, 2> tileLoops;
 };
 
 FailureOr<kernel::Schedule> scheduleOf(krnl::ContractOp op) {
   auto config = dyn_cast_if_present<kernel::ScheduleAttr>(op.getConfigAttr());
   kernel::Schedule schedule = config ? kernel::Schedule::of(config) : kernel::Schedule();
   const kernel::Microkernel *microkernel = kernel::Microkernel::named(schedule.microkernel);
+  MemRefType weights = op.getDecoder() ? op.getLhs().getType() : op.getRhs().getType();
   if (!schedule.isProduct() || !microkernel ||
       microkernel->left(op.getContext()) != op.getLhs().getType().getElementType() ||
-      microkernel->right(op.getContext()) != op.getRhs().getType().getElementType())
+      microkernel->right(op.getContext()) != weights.getElementType())
     return op.emitOpError("needs a product's schedule as its config, with a microkernel for the "
                           "types of its operands");
   return schedule;

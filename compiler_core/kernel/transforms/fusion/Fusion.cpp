@@ -6,7 +6,8 @@
 //    may pass through several values on its way (GELU reads its input twice), but it ends at the
 //    last point where one value alone left it. So it can stand where its last follower stood, and
 //    no cycle can arise.
-// 2. From the end backwards, each formula without an anchor moves into the one kernel that reads
+// 2. A product, a softmax and a product become one attention, which counts as a product.
+// 3. From the end backwards, each formula without an anchor moves into the one kernel that reads
 //    it, unless it would then be computed more than once for an element.
 
 #include "compiler_core/kernel/transforms/fusion/Fusion.h"
@@ -99,6 +100,7 @@ void applyInOrder(ArrayRef<FormulaOp> formulas, RewritePatternSet patterns) {
 
 void fuseKernels(Operation *scope) {
   fuseFollowers(scope);
+  fuseAttention(scope);
   fuseProducers(formulasIn(scope));
 }
 

@@ -1,3 +1,4 @@
+#include "compiler_core/kernel/ir/Attention.h"
 #include "compiler_core/kernel/ir/FormulaBuilder.h"
 #include "compiler_core/kernel/ir/Product.h"
 #include "compiler_core/kernel/ir/Schedule.h"
@@ -37,6 +38,23 @@ Obstacle obstacleToProduct(const Formula &producer, ReadOp read, const Formula &
   return nullptr;
 }
 
+/// Queries are copied once. Keys and values are read in place, for each tile of queries.
+Obstacle obstacleToAttention(const Formula &producer, ReadOp read, Attention attention,
+                             const Formula &reader) {
+  Value element = producer.op.getYielded().front();
+  if (read == attention.values || read == attention.keys.read) {
+    std::optional<ScaledRead> source = ScaledRead::of(element);
+    bool takesScale = read != attention.values && !attention.keys.scale;
+    return source && (takesScale || !source->scale)
+               ? nullptr
+               : "attention would compute it again for each tile of queries";
+  }
+  auto isUsed = [&](unsigned dim) { return reader.placeOf(read).uses(dim); };
+  return isUsed(attention.depth) && isUsed(attention.query) && llvm::all_of(attention.batch, isUsed)
+             ? nullptr
+             : "attention reads its masks from memory";
+}
+
 Obstacle obstacleToInlining(const Formula &producer, ArrayRef<ReadOp> reads,
                             const Formula &reader) {
   const Place &place = reader.placeOf(reads.front());
@@ -45,8 +63,13 @@ Obstacle obstacleToInlining(const Formula &producer, ArrayRef<ReadOp> reads,
     return "its reader takes several of its elements at once";
   auto isFolded = [&](unsigned dim) { return place.uses(dim); };
   Anchor anchor = anchorOf(reader);
-  if (anchor == Anchor::Product && llvm::any_of(reader.inner, isFolded))
-    return obstacleToProduct(producer, reads.front(), reader);
+  if (anchor == Anchor::Product && llvm::any_of(reader.inner, isFolded)) {
+    std::optional<Attention> attention = llvm::expectedToOptional(Attention::of(reader));
+    if (attention && reads.size() > 1)
+      return "attention reads it in several parts";
+    return attention ? obstacleToAttention(producer, reads.front(), *attention, reader)
+                     : obstacleToProduct(producer, reads.front(), reader);
+  }
   if (anchor == Anchor::Window && llvm::any_of(reader.inner, isFolded))
     return "each window that holds an element would compute it again";
   auto movesOn = [&](unsigned dim) {

@@ -27,6 +27,8 @@ void keepAnchorsSchedule(FormulaOp formula, ScheduleAttr before);
 
 /// Lets anchors take in their followers: products and windows first, and then reductions.
 void fuseFollowers(mlir::Operation *scope);
+/// Joins each softmax to the products before and after it, where they are an `Attention`.
+void fuseAttention(mlir::Operation *scope);
 /// Why `reader` does not follow in the kernel of `anchor`.
 Obstacle obstacleToFollowing(FormulaOp anchor, FormulaOp reader);
 /// Why a formula without an anchor does not move into a reader.

@@ -39,10 +39,8 @@ public:
     Expr x = unpacked(bytes.pad(Size(0), bytesFor(filled) - bytes.size(-1)), filled)
                  .reshape(join({scales.shape(), Size(size)}))
                  .cast(e.f32);
-    Expr zeros = zeroPoints && zeroPoints.type().isInteger()
-                     ? unpacked(zeroPoints, scales.size(last))
-                     : zeroPoints;
-    x = zeros ? x - zeros.cast(e.f32).unsqueeze(last + 1) : x - (1 << (bits - 1));
+    x = zeroPoints ? x - unpacked(zeroPoints, scales.size(last)).cast(e.f32).unsqueeze(last + 1)
+                   : x - (1 << (bits - 1));
     return (x * scales.cast(e.f32).unsqueeze(last + 1))
         .reshape(join({scales.sizes(0, last), filled}))
         .slice(last, 0, count);
@@ -67,11 +65,22 @@ Exprs matMulNBits(Expansion &e) {
     return x.reshape({columns, length});
   };
   Expr zeros = e.input(3);
-  if (zeros)
-    zeros = rows(zeros, "zero_points", zeros.type().isInteger() ? blocks.bytesFor(count) : count);
-  Expr weights = blocks.dequantized(rows(e.input(1), "B", blocks.bytesFor(count * blocks.size)),
-                                    rows(e.input(2), "scales", count), zeros, depth);
-  Expr y = matMul(e.input(0).cast(e.f32), weights.transpose({1, 0}));
+  if (zeros && zeros.type().isInteger())
+    zeros = blocks.unpacked(rows(zeros, "zero_points", blocks.bytesFor(count)), count);
+  else if (zeros)
+    zeros = rows(zeros, "zero_points", count);
+  Size blockBytes = blocks.bytesFor(blocks.size);
+  Expr bytes = rows(e.input(1), "B", count * blockBytes).reshape({columns, count, blockBytes});
+  Expr x = e.input(0).cast(e.f32);
+  if (!e.check(bytes.type().isUnsignedInteger(8), "its integers must be packed in uint8") ||
+      !e.checkRank(x, "A", 1, INT64_MAX) ||
+      !e.require(isEqual(x.size(-1), depth), "the last size of A is not K"))
+    return {};
+  Expr y =
+      x.pad(Size(0), count * blocks.size - depth)
+          .apply("BlockMatMul", {bytes.apply("Words"), rows(e.input(2), "scales", count), zeros},
+                 {e.intAttr("bits", blocks.bits),
+                  e.stringAttr("encoding", zeros ? "unsigned" : "centred")});
   return {(e.input(5) ? y + e.input(5).cast(e.f32) : y).cast(e.input(0).type())};
 }
 

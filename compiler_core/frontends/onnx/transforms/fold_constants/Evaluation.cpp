@@ -3,6 +3,7 @@
 #include "compiler_core/frontends/onnx/ir/GeneratorOps.h"
 #include "compiler_core/frontends/onnx/ir/MovementOps.h"
 #include "compiler_core/frontends/onnx/ir/ReductionOps.h"
+#include "compiler_core/frontends/onnx/ir/WordOps.h"
 #include "compiler_core/frontends/onnx/transforms/fold_constants/ScalarEvaluator.h"
 #include "compiler_core/frontends/onnx/transforms/fold_constants/StridedReader.h"
 
@@ -56,6 +57,11 @@ ElementsAttr evaluateView(Operation *op) {
   if (auto resource = dyn_cast<DenseResourceElementsAttr>(source))
     return DenseResourceElementsAttr::get(resultType(op), resource.getRawHandle());
   return cast<DenseElementsAttr>(source).reshape(resultType(op));
+}
+
+ElementsAttr evaluateWords(onnx::WordsOp op) {
+  ElementsAttr source = constantOf(op.getX());
+  return makeResult(op, [&](char *bytes) { llvm::copy(ConstantBytes(source).as(), bytes); });
 }
 
 ElementsAttr evaluateStrided(Operation *op, onnx::Shapes &shapes) {
@@ -196,6 +202,7 @@ ElementsAttr evaluate(Operation *op, onnx::Shapes &shapes) {
       .Case<onnx::ConstantOfShapeOp>(evaluateConstantOfShape)
       .Case<onnx::GatherOp>(evaluateGather)
       .Case<onnx::RangeOp>(evaluateRange)
+      .Case<onnx::WordsOp>(evaluateWords)
       .Default(ElementsAttr());
 }
 

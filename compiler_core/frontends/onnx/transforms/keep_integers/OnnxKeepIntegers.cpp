@@ -100,13 +100,13 @@ struct MultiplyIntegers : GraphPattern<> {
     auto right = Dequantized::match(op->getOperand(1), shapes, columnAxis);
     if (!left || !right || !willBeConstant(right->bytes) ||
         (!isConvolution && weights.size() != 2)) {
-      why.declined("it stays in floats, since its operands are not bytes with 1 constant scale "
+      why.declined("it multiplies floats, since its operands are not bytes with 1 constant scale "
                    "and constant bytes with a scale for each column");
       return nullptr;
     }
     weights.erase(weights.begin() + columnAxis);
     if (product(weights).extent() > longestSum) {
-      why.declined("it stays in floats, since more than {0:N} terms could overflow", longestSum);
+      why.declined("it multiplies floats, since more than {0:N} terms could overflow", longestSum);
       return nullptr;
     }
     why.chose("it sums its {0:N} terms in integers, and scales the sum once",
@@ -143,6 +143,36 @@ struct MultiplyIntegers : GraphPattern<> {
   }
 };
 
+/// A MatMul of floats with dequantised weights.
+struct KeepWeightsSmall : GraphPattern<> {
+  using GraphPattern::GraphPattern;
+
+  Value rewrite(Operation *op, GraphBuilder &graph) const override {
+    constexpr int64_t perWord = 4;
+    auto weights = isNamed(op, "MatMul") && shapes.shapeOf(op->getOperand(1)).size() == 2
+                       ? Dequantized::match(op->getOperand(1), shapes, 1)
+                       : std::nullopt;
+    if (!weights || !constantOf(weights->bytes) || constantOf(weights->bytes).empty())
+      return nullptr;
+    Size depth = shapes.shapeOf(weights->bytes)[0], columns = shapes.shapeOf(weights->bytes)[1];
+    if (depth.extent() % perWord != 0)
+      return nullptr;
+    Reasons(op->getLoc(), topic).chose("its weights stay bytes until they are in registers");
+    auto forEachColumn = [&](Value parameter) -> Value {
+      return isAbsent(parameter)
+                 ? nullptr
+                 : graph.op("Expand", {linedUp(parameter, 1, graph), graph.sizes({columns, 1})});
+    };
+    Value bytes = graph.reshape(graph.transpose(weights->bytes, {1, 0}), {columns, 1, depth});
+    bool isUnsigned = shapes.elementTypeOf(bytes).isUnsignedInteger();
+    return graph.op("BlockMatMul",
+                    {op->getOperand(0), graph.op("Words", bytes), forEachColumn(weights->scale),
+                     forEachColumn(weights->zeroPoint)},
+                    {graph.intAttr("bits", 8),
+                     graph.stringAttr("encoding", isUnsigned ? "unsigned" : "signed")});
+  }
+};
+
 struct PoolIntegers : GraphPattern<MaxPoolSingleOutOp> {
   using GraphPattern::GraphPattern;
 
@@ -164,7 +194,9 @@ struct OnnxKeepIntegersPass : impl::OnnxKeepIntegersBase<OnnxKeepIntegersPass> {
       return isNamed(op, "DequantizeLinear") ? WalkResult::interrupt() : WalkResult::advance();
     };
     auto rewrite = [](FunctionOpInterface function, Shapes &shapes) {
-      return GraphRewrite(function, shapes).add<MultiplyIntegers, PoolIntegers>().applyInOrder();
+      return GraphRewrite(function, shapes)
+          .add<MultiplyIntegers, KeepWeightsSmall, PoolIntegers>()
+          .applyInOrder();
     };
     if (getOperation().walk(stopsAtDequantize).wasInterrupted() &&
         failed(forEachGraph(getOperation(), rewrite)))

@@ -9,8 +9,8 @@ func.func @fused(%x: tensor<2x8xf32>, %bias: tensor<8xf32>) -> tensor<*xf32> {
 }
 
 // CHECK-LABEL: func @few_bits
-// CHECK: onnx.BitShift
-// CHECK: onnx.MatMul{{.*}} tensor<2x3xf32>
+// CHECK: onnx.Words{{.*}} tensor<3x2x2xi32>
+// CHECK: onnx.BlockMatMul{{.*}} encoding = "centred"{{.*}} tensor<2x3xf32>
 func.func @few_bits(%x: tensor<2x32xf32>, %w: tensor<3x2x8xui8>, %scales: tensor<3x2xf32>) -> tensor<*xf32> {
   %none = "onnx.NoValue"() {value} : () -> none
   %y = "onnx.microsoft.MatMulNBits"(%x, %w, %scales, %none, %none, %none) {K = 32 : si64, N = 3 : si64, block_size = 16 : si64}

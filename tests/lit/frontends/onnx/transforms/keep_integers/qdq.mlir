@@ -39,3 +39,15 @@ func.func @pool(%x: tensor<1x4x3x3xi8>) -> tensor<*xf32> {
   %y = "onnx.MaxPoolSingleOut"(%a) {kernel_shape = [2, 2]} : (tensor<*xf32>) -> tensor<*xf32>
   return %y : tensor<*xf32>
 }
+
+// CHECK-LABEL: func @weights_alone
+// CHECK-NOT: DequantizeLinear
+// CHECK: onnx.BlockMatMul{{.*}} {bits = 8, encoding = "signed"}
+func.func @weights_alone(%x: tensor<5x8xf32>) -> tensor<*xf32> {
+  %none = "onnx.NoValue"() {value} : () -> none
+  %scale = onnx.Constant dense<0.5> : tensor<f32>
+  %w = onnx.Constant dense<-3> : tensor<8x2xi8>
+  %b = "onnx.DequantizeLinear"(%w, %scale, %none) : (tensor<8x2xi8>, tensor<f32>, none) -> tensor<*xf32>
+  %y = "onnx.MatMul"(%x, %b) : (tensor<5x8xf32>, tensor<*xf32>) -> tensor<*xf32>
+  return %y : tensor<*xf32>
+}

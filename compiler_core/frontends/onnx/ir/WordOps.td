@@ -1,0 +1,17 @@
+include "compiler_core/frontends/onnx/ir/OnnxBase.td"
+
+// Ops that no model holds, on words of 32 bits with several small integers in each.
+
+def Onnx_WordsOp : Onnx_Op<"Words", "The same bytes as i32, so that neighbours along the last axis share one",
+    (ins Tensor:$X)>;
+
+def Onnx_BlockMatMulOp : Onnx_Op<"BlockMatMul",
+    "MatMul of f32 with weights (code - zero) * scale, whose codes are [columns, blocks, words]",
+    (ins Tensor:$A, Tensor:$codes, Tensor:$scales, TensorOrNone:$zeros, SI64Attr:$bits,
+         StringOr<"unsigned">:$encoding)> {
+  let description = [{
+    A word holds codes of 2, 4 or 8 `bits`, from its low bits on. The `encoding` is `unsigned`,
+    `signed`, or `centred` for unsigned codes less the middle of their range. Scales and zeros are
+    [columns, blocks].
+  }];
+}

@@ -154,6 +154,24 @@ def whisper_encoder(path: Path) -> Inputs:
     return export(module, {"input_features": normal(1, 80, 3000)}, path)
 
 
+def piper(path: Path) -> Inputs:
+    """With no noise, so that runtimes can be compared."""
+    from huggingface_hub import hf_hub_download
+
+    voice = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
+    shutil.copyfile(hf_hub_download("rhasspy/piper-voices", voice), path)
+    scales = np.array([0, 1, 0], np.float32)
+    return {"input": tokens(100, 100), "input_lengths": np.array([100]), "scales": scales}
+
+
+def kokoro(path: Path) -> Inputs:
+    from huggingface_hub import hf_hub_download
+
+    shutil.copyfile(hf_hub_download("onnx-community/Kokoro-82M-v1.0-ONNX", "onnx/model.onnx"), path)
+    style = normal(1, 256) / 10
+    return {"input_ids": tokens(30, 100), "style": style, "speed": np.ones(1, np.float32)}
+
+
 def static_int8(name: str) -> Recipe:
     """In QDQ form, with a scale for each filter, calibrated on the model's own inputs."""
 
@@ -211,6 +229,11 @@ RECIPES: dict[str, Recipe] = {
     "vit_base": vit_base,
     "gpt2": gpt2,
     "whisper_encoder": whisper_encoder,
+    "piper": piper,
+    "kokoro": kokoro,
+    "efficientnet_b0": timm_model("efficientnet_b0", pretrained=False),
+    "convnext_tiny": timm_model("convnext_tiny", pretrained=False),
+    "densenet121": timm_model("densenet121", pretrained=False),
 }
 
 

@@ -5,22 +5,31 @@
 #include "compiler_core/backend/runtime/Run.h"
 
 #include <setjmp.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { Alignment = 64 };
+// The C library hands large blocks back to the system, and touching fresh pages costs more than
+// most kernels do. So a run keeps a few for reuse. Each has some slack, for a padded copy of its
+// tensor.
+enum { LargeBytes = 128 << 10, SlackBytes = 64 << 10, MostSpares = 8 };
 
 /// Stands before the bytes of each allocation, in a circular list.
 typedef struct Allocation {
   struct Allocation *previous;
   struct Allocation *next;
   void *start;
+  uint64_t capacity;
 } Allocation;
 
 typedef struct {
   jmp_buf exit;
   const char *failure;
   Allocation allocations;
+  /// They are still in that list.
+  Allocation *spares[MostSpares];
+  int spareCount;
   StairwellBuffer *outputs;
   StairwellBuffer *pool;
 } Run;
@@ -39,19 +48,46 @@ void stairwellRequire(int32_t holds, const char *message) {
 
 StairwellRequest stairwellLastRequest(void) { return lastRequest; }
 
-static void *allocateAligned(StairwellRequest request, uint64_t alignment) {
+static void release(Allocation *allocation) {
+  allocation->previous->next = allocation->next;
+  allocation->next->previous = allocation->previous;
+  free(allocation->start);
+}
+
+static void *allocateAligned(StairwellRequest request, uint64_t extraBytes, uint64_t alignment) {
   lastRequest = request;
   uint64_t bytes = request.bytes;
+  // So spares add little to the most that is held at once.
+  while (bytes >= LargeBytes && currentRun && currentRun->spareCount > 0)
+    release(currentRun->spares[--currentRun->spareCount]);
   void *data = NULL;
-  stairwellRequire(bytes <= INT64_MAX && posix_memalign(&data, alignment, bytes + alignment) == 0,
+  stairwellRequire(bytes <= INT64_MAX &&
+                       posix_memalign(&data, alignment, bytes + extraBytes + alignment) == 0,
                    stairwellOutOfMemory);
   return data;
 }
 
+/// Null if none is about as large.
+static Allocation *takeSpare(uint64_t bytes) {
+  for (int index = currentRun ? currentRun->spareCount : 0; index-- > 0;) {
+    Allocation *spare = currentRun->spares[index];
+    if (bytes <= spare->capacity && spare->capacity - bytes <= bytes / 8 + SlackBytes) {
+      currentRun->spares[index] = currentRun->spares[--currentRun->spareCount];
+      return spare;
+    }
+  }
+  return NULL;
+}
+
 static void *allocateListed(StairwellRequest request, uint64_t alignment) {
-  char *start = allocateAligned(request, alignment);
+  Allocation *spare = alignment == Alignment ? takeSpare(request.bytes) : NULL;
+  if (spare)
+    return (char *)spare + Alignment;
+  uint64_t slack = request.bytes >= LargeBytes ? SlackBytes : 0;
+  char *start = allocateAligned(request, slack, alignment);
   Allocation *allocation = (Allocation *)(start + alignment - Alignment);
   allocation->start = start;
+  allocation->capacity = request.bytes + slack;
   // A thread of a team that the input's own OpenMP ops started has no run.
   Allocation *list = currentRun ? &currentRun->allocations : allocation;
   allocation->previous = list;
@@ -71,13 +107,15 @@ void *stairwellAllocateAligned(uint64_t bytes, uint64_t alignment) {
 
 void *stairwellAllocate(uint64_t bytes) { return stairwellAllocateFor(bytes, NULL); }
 
-static void release(Allocation *allocation) {
-  allocation->previous->next = allocation->next;
-  allocation->next->previous = allocation->previous;
-  free(allocation->start);
+void stairwellFree(void *data) {
+  Allocation *allocation = (Allocation *)((char *)data - Alignment);
+  bool isListed = allocation->next != allocation;
+  if (currentRun && isListed && allocation->capacity >= LargeBytes &&
+      currentRun->spareCount < MostSpares)
+    currentRun->spares[currentRun->spareCount++] = allocation;
+  else
+    release(allocation);
 }
-
-void stairwellFree(void *data) { release((Allocation *)((char *)data - Alignment)); }
 
 static void *reserve(StairwellBuffer *buffer, uint64_t bytes) {
   if (buffer->data && bytes <= buffer->capacity)
@@ -86,7 +124,8 @@ static void *reserve(StairwellBuffer *buffer, uint64_t bytes) {
     return stairwellAllocate(bytes);
   free(buffer->data);
   buffer->data = NULL;
-  buffer->data = allocateAligned((StairwellRequest){.bytes = bytes, .buffer = buffer}, Alignment);
+  buffer->data =
+      allocateAligned((StairwellRequest){.bytes = bytes, .buffer = buffer}, 0, Alignment);
   buffer->capacity = bytes;
   return buffer->data;
 }

@@ -121,6 +121,11 @@ llvm::Expected<Product> Product::of(const Formula &formula) {
   for (ReadOp read : product.coded)
     if (findPanelWidth(product, read, formula) != product.panelWidth)
       product.panelWidth = 0;
+  // Any weights with a last axis of 1 look like such panels.
+  if (ScheduleAttr given = formula.op.getScheduleAttr();
+      product.panelWidth == 1 &&
+      !(given && given.getTile() && given.getTile().size() == 2 && given.getTile()[1] == 1))
+    product.panelWidth = 0;
   return product;
 }
 

@@ -46,6 +46,18 @@ void moveIntoPool(const pooling::Lifetime &buffer, Value zero) {
   alloc.erase();
 }
 
+/// A lowering frees its buffers at the end of their block.
+void freeAfterLastUse(const pooling::Lifetime &buffer) {
+  Block *block = buffer.definition->getBlock();
+  Operation *last = buffer.last ? block->findAncestorOpInBlock(*buffer.last) : nullptr;
+  auto frees =
+      llvm::filter_to_vector(buffer.definition->getUsers(), llvm::IsaPred<memref::DeallocOp>);
+  if (!last || frees.size() != 1 || frees.front()->getBlock() != block)
+    return;
+  RewriteStep step("FreeAfterLastUse", frees.front());
+  frees.front()->moveAfter(last);
+}
+
 void explain(pooling::Obstacle obstacle, const pooling::Lifetime &buffer) {
   using enum pooling::Obstacle;
   if (Reasons why{buffer.definition->getLoc(), "memory"})
@@ -66,10 +78,13 @@ struct EnableMemoryPoolPass : impl::EnableMemoryPoolBase<EnableMemoryPoolPass> {
       pooling::EntrySizes entry(function);
       SmallVector<const pooling::Lifetime *> intermediates;
       for (const pooling::Lifetime &buffer : lifetimes.buffers()) {
-        if (std::optional<pooling::Obstacle> obstacle = pooling::obstacleTo(buffer, entry))
+        std::optional<pooling::Obstacle> obstacle = pooling::obstacleTo(buffer, entry);
+        if (obstacle)
           explain(*obstacle, buffer);
         else
           intermediates.push_back(&buffer);
+        if (obstacle == pooling::Obstacle::SizeFromData)
+          freeAfterLastUse(buffer);
       }
       if (intermediates.empty())
         continue;

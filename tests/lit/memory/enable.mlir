@@ -47,3 +47,17 @@ func.func @left_alone(%x: memref<4xf32>, %flag: i1) {
   %paged = memref.alloc() {alignment = 4096} : memref<4xf32>
   return
 }
+
+// CHECK-LABEL: @sized_by_data
+// CHECK: memref.load %[[EARLY:[a-z_0-9]+]][%{{.+}}] : memref<?xf32>
+// CHECK-NEXT: memref.dealloc %[[EARLY]]
+func.func @sized_by_data(%sizes: memref<index>, %x: f32, %out: memref<f32>) {
+  %zero = arith.constant 0 : index
+  %size = memref.load %sizes[] : memref<index>
+  %early = memref.alloc(%size) : memref<?xf32>
+  memref.store %x, %early[%zero] : memref<?xf32>
+  %y = memref.load %early[%zero] : memref<?xf32>
+  memref.store %y, %out[] : memref<f32>
+  memref.dealloc %early : memref<?xf32>
+  return
+}

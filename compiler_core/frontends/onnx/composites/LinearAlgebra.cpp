@@ -213,6 +213,40 @@ Exprs determinant(Expansion &e) {
 
 /// A matrix product gives each input pixel's contribution to a block of the output, Col2Im adds the
 /// blocks up, and the edges are then cropped.
+/// Each stride-th output takes every stride-th tap. So it is a plain convolution with a set of
+/// filters for each phase, whose results interleave.
+Expr convolveByPhases(const Expr &x, const Expr &w, ArrayRef<WindowAxis> window, Expansion &e) {
+  int64_t rank = std::ssize(window);
+  Shape split(w.sizes(0, 2)), taps, phases;
+  SmallVector<int64_t> tapAxes, toFilters, interleaving{0};
+  for (auto [axis, along] : llvm::enumerate(window)) {
+    phases.push_back(along.stride);
+    taps.push_back(floorDiv(w.size(2 + axis), along.stride));
+    split.append({taps.back(), phases.back()});
+    tapAxes.push_back(2 + 2 * axis);
+    toFilters.push_back(3 + 2 * axis);
+    interleaving.append({1 + int64_t(axis), 1 + rank + int64_t(axis)});
+  }
+  toFilters.append({1, 0});
+  toFilters.append(tapAxes);
+  interleaving.push_back(1 + 2 * rank);
+  Expr filters = w.reshape(split).transpose(toFilters).reshape(
+      join({product(phases) * w.size(1), w.size(0), taps}));
+  SmallVector<int64_t> pads(2 * rank);
+  for (int64_t axis = 0; axis < rank; ++axis) {
+    pads[axis] = pads[rank + axis] = taps[axis].extent() - 1;
+    filters = filters.reversed(2 + axis);
+  }
+  Expr y = x.apply("Conv", {filters}, e.intsAttr("pads", pads)).moveAxis(1, rank + 1);
+  Shape whole;
+  for (int64_t axis = 0; axis < rank; ++axis)
+    whole.push_back(y.size(1 + axis) * phases[axis]);
+  return y.reshape(join({y.sizes(0, rank + 1), phases, w.size(1)}))
+      .transpose(interleaving)
+      .reshape(join({x.size(0), whole, w.size(1)}))
+      .moveAxis(rank + 1, 1);
+}
+
 Exprs convTranspose(Expansion &e) {
   Expr x = e.input(0), w = e.input(1), bias = e.input(2);
   if (!e.checkRank(x, "X", 3, INT64_MAX) || !e.checkRank(w, "W", x.rank(), x.rank()) ||
@@ -251,12 +285,18 @@ Exprs convTranspose(Expansion &e) {
   Size channels = e.divide(w.size(0), groups, "the groups do not divide the channels");
   if (!e.require(isEqual(x.size(1), w.size(0)), "X and W differ in their number of channels"))
     return {};
-  Expr columns = matMul(w.reshape({groups, channels, taps}).transpose({0, 2, 1}),
-                        x.reshape({x.size(0), groups, channels, pixels}));
-  Expr y = columns.reshape({x.size(0), groups * taps, pixels})
-               .apply("Col2Im", {e.vector(whole), e.vector(w.sizes(2))},
-                      e.inherited({"dilations", "strides"}))
-               .pad(before, after);
+  auto byColumns = [&] {
+    return matMul(w.reshape({groups, channels, taps}).transpose({0, 2, 1}),
+                  x.reshape({x.size(0), groups, channels, pixels}))
+        .reshape({x.size(0), groups * taps, pixels})
+        .apply("Col2Im", {e.vector(whole), e.vector(w.sizes(2))},
+               e.inherited({"dilations", "strides"}));
+  };
+  bool hasPhases =
+      groups == 1 && w.count().constant() > 0 && llvm::all_of(*window, [](const WindowAxis &axis) {
+        return axis.dilation == 1 && axis.kernel.extent() % axis.stride == 0;
+      });
+  Expr y = (hasPhases ? convolveByPhases(x, w, *window, e) : byColumns()).pad(before, after);
   return {bias ? y + bias.along(1, x.rank()) : y};
 }
 

@@ -102,13 +102,42 @@ struct MergeTransposes : OpRewritePattern<TransposeOp> {
   }
 };
 
+/// A dense block joins all of its layers so far in each layer, which is quadratic in loops.
+struct ExtendEarlierConcat : OpRewritePattern<ConcatOp> {
+  using Base::Base;
+
+  LogicalResult matchAndRewrite(ConcatOp op, PatternRewriter &rewriter) const override {
+    constexpr int64_t imageRank = 3;
+    constexpr unsigned mostUses = 256;
+    auto type = dyn_cast<RankedTensorType>(op.getType());
+    if (!type || type.getRank() < imageRank || op.getInputs().size() < 3 ||
+        op.getInputs().front().hasNUsesOrMore(mostUses))
+      return failure();
+    ConcatOp longest;
+    for (Operation *user : op.getInputs().front().getUsers()) {
+      auto earlier = dyn_cast<ConcatOp>(user);
+      size_t count = user->getNumOperands();
+      if (earlier && count > (longest ? longest->getNumOperands() : 1) &&
+          count < op->getNumOperands() && earlier.getAxis() == op.getAxis() &&
+          user->getBlock() == op->getBlock() && user->isBeforeInBlock(op) &&
+          llvm::equal(earlier.getInputs(), op.getInputs().take_front(count)))
+        longest = earlier;
+    }
+    if (!longest)
+      return failure();
+    rewriter.modifyOpInPlace(
+        op, [&] { op->setOperands(0, longest->getNumOperands(), longest->getResults()); });
+    return success();
+  }
+};
+
 } // namespace
 
 void OnnxDialect::getCanonicalizationPatterns(RewritePatternSet &patterns) const {
   for (OpName name : std::to_array<OpName>(
            {"Cast", "Concat", "Expand", "Flatten", "Identity", "Reshape", "Slice", "Transpose"}))
     patterns.add<RemoveNoOp>(getContext(), name.withDialect());
-  patterns.add<MergeReshapes, MergeTransposes>(getContext());
+  patterns.add<ExtendEarlierConcat, MergeReshapes, MergeTransposes>(getContext());
 }
 
 } // namespace stairwell::onnx

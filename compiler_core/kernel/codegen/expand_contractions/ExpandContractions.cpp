@@ -342,8 +342,9 @@ private:
         for (Operation &inner : *op.getBody())
           builder.clone(inner, copies);
       });
-      overColumns->setAttr(krnl::vectorizeAttrName,
-                           builder.getI64IntegerAttr(vectorType.getNumElements()));
+      if (!isOneInteger(columns))
+        overColumns->setAttr(krnl::vectorizeAttrName,
+                             builder.getI64IntegerAttr(vectorType.getNumElements()));
     });
   }
 

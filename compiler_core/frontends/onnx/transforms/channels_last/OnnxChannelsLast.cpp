@@ -252,6 +252,31 @@ struct CarryThroughReduction : LayoutPattern<> {
   }
 };
 
+/// A transposed convolution moves its channels last to interleave its phases, and then back.
+struct CancelTransposes : GraphPattern<TransposeOp> {
+  CancelTransposes(GraphRewrite &driver, Sources &sources)
+      : GraphPattern(driver), sources(sources) {}
+
+  Value rewrite(TransposeOp op, GraphBuilder &) const override {
+    size_t rank = shapes.shapeOf(op.getData()).size();
+    if (rank < 3)
+      return nullptr;
+    SmallVector<int64_t> order(permutationOf(op, rank));
+    auto unmoved = llvm::to_vector(llvm::seq<int64_t>(rank));
+    if (llvm::equal(order, channelsMovedLast(unmoved)) && sources.contains(op.getData()))
+      return sources.lookup(op.getData());
+    Operation *origin = op.getData().getDefiningOp();
+    while (origin && (origin->hasTrait<View>() || isa<TransposeOp>(origin)))
+      origin = origin->getOperand(0).getDefiningOp();
+    if (origin && origin->getName().getStringRef() == OpName("ChannelsLastConv").withDialect() &&
+        llvm::equal(channelsMovedLast(order), unmoved))
+      sources[op.getOutput()] = op.getData();
+    return nullptr;
+  }
+
+  Sources &sources;
+};
+
 /// It is tried last, and only tells.
 struct ReportLayoutBoundary : LayoutPattern<> {
   using LayoutPattern::LayoutPattern;
@@ -271,7 +296,7 @@ struct OnnxChannelsLastPass : impl::OnnxChannelsLastBase<OnnxChannelsLastPass> {
       return GraphRewrite(function, shapes)
           .add<ConvolveChannelsLast, PoolChannelsLast, CarryThroughElementwise, CarryThroughConcat,
                CarryThroughGather, CarryThroughPad, CarryThroughSlice, CarryThroughReduction,
-               ReportLayoutBoundary>(sources)
+               CancelTransposes, ReportLayoutBoundary>(sources)
           .applyInOrder();
     };
     if (failed(forEachGraph(getOperation(), rewrite)))

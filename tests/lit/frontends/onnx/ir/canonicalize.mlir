@@ -51,3 +51,17 @@ func.func @reshapes_merge_unless_a_size_is_kept(%x: tensor<2x3x4xf32>) -> (tenso
   %2 = "onnx.Reshape"(%0, %keeping) : (tensor<6x4xf32>, tensor<3xi64>) -> tensor<6x2x2xf32>
   return %1, %2 : tensor<8x3xf32>, tensor<6x2x2xf32>
 }
+
+// CHECK-LABEL: func @dense_block
+// CHECK: %[[TWO:.+]] = onnx.Concat %arg0, %arg1 {
+// CHECK: %[[THREE:.+]] = onnx.Concat %[[TWO]], %arg2 {
+// CHECK: onnx.Concat %[[THREE]], %arg1 {
+// CHECK: onnx.Concat %arg0, %arg1, %arg2 {axis = 2}
+func.func @dense_block(%a: tensor<1x2x3xf32>, %b: tensor<1x2x3xf32>, %c: tensor<1x2x3xf32>)
+    -> (tensor<1x4x3xf32>, tensor<1x6x3xf32>, tensor<1x8x3xf32>, tensor<1x2x9xf32>) {
+  %two = onnx.Concat %a, %b {axis = 1} : (tensor<1x2x3xf32>, tensor<1x2x3xf32>) -> tensor<1x4x3xf32>
+  %three = onnx.Concat %a, %b, %c {axis = 1} : (tensor<1x2x3xf32>, tensor<1x2x3xf32>, tensor<1x2x3xf32>) -> tensor<1x6x3xf32>
+  %four = onnx.Concat %a, %b, %c, %b {axis = 1} : (tensor<1x2x3xf32>, tensor<1x2x3xf32>, tensor<1x2x3xf32>, tensor<1x2x3xf32>) -> tensor<1x8x3xf32>
+  %other = onnx.Concat %a, %b, %c {axis = 2} : (tensor<1x2x3xf32>, tensor<1x2x3xf32>, tensor<1x2x3xf32>) -> tensor<1x2x9xf32>
+  return %two, %three, %four, %other : tensor<1x4x3xf32>, tensor<1x6x3xf32>, tensor<1x8x3xf32>, tensor<1x2x9xf32>
+}

@@ -22,6 +22,8 @@ using Node = Graph::Node;
 constexpr size_t mostSiblings = 160;
 /// How many nodes the automatic choice of open groups may show.
 constexpr size_t mostShownAtFirst = 160;
+/// Of inputs, and of outputs, side by side.
+constexpr int mostPortsInRow = 16;
 
 template <typename Visit>
 void forEachInside(const Graph &graph, int index, Visit visit) {
@@ -87,6 +89,7 @@ public:
   Grouper(Graph &graph, const ModelOutline &outline) : graph(graph), outline(outline) {}
 
   void group() {
+    findHostsOfPorts();
     for (int index = 1, count = graph.nodes_size(); index < count; ++index)
       if (!graph.nodes(index).children().empty())
         adopt(index, childrenOf(index));
@@ -98,8 +101,27 @@ private:
     return {graph.nodes(index).children().begin(), graph.nodes(index).children().end()};
   }
 
+  /// A language model has a cache for each layer. All ports but the first then join the module that
+  /// first reads them, or that writes them.
+  void findHostsOfPorts() {
+    llvm::DenseMap<int, int> neighbours;
+    for (int index : childrenOf(0))
+      for (const Graph::Source &source : graph.nodes(index).inputs())
+        if (graph.nodes(index).kind() == Node::OUTPUT)
+          neighbours.try_emplace(index, source.node());
+        else if (graph.nodes(source.node()).kind() == Node::INPUT)
+          neighbours.try_emplace(source.node(), index);
+    for (Node::Kind kind : {Node::INPUT, Node::OUTPUT}) {
+      auto ports = llvm::filter_to_vector(
+          childrenOf(0), [&](int index) { return graph.nodes(index).kind() == kind; });
+      if (ports.size() > mostPortsInRow)
+        for (int port : llvm::drop_begin(ports))
+          hosts[port] = neighbours.lookup_or(port, port);
+    }
+  }
+
   llvm::StringRef moduleOf(int index, size_t depth) const {
-    const Node &node = graph.nodes(index);
+    const Node &node = graph.nodes(hosts.lookup_or(index, index));
     auto found = node.names().empty() ? outline.end() : outline.find(node.names(0));
     if (node.kind() == Node::OUTPUT || found == outline.end() ||
         depth >= found->second.modules.size())
@@ -200,6 +222,7 @@ private:
   Graph &graph;
   const ModelOutline &outline;
   llvm::StringMap<int> keyCounts;
+  llvm::DenseMap<int, int> hosts;
 };
 
 /// Opens whole levels, so that modules which are alike look alike.

@@ -115,6 +115,22 @@ TEST(Groups, InterleavedModulesStayWhole) {
   EXPECT_THAT(childrenOf(graph, graph.nodes(0)), ElementsAre("%arg0", "k", "q", "output_0"));
 }
 
+TEST(Groups, TheCachesOfManyLayersJoinThem) {
+  constexpr int layers = 20;
+  std::string arguments = "%0: tensor<1xf32>", body;
+  for (int layer = 0; layer < layers; ++layer) {
+    arguments += llvm::formatv(", %cache{0}: tensor<1xf32>", layer);
+    body +=
+        llvm::formatv("%{1} = onnx.Add %{0}, %cache{0} : tensor<1xf32> loc(\"/layer.{0}/Add\")\n",
+                      layer, layer + 1);
+  }
+  Graph graph = drawn("func.func @main_graph(" + arguments + ") -> tensor<1xf32> {\n" + body +
+                      "return %20 : tensor<1xf32>\n}");
+  EXPECT_EQ(graph.nodes(0).children_size(), layers + 2);
+  EXPECT_THAT(childrenOf(graph, nodeCalled(graph, "layer.3")), ElementsAre("%arg4", "Add"));
+  expectTidy(graph);
+}
+
 TEST(Groups, ANeighbourhoodEndsInStubs) {
   records::GraphRequest request;
   request.add_around(4);

@@ -1,8 +1,8 @@
 """Runs clang-tidy on the project's sources, or on those below the given paths.
 
-A source is skipped when it has passed before, in any checkout, with the same text, the same
-project headers and the same checks. Most of a run goes into reading the precompiled header, so
-sources that have the same flags are checked several at a time, as one file. Those that do not
+A source is skipped when it has passed before, in any checkout, with the same text, the same project
+headers and the same checks. Most of a run goes into reading the precompiled header, so sources that
+have the same flags and namespaces are checked several at a time, as one file. Those that do not
 compile in that company, mostly since two use the same name, try again in smaller batches.
 """
 
@@ -26,6 +26,8 @@ BATCH_SIZES = 32, 16, 8, 3, 1
 DIAGNOSTIC = re.compile(r"^(.+?):\d+:\d+: error: .*\[([\w.-]+)[^[]*\]$", re.MULTILINE)
 
 Flags = tuple[str, ...]
+# With whether they use LLVM's namespace, many of whose names MLIR's has too.
+Kind = tuple[Flags, bool]
 
 
 @cache
@@ -61,7 +63,10 @@ def check(sources: list[Path], flags: Flags) -> tuple[bool, list[Path]]:
     errors = [(Path(path), name) for path, name in DIAGNOSTIC.findall(result.stdout)]
     clashing = {path for path, name in errors if name.startswith("clang-diagnostic")}
     if clashing and len(sources) > 1:
-        if not {path for path, _ in errors} <= clashing <= set(sources):
+        # Errors in headers follow from those in the sources.
+        has_findings = any(path not in clashing for path, _ in errors)
+        clashing &= set(sources)
+        if has_findings or not clashing:
             return True, sources
     elif result.returncode:
         print(result.stdout or result.stderr, flush=True)
@@ -76,26 +81,27 @@ def main() -> int:
     wanted = [Path(argument).resolve() for argument in sys.argv[1:]] or [ROOT]
     # Flags may hold paths relative to it.
     os.chdir(BUILD)
-    by_flags: dict[Flags, list[Path]] = defaultdict(list)
+    by_kind: dict[Kind, list[Path]] = defaultdict(list)
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
         source = Path(entry["file"])
         is_wanted = not source.is_relative_to(BUILD) and any(map(source.is_relative_to, wanted))
         if is_wanted and not (PASSED / fingerprint(source)).exists():
-            by_flags[flags_of(entry["command"])].append(source)
-    count = sum(map(len, by_flags.values()))
+            uses_llvm = "using namespace llvm;" in source.read_text()
+            by_kind[flags_of(entry["command"]), uses_llvm].append(source)
+    count = sum(map(len, by_kind.values()))
     is_clean = True
     for size in BATCH_SIZES:
         batches = [
-            (sources[first : first + size], flags)
-            for flags, sources in by_flags.items()
+            (sources[first : first + size], kind)
+            for kind, sources in by_kind.items()
             for first in range(0, len(sources), size)
         ]
-        by_flags.clear()
+        by_kind.clear()
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            verdicts = pool.map(lambda batch: check(*batch), batches)
-            for (_, flags), (passed, again) in zip(batches, verdicts, strict=True):
+            verdicts = pool.map(lambda batch: check(batch[0], batch[1][0]), batches)
+            for (_, kind), (passed, again) in zip(batches, verdicts, strict=True):
                 is_clean &= passed
-                by_flags[flags] += again
+                by_kind[kind] += again
     print(f"clang-tidy: checked {count} changed files; {'no' if is_clean else 'some'} findings")
     return 0 if is_clean else 1
 

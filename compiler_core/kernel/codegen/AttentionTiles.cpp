@@ -41,16 +41,22 @@ public:
     sums = scratch(width, f64);
     offsets = scratch(width, f32);
     shrinking = scratch(width, f64);
+    // Each step belongs to the node that it computes.
+    Location whole = builder.getLoc();
+    builder.setLoc(attention.products.getLoc());
     start();
     Value keys = outer.valueOf(outer.tripsOf(attention.key)), block = index(schedule.block);
     loop(builder.createOrFold<arith::CeilDivUIOp>(keys, block), false, [&](Value number) {
       Value firstKey = builder.createOrFold<arith::MulIOp>(number, block);
       Value length = extentFrom(builder, firstKey, block, keys);
       score(firstKey, length);
+      builder.setLoc(attention.output.getLeft().getLoc());
       weigh(length);
+      builder.setLoc(attention.output.getLoc());
       addValues(firstKey, length);
     });
     finish();
+    builder.setLoc(whole);
   }
 
   /// The length of the piece of `total` that starts at `begin`, a multiple of `piece`.
@@ -322,8 +328,8 @@ void emitAttention(FormulaCode &code) {
       };
     };
     scf::IfOp::create(
-        builder, arith::CmpIOp::create(builder, arith::CmpIPredicate::eq, count, code.index(1)),
-        arm(1, code.index(1)), arm(width, count));
+        builder, arith::CmpIOp::create(builder, arith::CmpIPredicate::ugt, count, code.index(1)),
+        arm(width, count), arm(1, code.index(1)));
   };
   krnl::Schedule::give(krnl::LoopNest(builder, builder.getLoc(), tasks).build(buildTask),
                        code.schedule.parallel > 0 ? tasks.size() : 0);

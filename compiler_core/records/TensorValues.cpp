@@ -1,8 +1,9 @@
 #include "compiler_core/records/TensorValues.h"
 
+#include "compiler_core/records/NarrowNumbers.h"
+
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <charconv>
 #include <cmath>
 #include <cstring>
@@ -15,17 +16,8 @@ namespace {
 using records::ElementType;
 using records::Tensor;
 
-struct BFloat16 {
-  BFloat16() = default;
-  explicit BFloat16(double value) {
-    auto wide = std::bit_cast<uint32_t>(static_cast<float>(value));
-    uint32_t toNearestEven = 0x7FFF + (wide >> 16 & 1);
-    bits = std::isnan(value) ? 0x7FC0 : (wide + toNearestEven) >> 16;
-  }
-  explicit operator double() const { return std::bit_cast<float>(uint32_t{bits} << 16); }
-
-  uint16_t bits;
-};
+template <typename T>
+constexpr bool isNibble = requires { T::highest; };
 
 /// Calls `visit` with a zero of the C++ type that stores elements of `type`.
 template <typename Visitor>
@@ -39,6 +31,18 @@ auto withStorage(ElementType type, Visitor visit) {
     return visit(_Float16{});
   case records::BFLOAT16:
     return visit(BFloat16{});
+  case records::FLOAT8_E4M3FN:
+    return visit(Float8<3, 7, 0x7E>{});
+  case records::FLOAT8_E4M3FNUZ:
+    return visit(Float8<3, 8, 0x7F>{});
+  case records::FLOAT8_E5M2:
+    return visit(Float8<2, 15, 0x7B>{});
+  case records::FLOAT8_E5M2FNUZ:
+    return visit(Float8<2, 16, 0x7F>{});
+  case records::INT4:
+    return visit(Nibble<true>{});
+  case records::UINT4:
+    return visit(Nibble<false>{});
   case records::INT64:
     return visit(int64_t{});
   case records::INT32:
@@ -97,8 +101,11 @@ bool parseElement(std::string_view text, T &value) {
         wide > static_cast<double>(std::numeric_limits<T>::max()))
       return false;
   }
+  if constexpr (isNibble<T>)
+    if (wide != std::trunc(wide) || wide < T::lowest || wide > T::highest)
+      return false;
   value = static_cast<T>(wide);
-  return std::isinf(wide) || !std::isinf(static_cast<double>(value));
+  return !std::isfinite(wide) || std::isfinite(static_cast<double>(value));
 }
 
 } // namespace
@@ -110,13 +117,13 @@ int64_t elementSize(ElementType type) {
 }
 
 bool isFloat(ElementType type) {
-  return withStorage(type, [](auto zero) { return !std::is_integral_v<decltype(zero)>; });
+  return withStorage(type, []<typename T>(T) { return !std::is_integral_v<T> && !isNibble<T>; });
 }
 
 std::string typeName(ElementType type) {
   std::string name = records::ElementType_Name(type);
   for (char &letter : name)
-    if (letter >= 'A')
+    if (letter >= 'A' && letter <= 'Z')
       letter += 'a' - 'A';
   return name;
 }
@@ -190,6 +197,8 @@ std::string valueText(const Tensor &tensor, int64_t index) {
   return withStorage(tensor.type(), [&]<typename T>(T) {
     if constexpr (std::is_integral_v<T> || sizeof(T) > 2) {
       return toText(load<T>(tensor, index));
+    } else if constexpr (sizeof(T) == 1) {
+      return toText(valueAt(tensor, index));
     } else {
       double value = valueAt(tensor, index);
       for (int digits = 1;; ++digits) {
@@ -224,7 +233,14 @@ bool setValueFromText(Tensor &tensor, int64_t index, std::string_view text) {
   });
 }
 
-Tensor convertFloats(const Tensor &tensor, ElementType type) {
+ElementType numpyTypeFor(ElementType type) {
+  if (type == records::INT4 || type == records::UINT4)
+    return type == records::INT4 ? records::INT8 : records::UINT8;
+  return type == records::BFLOAT16 || (isFloat(type) && elementSize(type) == 1) ? records::FLOAT32
+                                                                                : type;
+}
+
+Tensor convertElements(const Tensor &tensor, ElementType type) {
   Tensor converted = zeroTensor(type, shapeOf(tensor));
   converted.set_name(tensor.name());
   for (int64_t index = 0, count = elementCount(tensor); index < count; ++index)

@@ -52,7 +52,10 @@ void setValue(records::Tensor &tensor, int64_t index, double value);
 /// the tensor's type: no number, a fraction for an integer, or out of range.
 [[nodiscard]] bool setValueFromText(records::Tensor &tensor, int64_t index, std::string_view text);
 
-/// The same values in another float type.
-records::Tensor convertFloats(const records::Tensor &tensor, records::ElementType type);
+/// The type itself, or a wider one if NumPy lacks it.
+records::ElementType numpyTypeFor(records::ElementType type);
+
+/// The same values in another type, as by `setValue`.
+records::Tensor convertElements(const records::Tensor &tensor, records::ElementType type);
 
 } // namespace stairwell

@@ -216,7 +216,8 @@ ValueRange clampToType(ValueRange range, records::ElementType type) {
   if (isFloat(type))
     return range;
   bool isSigned = typeName(type).starts_with("int");
-  int bits = type == records::BOOL ? 1 : std::min<int>(8 * elementSize(type) - isSigned, 52);
+  int width = type == numpyTypeFor(type) ? 8 * elementSize(type) : 4;
+  int bits = type == records::BOOL ? 1 : std::min(width - isSigned, 52);
   double limit = std::ldexp(1, bits);
   return {std::max(std::ceil(range.lowest), isSigned ? -limit : 0),
           std::min(std::floor(range.highest), limit - 1)};
@@ -225,7 +226,7 @@ ValueRange clampToType(ValueRange range, records::ElementType type) {
 } // namespace
 
 Expected<Tensor> fitInput(Tensor tensor, const TensorSpec &spec) {
-  bool narrows = spec.type() == records::BFLOAT16 && tensor.type() == records::FLOAT32;
+  bool narrows = spec.type() != tensor.type() && numpyTypeFor(spec.type()) == tensor.type();
   bool sizesFit = spec.unranked() || std::ranges::equal(spec.shape(), tensor.shape(),
                                                         [](int64_t wanted, int64_t size) {
                                                           return wanted < 0 || wanted == size;
@@ -234,7 +235,15 @@ Expected<Tensor> fitInput(Tensor tensor, const TensorSpec &spec) {
     return badInput("input '{0}' needs {1}, and got {2}", spec.name(), describe(spec),
                     describe(tensor));
   tensor.set_name(spec.name());
-  return narrows ? convertFloats(tensor, spec.type()) : std::move(tensor);
+  if (!narrows)
+    return tensor;
+  Tensor narrow = convertElements(tensor, spec.type());
+  for (int64_t index = 0, count = elementCount(tensor); index < count; ++index)
+    if (double given = valueAt(tensor, index), kept = valueAt(narrow, index);
+        isFloat(spec.type()) ? std::isfinite(given) && !std::isfinite(kept) : given != kept)
+      return badInput("input '{0}' needs {1}, which cannot hold the {2} at {3}", spec.name(),
+                      typeName(spec.type()), valueText(tensor, index), positionText(tensor, index));
+  return narrow;
 }
 
 Expected<Tensor> randomTensor(const TensorSpec &spec, uint64_t seed,

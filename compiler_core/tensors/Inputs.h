@@ -12,7 +12,7 @@
 namespace stairwell {
 
 /// The tensor under the input's name, or an error that names the input, what it needs and what it
-/// got. Types must match, except that float32 is narrowed for a bfloat16 input.
+/// got. Types must match, except that one which NumPy lacks may be given as its `numpyTypeFor`.
 llvm::Expected<records::Tensor> fitInput(records::Tensor tensor, const records::TensorSpec &spec);
 
 /// Both ends can occur.

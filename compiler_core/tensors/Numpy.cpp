@@ -175,8 +175,8 @@ Expected<std::vector<Tensor>> parseNpz(StringRef bytes) {
 }
 
 void printNpy(raw_ostream &stream, const Tensor &tensor) {
-  if (tensor.type() == records::BFLOAT16)
-    return printNpy(stream, convertFloats(tensor, records::FLOAT32));
+  if (tensor.type() != numpyTypeFor(tensor.type()))
+    return printNpy(stream, convertElements(tensor, numpyTypeFor(tensor.type())));
   std::string header = elementSize(tensor.type()) == 1 ? "{'descr': '|" : "{'descr': '<";
   for (auto [code, type] : typeCodes)
     if (type == tensor.type())

@@ -23,6 +23,10 @@ ArrayRef<int64_t> dimsOf(const TensorProto &proto) {
   return {proto.dims().data(), static_cast<size_t>(proto.dims_size())};
 }
 
+bool isPacked(const TensorProto &proto) {
+  return typeOf(proto) == records::INT4 || typeOf(proto) == records::UINT4;
+}
+
 /// Calls `visit` with the list that holds values of the tensor's type when they are not raw.
 template <typename Visitor>
 auto withTypedField(const TensorProto &proto, Visitor visit) {
@@ -56,10 +60,16 @@ Expected<int64_t> checkOnnxData(const TensorProto &proto) {
   int64_t held = proto.raw_data().empty()
                      ? size * withTypedField(proto, [](const auto &field) { return field.size(); })
                      : std::ssize(proto.raw_data());
-  if (held != *needed)
+  int64_t stored = isPacked(proto) ? divideCeil(*needed, 2) : *needed;
+  if (held != stored)
     return badInput("{0} {1} needs {2} bytes, and it holds {3}", typeName(typeOf(proto)),
-                    shapeText(dimsOf(proto)), *needed, held);
+                    shapeText(dimsOf(proto)), stored, held);
   return needed;
+}
+
+void unpackNibbles(ArrayRef<char> packed, MutableArrayRef<char> bytes) {
+  for (size_t index = bytes.size(); index-- > 0;)
+    bytes[index] = packed[index / 2] >> index % 2 * 4 & 0xF;
 }
 
 void decodeOnnxData(const TensorProto &proto, MutableArrayRef<char> bytes) {
@@ -71,6 +81,8 @@ void decodeOnnxData(const TensorProto &proto, MutableArrayRef<char> bytes) {
       for (int index = 0; index < field.size(); ++index)
         std::memcpy(bytes.data() + index * size, &field[index], size);
     });
+  if (isPacked(proto))
+    unpackNibbles(bytes, bytes);
   if (typeOf(proto) == records::BOOL)
     for (char &element : bytes)
       element = element != 0;
@@ -97,7 +109,11 @@ void printOnnxTensor(raw_ostream &stream, const records::Tensor &tensor) {
   proto.set_name(tensor.name());
   proto.set_data_type(tensor.type());
   *proto.mutable_dims() = tensor.shape();
-  proto.set_raw_data(tensor.data());
+  proto.set_raw_data(isPacked(proto) ? std::string(divideCeil(tensor.data().size(), 2), 0)
+                                     : tensor.data());
+  if (isPacked(proto))
+    for (auto [index, byte] : enumerate(tensor.data()))
+      (*proto.mutable_raw_data())[index / 2] |= (byte & 0xF) << index % 2 * 4;
   stream << proto.SerializeAsString();
 }
 

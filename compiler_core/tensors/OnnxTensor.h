@@ -15,6 +15,9 @@ namespace stairwell {
 /// hold that many values. Tensors with external data are not for this.
 llvm::Expected<int64_t> checkOnnxData(const ::onnx::TensorProto &proto);
 
+/// ONNX stores two integers of 4 bits in a byte; this gives each its own. Both may start together.
+void unpackNibbles(llvm::ArrayRef<char> packed, llvm::MutableArrayRef<char> bytes);
+
 /// Writes the row-major elements of a checked tensor, from whichever field holds them.
 void decodeOnnxData(const ::onnx::TensorProto &proto, llvm::MutableArrayRef<char> bytes);
 

@@ -3,7 +3,7 @@
 Usage: scripts/python tests tests/models/conformance.py [--only REGEX] [--update] [-O0]
 
 The suite is every test that uses only the default domain, and whose inputs and outputs are tensors
-of bool, integers of 8 to 64 bits, f16, bf16, f32 or f64. --update rewrites known_refusals.txt and
+of the types that Stairwell computes with. --update rewrites known_refusals.txt and
 docs/operators.md from the run.
 """
 
@@ -29,7 +29,8 @@ TABLE_HEADING = "## Results by operator\n"
 TYPES = {
     getattr(onnx.TensorProto, name)
     for name in ["BOOL", "FLOAT16", "BFLOAT16", "FLOAT", "DOUBLE"]
-    + [f"{sign}INT{bits}" for sign in ("", "U") for bits in (8, 16, 32, 64)]
+    + [f"{sign}INT{bits}" for sign in ("", "U") for bits in (4, 8, 16, 32, 64)]
+    + [f"FLOAT8{form}" for form in ("E4M3FN", "E4M3FNUZ", "E5M2", "E5M2FNUZ")]
 }
 RANDOM_OPS = {"Bernoulli", "Multinomial", "RandomNormal", "RandomNormalLike", "RandomUniform"}
 RANDOM_OPS |= {"RandomUniformLike"}

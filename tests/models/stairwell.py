@@ -19,6 +19,7 @@ import onnxruntime
 CHECKOUT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("STAIRWELL_BIN", CHECKOUT / "build" / "bin"))
 LEVELS = ("-O0", "-O3")
+TARGETS = [("--threads", 1), ("--threads", 2, "--cpu", "haswell"), ("--cpu", "x86-64")]
 
 # A model in memory, a file, or MLIR text.
 Model = onnx.ModelProto | Path | str
@@ -137,8 +138,10 @@ def assert_close(
     assert len(actual) == len(expected), f"{note}: {len(actual)} outputs, not {len(expected)}"
     for index, (got, wanted) in enumerate(zip(actual, map(np.asarray, expected), strict=True)):
         where = f"{note} output {index}"
-        if wanted.dtype.name == "bfloat16":
+        if wanted.dtype.name.startswith(("bfloat16", "float8")):
             wanted = wanted.astype(np.float32)
+        elif wanted.dtype.name.endswith("int4"):
+            wanted = wanted.astype(wanted.dtype.name.replace("4", "8"))
         assert got.shape == wanted.shape, f"{where}: shape {got.shape}, not {wanted.shape}"
         assert got.dtype == wanted.dtype, f"{where}: type {got.dtype}, not {wanted.dtype}"
         if wanted.dtype.kind == "f":
@@ -178,6 +181,7 @@ def graph(
     inputs: dict[str, np.ndarray],
     outputs: Sequence[str],
     dynamic: bool = False,
+    opset: int = 20,
     **weights: Any,
 ) -> onnx.ModelProto:
     """Dynamic sizes of one value share a name, as an exporter would write them."""
@@ -188,7 +192,7 @@ def graph(
         return f"{kind}[{','.join(sizes)}] {name}"
 
     arguments = ", ".join(declare(name, value) for name, value in inputs.items())
-    model = parse(f"({arguments}) => () {{ {body} }}", **weights)
+    model = parse(f"({arguments}) => () {{ {body} }}", opset, **weights)
     for name in outputs:
         model.graph.output.add().name = name
     return model

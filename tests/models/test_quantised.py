@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from stairwell import (
-    assert_close,
+TARGETS,     assert_close,
     cli,
     graph,
     normal,
@@ -14,7 +14,6 @@ from stairwell import (
     save,
 )
 
-TARGETS = [("--threads", 1), ("--threads", 2, "--cpu", "haswell"), ("--cpu", "x86-64")]
 on_each_target = pytest.mark.parametrize("target", TARGETS, ids=["host", "avx2", "sse2"])
 BYTES = [np.uint8, np.int8]
 

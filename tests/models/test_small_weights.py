@@ -3,9 +3,8 @@
 import numpy as np
 import onnx
 import pytest
-from stairwell import assert_close, check, cli, graph, normal, one_node, random_bytes, run, save
+from stairwell import TARGETS, assert_close, check, cli, graph, normal, one_node, random_bytes, run, save
 
-TARGETS = [("--threads", 1), ("--threads", 2, "--cpu", "haswell"), ("--cpu", "x86-64")]
 
 
 def mat_mul_n_bits(x, columns, bits, block, zeros=None, constants=(1, 2, 3)):

@@ -2,6 +2,7 @@
 #include "compiler_core/backend/convert_krnl_to_llvm/Steps.h"
 #include "compiler_core/backend/signature/BareBuffers.h"
 #include "compiler_core/backend/signature/EntrySignature.h"
+#include "compiler_core/support/ir/ElementTypes.h"
 #include "compiler_core/support/ir/NodeNames.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -72,7 +73,7 @@ private:
 
   void lower(krnl::GlobalOp op) {
     ShapedType value = op.getValue().getShapedType();
-    Type type = value.getElementType();
+    Type type = storageType(value.getElementType());
     if (type.isIntOrIndex())
       type = rewriter.getIntegerType(type.isIndex() ? 64 : type.getIntOrFloatBitWidth());
     for (int64_t size : llvm::reverse(value.getShape()))

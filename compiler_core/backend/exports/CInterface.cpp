@@ -31,12 +31,24 @@ struct TypeSpelling {
 };
 
 const std::map<records::ElementType, TypeSpelling> typeSpellings = {
-    {records::FLOAT32, {"f32", "float"}},    {records::FLOAT64, {"f64", "double"}},
-    {records::FLOAT16, {"f16", "uint16_t"}}, {records::BFLOAT16, {"bf16", "uint16_t"}},
-    {records::INT8, {"i8", "int8_t"}},       {records::UINT8, {"ui8", "uint8_t"}},
-    {records::INT16, {"i16", "int16_t"}},    {records::UINT16, {"ui16", "uint16_t"}},
-    {records::INT32, {"i32", "int32_t"}},    {records::UINT32, {"ui32", "uint32_t"}},
-    {records::INT64, {"i64", "int64_t"}},    {records::UINT64, {"ui64", "uint64_t"}},
+    {records::FLOAT32, {"f32", "float"}},
+    {records::FLOAT64, {"f64", "double"}},
+    {records::FLOAT16, {"f16", "uint16_t"}},
+    {records::BFLOAT16, {"bf16", "uint16_t"}},
+    {records::INT8, {"i8", "int8_t"}},
+    {records::UINT8, {"ui8", "uint8_t"}},
+    {records::INT16, {"i16", "int16_t"}},
+    {records::UINT16, {"ui16", "uint16_t"}},
+    {records::INT32, {"i32", "int32_t"}},
+    {records::UINT32, {"ui32", "uint32_t"}},
+    {records::INT64, {"i64", "int64_t"}},
+    {records::UINT64, {"ui64", "uint64_t"}},
+    {records::INT4, {"i4", "uint8_t"}},
+    {records::UINT4, {"ui4", "uint8_t"}},
+    {records::FLOAT8_E4M3FN, {"f8E4M3FN", "uint8_t"}},
+    {records::FLOAT8_E4M3FNUZ, {"f8E4M3FNUZ", "uint8_t"}},
+    {records::FLOAT8_E5M2, {"f8E5M2", "uint8_t"}},
+    {records::FLOAT8_E5M2FNUZ, {"f8E5M2FNUZ", "uint8_t"}},
     {records::BOOL, {"i1", "bool"}}};
 
 StringRef contentsOf(const StairwellEmbeddedFile &file) {

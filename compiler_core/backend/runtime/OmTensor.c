@@ -25,6 +25,12 @@ static int64_t elementBytes(OM_DATA_TYPE type) {
   case ONNX_TYPE_BOOL:
   case ONNX_TYPE_INT8:
   case ONNX_TYPE_UINT8:
+  case ONNX_TYPE_FLOAT8E4M3FN:
+  case ONNX_TYPE_FLOAT8E4M3FNUZ:
+  case ONNX_TYPE_FLOAT8E5M2:
+  case ONNX_TYPE_FLOAT8E5M2FNUZ:
+  case ONNX_TYPE_UINT4:
+  case ONNX_TYPE_INT4:
     return 1;
   case ONNX_TYPE_INT16:
   case ONNX_TYPE_UINT16:

@@ -1,6 +1,7 @@
 #include "compiler_core/backend/signature/EntrySignature.h"
 
 #include "compiler_core/loops/ir/KrnlDialect.h"
+#include "compiler_core/support/ir/ElementTypes.h"
 #include "compiler_core/support/ir/SizeNames.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -16,15 +17,21 @@ records::ElementType recordedType(Type type, bool isUnsigned) {
   if (type.isIndex())
     return INT64;
   if (!type.isInteger())
-    return type.isF32()    ? FLOAT32
-           : type.isF64()  ? FLOAT64
-           : type.isF16()  ? FLOAT16
-           : type.isBF16() ? BFLOAT16
-                           : UNDEFINED;
+    return type.isF32()                    ? FLOAT32
+           : type.isF64()                  ? FLOAT64
+           : type.isF16()                  ? FLOAT16
+           : type.isBF16()                 ? BFLOAT16
+           : isa<Float8E4M3FNType>(type)   ? FLOAT8_E4M3FN
+           : isa<Float8E4M3FNUZType>(type) ? FLOAT8_E4M3FNUZ
+           : isa<Float8E5M2Type>(type)     ? FLOAT8_E5M2
+           : isa<Float8E5M2FNUZType>(type) ? FLOAT8_E5M2FNUZ
+                                           : UNDEFINED;
   isUnsigned |= type.isUnsignedInteger();
   switch (type.getIntOrFloatBitWidth()) {
   case 1:
     return BOOL;
+  case 4:
+    return isUnsigned ? UINT4 : INT4;
   case 8:
     return isUnsigned ? UINT8 : INT8;
   case 16:
@@ -54,8 +61,11 @@ llvm::Error addSpec(Specs &specs, StringRef role, Type type, DictionaryAttr attr
   bool ranked = isa<RankedTensorType, MemRefType>(type);
   // Shape inference has yet to give such a tensor its rank.
   bool unranked = isa<UnrankedTensorType>(type);
-  spec.set_type(recordedType(ranked || unranked ? getElementTypeOrSelf(type) : type,
-                             attributes.contains(krnl::unsignedAttrName)));
+  Type element = ranked || unranked ? getElementTypeOrSelf(type) : type;
+  auto held = attributes.getAs<TypeAttr>(krnl::holdsAttrName);
+  spec.set_type(recordedType(
+      held && element.isInteger(8) && isSmall(held.getValue()) ? held.getValue() : element,
+      attributes.contains(krnl::unsignedAttrName)));
   if (spec.type() == records::UNDEFINED)
     return llvm::createStringError(
         llvm::formatv("{0} '{1}' has the type {2}, which cannot be passed to or from a run", role,

@@ -8,6 +8,8 @@ namespace stairwell::krnl {
 
 /// On an argument or result whose signless elements were unsigned in the model.
 inline constexpr llvm::StringLiteral unsignedAttrName = "krnl.unsigned";
+/// On an argument or a result of bytes: the element type of 4 or 8 bits that each byte holds.
+inline constexpr llvm::StringLiteral holdsAttrName = "krnl.holds";
 
 /// On a function's last argument: the memory pool, which the caller provides at a multiple of 64.
 inline constexpr llvm::StringLiteral poolAttrName = "krnl.pool";

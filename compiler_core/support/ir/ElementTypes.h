@@ -4,8 +4,17 @@
 
 namespace stairwell {
 
+/// Integers of 4 bits and floats of 8. They are only moved and converted, and each takes a byte.
+inline bool isSmall(mlir::Type elementType) {
+  return elementType.isInteger(4) ||
+         mlir::isa<mlir::Float8E4M3FNType, mlir::Float8E4M3FNUZType, mlir::Float8E5M2Type,
+                   mlir::Float8E5M2FNUZType>(elementType);
+}
+
 /// The signless type that buffers and scalars have for a tensor's element type.
 inline mlir::Type storageType(mlir::Type elementType) {
+  if (isSmall(elementType))
+    return mlir::IntegerType::get(elementType.getContext(), 8);
   auto integer = mlir::dyn_cast<mlir::IntegerType>(elementType);
   return integer ? mlir::IntegerType::get(integer.getContext(), integer.getWidth()) : elementType;
 }

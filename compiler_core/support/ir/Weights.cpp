@@ -45,6 +45,10 @@ ElementsAttr makeConstant(ShapedType type, StringRef name,
   fill(bytes);
   if (type.getElementType().isInteger(1))
     return DenseElementsAttr::get(type, SmallVector<bool>(bytes.begin(), bytes.end()));
+  // MLIR takes for granted that the unused bits are zeros.
+  if (type.getElementType().isInteger(4))
+    for (char &byte : bytes)
+      byte &= 0xF;
   return DenseElementsAttr::getFromRawBuffer(type, bytes);
 }
 

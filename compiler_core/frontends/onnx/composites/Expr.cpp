@@ -61,6 +61,12 @@ Expr Expr::cast(Type elementType) const {
   return expansion->wrap(expansion->cast(tensor, elementType));
 }
 
+Expr Expr::rounded(Type elementType, GraphBuilder::Attributes attributes) const {
+  SmallVector<NamedAttribute> all(attributes);
+  all.emplace_back("to", TypeAttr::get(elementType));
+  return type() == elementType ? *this : apply("Cast", {}, all);
+}
+
 Expr Expr::widened() const { return cast(arithmeticType(type())); }
 
 Expr Expr::reshape(ArrayRef<Size> shape) const {

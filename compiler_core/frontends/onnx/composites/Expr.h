@@ -39,6 +39,8 @@ public:
   Expr reduce(OpName op, llvm::ArrayRef<int64_t> axes, bool keepAxes = true) const;
 
   Expr cast(mlir::Type elementType) const;
+  /// A Cast whose rounding is part of the definition, and so is never left out.
+  Expr rounded(mlir::Type elementType, GraphBuilder::Attributes attributes = {}) const;
   /// In f32 if it is in f16 or bf16.
   Expr widened() const;
 

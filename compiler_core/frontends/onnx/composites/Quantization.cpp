@@ -1,4 +1,5 @@
 #include "compiler_core/frontends/onnx/composites/Expansion.h"
+#include "compiler_core/support/ir/ElementTypes.h"
 
 #include <cmath>
 
@@ -26,7 +27,11 @@ Expr spreadOver(const Expr &x, const Expr &parameter, Expansion &e) {
 
 /// Rounds, moves by the zero point, and saturates to the integer type.
 Expr quantized(const Expr &scaled, const Expr &zeroPoint, Type type, Expansion &e) {
-  if (!e.check(type.isInteger(8) || type.isInteger(16), "it gives integers of 8 or 16 bits only"))
+  if (isSmall(type) && isa<FloatType>(type))
+    return (zeroPoint ? scaled.cast(e.f32) + zeroPoint.cast(e.f32) : scaled)
+        .rounded(type, e.inherited({"saturate"}));
+  if (!e.check(type.isInteger(4) || type.isInteger(8) || type.isInteger(16),
+               "it gives floats of 8 bits, or integers of 4, 8 or 16"))
     return scaled;
   double range = std::exp2(type.getIntOrFloatBitWidth());
   double lowest = type.isUnsignedInteger() ? 0 : -range / 2;
@@ -49,7 +54,9 @@ Exprs quantizeLinear(Expansion &e) {
   Type precision = e.typeOr("precision", scale.type().isInteger() ? e.f32 : scale.type());
   Type type =
       zeroPoint ? zeroPoint.type() : e.typeOr("output_dtype", e.builder.getIntegerType(8, false));
-  Expr scaled = x.cast(precision) / spreadOver(x, scale, e).cast(precision);
+  Expr scaled =
+      (x.rounded(precision).widened() / spreadOver(x, scale, e).rounded(precision).widened())
+          .rounded(precision);
   return {quantized(scaled, zeroPoint ? spreadOver(x, zeroPoint, e) : Expr(), type, e)};
 }
 

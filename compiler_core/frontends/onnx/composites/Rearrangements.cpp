@@ -98,7 +98,9 @@ Exprs centerCropPad(Expansion &e) {
 } // namespace
 
 void defineRearrangements(DefinitionTable &table) {
-  table["CastLike"] = [](Expansion &e) { return Exprs{e.input(0).cast(e.input(1).type())}; };
+  table["CastLike"] = [](Expansion &e) {
+    return Exprs{e.input(0).rounded(e.input(1).type(), e.inherited({"saturate"}))};
+  };
   table["CenterCropPad"] = centerCropPad;
   table["DepthToSpace"] = depthToSpace;
   table["Size"] = [](Expansion &e) { return Exprs{e.integer(e.input(0).count())}; };

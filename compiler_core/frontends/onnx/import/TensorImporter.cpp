@@ -63,9 +63,14 @@ Expected<Attribute> TensorImporter::importDense(const ::onnx::TensorProto &tenso
 Expected<Attribute> TensorImporter::importExternal(const ::onnx::TensorProto &tensor,
                                                    RankedTensorType type, StringRef name) {
   int64_t size = type.getNumElements() * elementBytes(type.getElementType());
-  Expected<ExternalData::Range> range = externalData.find(tensor, size);
+  bool isPacked = type.getElementType().isInteger(4);
+  Expected<ExternalData::Range> range =
+      externalData.find(tensor, isPacked ? llvm::divideCeil(size, 2) : size);
   if (!range)
     return range.takeError();
+  if (isPacked)
+    return makeConstant(type, name,
+                        [&](MutableArrayRef<char> bytes) { unpackNibbles(range->bytes, bytes); });
   bool isBool = type.getElementType().isInteger(1);
   if (size <= largestInlineConstantBytes || isBool)
     return makeConstant(type, name, [&](MutableArrayRef<char> bytes) {

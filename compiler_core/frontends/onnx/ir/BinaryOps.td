@@ -35,5 +35,5 @@ def Onnx_SumOp : VariadicOp<"Sum", "The sum of the operands">;
 
 def Onnx_ClipOp : Onnx_ElementwiseOp<"Clip", "Holds values between min and max", "Numbers",
     (ins Tensor:$input, TensorOrNone:$min, TensorOrNone:$max)>;
-def Onnx_WhereOp : Onnx_ElementwiseOp<"Where", "X where the condition holds, otherwise Y", "Anything",
+def Onnx_WhereOp : Onnx_ElementwiseOp<"Where", "X where the condition holds, otherwise Y", "Bits",
     (ins Tensor:$condition, Tensor:$X, Tensor:$Y)>;

@@ -145,7 +145,7 @@ LogicalResult IfOp::inferShapes(Shapes &shapes) {
        llvm::zip(getResults(), first.back().getOperands(), second.back().getOperands())) {
     if (!shapes.hasRank(a) || !shapes.hasRank(b))
       continue;
-    if (failed(shapes.checkTypes({a, b}, Accepts::Anything)))
+    if (failed(shapes.checkTypes({a, b}, Accepts::Bits)))
       return failure();
     if (shapes.shapeOf(a).size() != shapes.shapeOf(b).size())
       continue;

@@ -127,15 +127,15 @@ FailureOr<Type> resultElementType(Operation *op, Shapes &shapes, Accepts accepts
   if (name == "BitCast") {
     Type from = shapes.elementTypeOf(alike.front());
     Type to = op->getAttrOfType<TypeAttr>("to").getValue();
-    if (!isComputable(to) || elementBytes(from) != elementBytes(to))
+    if (!isComputable(to) || elementBytes(from) != elementBytes(to) ||
+        from.isInteger(4) != to.isInteger(4))
       return shapes.fail() << "cannot read " << from << " as " << to;
     return to;
   }
   if (name == "Cast") {
     auto to = op->getAttrOfType<TypeAttr>("to");
-    if (!to ||
-        !isa<IntegerType, Float16Type, BFloat16Type, Float32Type, Float64Type>(to.getValue()))
-      return shapes.fail() << "can only convert to bools, integers, f16, bf16, f32 and f64";
+    if (!to || !(isa<IntegerType>(to.getValue()) || isComputable(to.getValue())))
+      return shapes.fail() << "can only convert to bools, integers, and floats of 8 to 64 bits";
     return to.getValue();
   }
   if (llvm::is_contained(
@@ -155,7 +155,7 @@ LogicalResult inferElementwise(Operation *op, Shapes &shapes, Accepts accepts) {
   for (Value operand : op->getOperands())
     shape = shapes.broadcast(shape, shapes.shapeOf(operand));
   (void)shapes.set(op->getResult(0), shape, *type);
-  if (type->isSignlessInteger())
+  if (type->isSignlessInteger() && !type->isInteger(4))
     inferContents(op, shapes);
   return success();
 }

@@ -1,6 +1,7 @@
 #include "compiler_core/frontends/onnx/ir/GraphBuilder.h"
 
 #include "compiler_core/frontends/onnx/ir/OnnxDialect.h"
+#include "compiler_core/frontends/onnx/ir/Scalars.h"
 #include "compiler_core/sizes/SizeFormula.h"
 #include "compiler_core/support/ir/Weights.h"
 
@@ -121,7 +122,10 @@ Value GraphBuilder::transpose(Value tensor, ArrayRef<int64_t> permutation) {
 Value GraphBuilder::cast(Value tensor, Type elementType) {
   if (shapes.elementTypeOf(tensor) == elementType)
     return tensor;
-  return op("Cast", tensor, builder.getNamedAttr("to", TypeAttr::get(elementType)));
+  NamedAttrList attributes(builder.getNamedAttr("to", TypeAttr::get(elementType)));
+  if (elementType != arithmeticType(elementType))
+    attributes.append(optionalRoundingAttrName, builder.getUnitAttr());
+  return op("Cast", tensor, attributes.getAttrs());
 }
 
 void GraphBuilder::replace(Operation *op, ArrayRef<Value> values) {

@@ -128,7 +128,7 @@ SmallVector<PadAxis> paddingOf(Operation *pad, Shapes &shapes) {
 }
 
 LogicalResult ConcatOp::inferShapes(Shapes &shapes) {
-  if (failed(shapes.checkTypes(getInputs(), Accepts::Anything)))
+  if (failed(shapes.checkTypes(getInputs(), Accepts::Bits)))
     return failure();
   Shape result(shapes.shapeOf(getInputs().front()));
   FailureOr<unsigned> joined = shapes.axis(getAxis(), result.size());
@@ -185,7 +185,7 @@ LogicalResult GatherOp::inferShapes(Shapes &shapes) {
 LogicalResult PadOp::inferShapes(Shapes &shapes) {
   if (!llvm::is_contained({"constant", "reflect", "edge", "wrap"}, getMode()))
     return shapes.fail() << "unknown mode \"" << getMode() << "\"";
-  if (failed(shapes.checkTypes({getData(), getConstantValue()}, Accepts::Anything)))
+  if (failed(shapes.checkTypes({getData(), getConstantValue()}, Accepts::Bits)))
     return failure();
   if (product(shapes.shapeOf(getConstantValue())) != 1)
     return shapes.fail() << "constant_value must be a single value";

@@ -74,6 +74,10 @@ Number Number::to(Type elementType) const {
                        : convert.operator()<arith::ExtSIOp>();
 }
 
+Number Number::bitsAs(Type type) const {
+  return {*builder, arith::BitcastOp::create(*builder, type, scalar)};
+}
+
 /// LLVM's conversion is undefined out of range, and ONNX leaves it open. This one gives the nearest
 /// integer there, and 0 for NaN.
 Number Number::saturatingInteger(IntegerType type) const {

@@ -22,6 +22,9 @@ public:
   /// The same number in another of a tensor's element types; see `buildCast`.
   Number to(mlir::Type elementType) const;
 
+  /// The same bits as a number of another type.
+  Number bitsAs(mlir::Type type) const;
+
   /// An op on this number and `others`, whose result has this number's sign.
   template <typename Op, typename... Others>
   Number apply(Others... others) const {

@@ -1,6 +1,7 @@
 #include "compiler_core/frontends/onnx/ir/OnnxTypes.h"
 
 #include "compiler_core/frontends/onnx/ir/OnnxDialect.h"
+#include "compiler_core/support/ir/ElementTypes.h"
 
 #include "mlir/IR/DialectImplementation.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -52,6 +53,8 @@ Type elementTypeNumbered(int64_t number, MLIRContext *context) {
 }
 
 bool isComputable(Type elementType) {
+  if (isSmall(elementType))
+    return true;
   if (auto integer = dyn_cast<IntegerType>(elementType))
     return llvm::is_contained({1U, 8U, 16U, 32U, 64U}, integer.getWidth());
   return isa<Float16Type, BFloat16Type, Float32Type, Float64Type>(elementType);

@@ -3,6 +3,7 @@
 #include "compiler_core/frontends/onnx/ir/Number.h"
 #include "compiler_core/frontends/onnx/ir/OnnxDialect.h"
 #include "compiler_core/frontends/onnx/ir/OpName.h"
+#include "compiler_core/frontends/onnx/ir/SmallTypes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -174,7 +175,6 @@ const std::map<OpName, Formula> &formulas() {
       {"BitwiseNot", [](const Call &call) { return call.x ^ call.x.constant(-1); }},
       {"BitwiseOr", [](const Call &call) { return call.x | call.y; }},
       {"BitwiseXor", [](const Call &call) { return call.x ^ call.y; }},
-      {"Cast", [](const Call &call) { return call.x; }},
       {"Ceil", mathOp<math::CeilOp>},
       {"Celu",
        [](const Call &call) {
@@ -253,6 +253,8 @@ TypedAttr splatOf(ElementsAttr constant) {
   auto dense = dyn_cast_if_present<DenseElementsAttr>(constant);
   if (!dense || dense.empty() || !dense.isSplat())
     return {};
+  if (isSmall(dense.getElementType()))
+    return IntegerAttr::get(storageType(dense.getElementType()), dense.getRawData().front());
   if (isa<FloatType>(dense.getElementType()))
     return dense.getSplatValue<FloatAttr>();
   return IntegerAttr::get(storageType(dense.getElementType()), dense.getSplatValue<APInt>());
@@ -267,6 +269,15 @@ Value buildScalar(OpBuilder &builder, Operation *op, ArrayRef<Value> scalars) {
     return to.isInteger(1) || bits.width() == 1
                ? bits.to(to).value()
                : located.createOrFold<arith::BitcastOp>(to, bits.value());
+  }
+  if (OpName::of(op) == OpName("Cast")) {
+    Type from = getElementTypeOrSelf(op->getOperand(0)),
+         to = getElementTypeOrSelf(op->getResult(0));
+    Number x(located, scalars.front(), from.isUnsignedInteger());
+    x = isSmall(from) ? decodeSmall(x, from, builder) : x.to(arithmeticType(from));
+    return (isSmall(to) ? encodeSmall(x, to, Call{op, {}, x, x}.flag("saturate"), builder)
+                        : x.to(to))
+        .value();
   }
   SmallVector<Number, 3> operands;
   for (auto [operand, scalar] : llvm::zip(op->getOperands(), scalars)) {

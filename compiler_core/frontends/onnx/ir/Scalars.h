@@ -12,6 +12,10 @@ namespace stairwell::onnx {
 mlir::Value buildScalar(mlir::OpBuilder &builder, mlir::Operation *op,
                         llvm::ArrayRef<mlir::Value> scalars);
 
+/// On a Cast that only ends a computation in f32, and is none of the model's: a kernel that goes on
+/// in f32 need not round there.
+inline constexpr llvm::StringLiteral optionalRoundingAttrName = "optional_rounding";
+
 /// The one value of a constant whose elements are all the same, with its storage type; or null.
 mlir::TypedAttr splatOf(mlir::ElementsAttr constant);
 

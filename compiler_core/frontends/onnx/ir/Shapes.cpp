@@ -4,6 +4,7 @@
 #include "compiler_core/frontends/onnx/ir/Functions.h"
 #include "compiler_core/frontends/onnx/ir/OnnxTypes.h"
 #include "compiler_core/sizes/SizeForm.h"
+#include "compiler_core/support/ir/ElementTypes.h"
 #include "compiler_core/support/ir/SizeNames.h"
 
 #include "mlir/IR/TypeUtilities.h"
@@ -416,7 +417,7 @@ LogicalResult Shapes::checkTypes(ValueRange operands, Accepts accepts) {
       accepts == Accepts::Anything ||
       (accepts == Accepts::Numbers ? !common.isInteger(1)
                                    : common.isInteger() == (accepts == Accepts::Integers));
-  if (isComputable(common) && isAccepted)
+  if (isComputable(common) && (accepts == Accepts::Bits || (isAccepted && !isSmall(common))))
     return success();
   return fail() << "does not take elements of type " << common;
 }

@@ -18,7 +18,8 @@ struct Requirement {
 };
 
 /// The element types that an op takes. Bools are Integers but not Numbers.
-enum class Accepts { Anything, Numbers, Integers, Floats };
+/// `Anything` has an order; only `Bits` takes the small types too.
+enum class Accepts { Bits, Anything, Numbers, Integers, Floats };
 
 /// The symbolic shapes of one function's tensors, and the contents of its small integer tensors.
 /// It is built by running each op's shape rule once, in order. What it returns stays valid as long

@@ -10,10 +10,10 @@ def Onnx_AsinOp : UnaryOp<"Asin", "Inverse sine">;
 def Onnx_AsinhOp : UnaryOp<"Asinh", "Inverse hyperbolic sine">;
 def Onnx_AtanOp : UnaryOp<"Atan", "Inverse tangent">;
 def Onnx_AtanhOp : UnaryOp<"Atanh", "Inverse hyperbolic tangent">;
-def Onnx_BitCastOp : UnaryOp<"BitCast", "The same bits as another element type", "Anything",
+def Onnx_BitCastOp : UnaryOp<"BitCast", "The same bits as another element type", "Bits",
     (ins TypeAttr:$to)>;
 def Onnx_BitwiseNotOp : UnaryOp<"BitwiseNot", "Inverts every bit", "Integers">;
-def Onnx_CastOp : UnaryOp<"Cast", "Converts to another element type", "Anything",
+def Onnx_CastOp : UnaryOp<"Cast", "Converts to another element type", "Bits",
     (ins IntOr<1>:$saturate, TypeAttr:$to)>;
 def Onnx_CeilOp : UnaryOp<"Ceil", "Rounds up">;
 def Onnx_CosOp : UnaryOp<"Cos", "Cosine">;

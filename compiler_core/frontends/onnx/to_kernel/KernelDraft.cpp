@@ -107,6 +107,10 @@ KernelDraft::Window KernelDraft::slide(ArrayRef<WindowAxis> axes, ArrayRef<Affin
 Value KernelDraft::give(Value scalar, ArrayRef<AffineExpr> indices, Type elementType,
                         StringRef label) {
   making.keepRequirements(op, graph);
+  auto rounding = scalar.getDefiningOp<arith::TruncFOp>();
+  if (rounding && rounding.getType().getIntOrFloatBitWidth() == 16 &&
+      (OpName::of(op) != OpName("Cast") || op->hasAttr(optionalRoundingAttrName)))
+    rounding.setFastmath(arith::FastMathFlags::contract);
   addResult(scalar, indices, elementType ? elementType : shapes.elementTypeOf(op->getResult(0)));
   // A constant that a scalar's formula did not need after all.
   for (Operation &member : llvm::make_early_inc_range(llvm::reverse(*getBlock())))

@@ -32,8 +32,11 @@ Value weightAt(Value tensor, ArrayRef<AffineExpr> indices, KernelDraft &draft) {
         at[axis] = index;
     source = op->getOperand(0);
   }
-  Value element = constantOf(source) ? draft.load(source, at) : draft.load(tensor, indices);
-  Type wide = arithmeticType(element.getType());
+  Type wide = arithmeticType(draft.shapes.elementTypeOf(tensor));
+  if (!constantOf(source))
+    return draft.load(draft.graph.cast(tensor, wide), indices);
+  Value element = draft.load(source, at);
+  wide = storageType(wide);
   return wide == element.getType() ? element : arith::ExtFOp::create(draft, wide, element);
 }
 

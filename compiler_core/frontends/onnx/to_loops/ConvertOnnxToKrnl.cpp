@@ -27,16 +27,23 @@ namespace stairwell {
 
 namespace {
 
-bool isUnsigned(Type type) { return getElementTypeOrSelf(type).isUnsignedInteger(); }
+/// What the buffer of a tensor does not tell about its elements.
+std::optional<NamedAttribute> lostInBuffer(Type tensor) {
+  Type type = getElementTypeOrSelf(tensor);
+  if (isSmall(type))
+    return NamedAttribute(krnl::holdsAttrName, TypeAttr::get(type));
+  if (type.isUnsignedInteger())
+    return NamedAttribute(krnl::unsignedAttrName, UnitAttr::get(type.getContext()));
+  return std::nullopt;
+}
 
-void markUnsigned(FunctionOpInterface function) {
-  auto mark = UnitAttr::get(function.getContext());
+void markElementTypes(FunctionOpInterface function) {
   for (auto [index, type] : llvm::enumerate(function.front().getArgumentTypes()))
-    if (isUnsigned(type))
-      function.setArgAttr(index, krnl::unsignedAttrName, mark);
+    if (std::optional<NamedAttribute> mark = lostInBuffer(type))
+      function.setArgAttr(index, mark->getName(), mark->getValue());
   for (auto [index, type] : llvm::enumerate(function.front().getTerminator()->getOperandTypes()))
-    if (isUnsigned(type))
-      function.setResultAttr(index, krnl::unsignedAttrName, mark);
+    if (std::optional<NamedAttribute> mark = lostInBuffer(type))
+      function.setResultAttr(index, mark->getName(), mark->getValue());
 }
 
 /// Sizes, constants and views are made before it is known whether anything will read them.
@@ -84,7 +91,7 @@ LogicalResult lowerFunction(FunctionOpInterface function) {
     entry.erase();
     return failure();
   }
-  markUnsigned(function);
+  markElementTypes(function);
   graph.erase();
   eraseUnused(entry);
   onnx::updateResultTypes(function);

@@ -100,8 +100,10 @@ void applyInOrder(ArrayRef<FormulaOp> formulas, RewritePatternSet patterns) {
 
 void fuseKernels(Operation *scope) {
   fuseFollowers(scope);
+  keepWideBetweenOps(scope);
   fuseAttention(scope);
   fuseProducers(formulasIn(scope));
+  keepWideBetweenOps(scope);
 }
 
 void explainBoundaries(Operation *scope, function_ref<Role(Operation *)> roleOf) {

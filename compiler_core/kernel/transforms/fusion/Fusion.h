@@ -18,6 +18,9 @@ void fuseKernels(mlir::Operation *scope);
 /// The last step of that alone: each of `producers` moves into its one reader, where that pays.
 void fuseProducers(llvm::ArrayRef<FormulaOp> producers);
 
+/// Where one op of a kernel rounds to 16 bits with `contract` and the next widens, neither happens.
+void keepWideBetweenOps(mlir::Operation *scope);
+
 enum class Role { Computes, Views, Neither };
 
 /// Gives a remark for each two ops of which one reads what the other computes, also through views.

@@ -84,7 +84,36 @@ Exprs matMulNBits(Expansion &e) {
   return {(e.input(5) ? y + e.input(5).cast(e.f32) : y).cast(e.input(0).type())};
 }
 
+/// The rows are picked before they are dequantised.
+Exprs gatherNibbles(Expansion &e) {
+  Expr data = e.input(0), indices = e.input(1);
+  int64_t along = e.axisIn(e.intOf("gather_axis"), data.rank());
+  int64_t blocked = e.axisIn(e.intOf("quantize_axis"), data.rank());
+  Size block = e.intOf("block_size");
+  if (!e.check(block.extent() > 0, "block_size must be positive"))
+    return {};
+  Shape shape =
+      join({data.sizes(0, blocked), ceilDiv(data.size(blocked), block), data.sizes(blocked + 1)});
+  if (!e.requireShape(e.input(2), "scales", shape) ||
+      !e.requireShape(e.input(3), "zero_points", shape))
+    return {};
+  auto picked = [&](const Expr &parameter) {
+    if (along == blocked)
+      return parameter
+          .gather((indices < 0).choose(indices + data.size(along), indices) / block, along)
+          .cast(e.f32);
+    return parameter.gather(indices, along)
+        .cast(e.f32)
+        .gather(e.iota(data.size(blocked)) / block,
+                blocked < along ? blocked : blocked + indices.rank() - 1);
+  };
+  Expr y = data.gather(indices, along).cast(e.f32);
+  return {((e.input(3) ? y - picked(e.input(3)) : y) * picked(e.input(2))).cast(e.input(2).type())};
+}
+
 Exprs gatherBlockQuantized(Expansion &e) {
+  if (e.input(0).type().isInteger(4))
+    return gatherNibbles(e);
   Blocks blocks(e);
   Expr data = e.input(0), scales = e.input(2), zeros = e.input(3);
   if (!e.checkRank(data, "data", 2, INT64_MAX) ||

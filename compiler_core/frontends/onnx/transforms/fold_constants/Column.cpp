@@ -1,29 +1,16 @@
 #include "compiler_core/frontends/onnx/transforms/fold_constants/Column.h"
 
+#include "compiler_core/records/NarrowNumbers.h"
 #include "compiler_core/support/ir/Weights.h"
 
 #include "mlir/IR/BuiltinTypes.h"
 
-#include <bit>
-#include <cmath>
 #include <cstring>
 
 using namespace mlir;
 
 namespace stairwell {
 namespace {
-
-/// The upper half of an f32.
-struct BFloat16 {
-  BFloat16() = default;
-  explicit BFloat16(double value) {
-    auto whole = std::bit_cast<uint32_t>(float(value));
-    bits = std::isnan(value) ? 0x7fc0 : (whole + 0x7fff + (whole >> 16 & 1)) >> 16;
-  }
-  explicit operator double() const { return std::bit_cast<float>(uint32_t(bits) << 16); }
-
-  uint16_t bits;
-};
 
 /// Calls `visit` with a value of the C++ type that stores the column's elements, and its values.
 template <typename Self, typename Visit>

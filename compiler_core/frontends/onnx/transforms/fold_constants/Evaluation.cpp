@@ -2,6 +2,7 @@
 
 #include "compiler_core/frontends/onnx/ir/GeneratorOps.h"
 #include "compiler_core/frontends/onnx/ir/MovementOps.h"
+#include "compiler_core/frontends/onnx/ir/OpName.h"
 #include "compiler_core/frontends/onnx/ir/ReductionOps.h"
 #include "compiler_core/frontends/onnx/ir/WordOps.h"
 #include "compiler_core/frontends/onnx/transforms/fold_constants/ScalarEvaluator.h"
@@ -59,8 +60,10 @@ ElementsAttr evaluateView(Operation *op) {
   return cast<DenseElementsAttr>(source).reshape(resultType(op));
 }
 
-ElementsAttr evaluateWords(onnx::WordsOp op) {
-  ElementsAttr source = constantOf(op.getX());
+ElementsAttr evaluateSameBytes(Operation *op) {
+  ElementsAttr source = constantOf(op->getOperand(0));
+  if (auto resource = dyn_cast<DenseResourceElementsAttr>(source))
+    return DenseResourceElementsAttr::get(resultType(op), resource.getRawHandle());
   return makeResult(op, [&](char *bytes) { llvm::copy(ConstantBytes(source).as(), bytes); });
 }
 
@@ -192,6 +195,9 @@ ElementsAttr evaluateSum(Operation *op, onnx::Shapes &shapes) {
 ElementsAttr evaluate(Operation *op, onnx::Shapes &shapes) {
   if (op->hasTrait<onnx::View>())
     return evaluateView(op);
+  if (op->getName().getStringRef() == onnx::OpName("BitCast").withDialect() &&
+      !resultType(op).getElementType().isInteger(1))
+    return evaluateSameBytes(op);
   if (op->hasTrait<onnx::Elementwise>())
     return evaluateElementwise(op);
   return TypeSwitch<Operation *, ElementsAttr>(op)
@@ -202,7 +208,7 @@ ElementsAttr evaluate(Operation *op, onnx::Shapes &shapes) {
       .Case<onnx::ConstantOfShapeOp>(evaluateConstantOfShape)
       .Case<onnx::GatherOp>(evaluateGather)
       .Case<onnx::RangeOp>(evaluateRange)
-      .Case<onnx::WordsOp>(evaluateWords)
+      .Case<onnx::WordsOp>(evaluateSameBytes)
       .Default(ElementsAttr());
 }
 

@@ -140,6 +140,8 @@ public:
     if (!value)
       return {};
     left.budget -= *growth;
+    ElementsAttr first = op->getNumOperands() ? onnx::constantOf(op->getOperand(0)) : nullptr;
+    copies &= !first || constantName(first) != constantName(value);
     if (isa<DenseResourceElementsAttr>(value) &&
         (copies || left.holders.contains(constantName(value)))) {
       ++left.holders[constantName(value)];

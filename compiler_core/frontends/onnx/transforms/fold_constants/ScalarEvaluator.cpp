@@ -6,6 +6,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/TypeUtilities.h"
 
+#include <bit>
 #include <cmath>
 
 using namespace mlir;
@@ -60,6 +61,14 @@ void toInteger(Column &out, const Column &a, const Column &) {
   std::ranges::transform(a.reals, out.integers.begin(), [](double x) { return Integer(x); });
 }
 
+/// Formulas take only f32 apart. A BitCast to anything but bools is not evaluated in columns.
+void bitCast(Column &out, const Column &a, const Column &) {
+  std::ranges::transform(a.reals, out.integers.begin(),
+                         [](float x) { return std::bit_cast<int32_t>(x); });
+  std::ranges::transform(a.integers, out.reals.begin(),
+                         [](int32_t x) { return std::bit_cast<float>(x); });
+}
+
 template <double (*function)(double)>
 constexpr Kernel fromLibm = onReals<function>;
 
@@ -68,6 +77,7 @@ const llvm::StringMap<Kernel> &kernels() {
       {"arith.addf", onReals<std::plus<double>{}>},
       {"arith.addi", onUnsigned<std::plus<>{}>},
       {"arith.andi", onUnsigned<std::bit_and<>{}>},
+      {"arith.bitcast", bitCast},
       {"arith.divf", onReals<std::divides<double>{}>},
       {"arith.divsi", onSigned<std::divides<>{}>},
       {"arith.divui", onUnsigned<std::divides<>{}>},

@@ -3,6 +3,7 @@
 #include "compiler_core/frontends/onnx/ir/OnnxDialect.h"
 #include "compiler_core/frontends/onnx/ir/Rewriting.h"
 #include "compiler_core/frontends/onnx/ir/WindowOps.h"
+#include "compiler_core/support/ir/ElementTypes.h"
 #include "compiler_core/support/ir/Reasons.h"
 #include "compiler_core/support/ir/Weights.h"
 #include <mlir/Pass/Pass.h>
@@ -143,33 +144,80 @@ struct MultiplyIntegers : GraphPattern<> {
   }
 };
 
-/// A MatMul of floats with dequantised weights.
+/// Each two integers of 4 bits in one byte, in any shape.
+Value paired(Value nibbles, GraphBuilder &graph) {
+  Type byte = graph.builder.getIntegerType(8, false);
+  Value pairs = graph.reshape(nibbles, {product(graph.shapes.shapeOf(nibbles)).extent() / 2, 2});
+  auto half = [&](int64_t index) {
+    return graph.cast(graph.op("Slice", {pairs, graph.integers(index), graph.integers(index + 1),
+                                         graph.integers(1)}),
+                      byte);
+  };
+  return graph.op("BitwiseOr", {graph.op("BitwiseAnd", {half(0), graph.scalar(0xF, byte)}),
+                                graph.op("Mul", {half(1), graph.scalar(0x10, byte)})});
+}
+
+/// A MatMul of floats with dequantised weights of 4 or 8 bits, which have a scale for the whole,
+/// for each column, or for each block of a column.
 struct KeepWeightsSmall : GraphPattern<> {
   using GraphPattern::GraphPattern;
 
   Value rewrite(Operation *op, GraphBuilder &graph) const override {
-    constexpr int64_t perWord = 4;
-    auto weights = isNamed(op, "MatMul") && shapes.shapeOf(op->getOperand(1)).size() == 2
-                       ? Dequantized::match(op->getOperand(1), shapes, 1)
-                       : std::nullopt;
-    if (!weights || !constantOf(weights->bytes) || constantOf(weights->bytes).empty())
+    Operation *source = isNamed(op, "MatMul") ? op->getOperand(1).getDefiningOp() : nullptr;
+    ElementsAttr codes =
+        isNamed(source, "DequantizeLinear") ? constantOf(source->getOperand(0)) : nullptr;
+    if (!codes || codes.empty() || codes.getShapedType().getRank() != 2 ||
+        (!codes.getElementType().isInteger(4) && !codes.getElementType().isInteger(8)))
       return nullptr;
-    Size depth = shapes.shapeOf(weights->bytes)[0], columns = shapes.shapeOf(weights->bytes)[1];
-    if (depth.extent() % perWord != 0)
-      return nullptr;
-    Reasons(op->getLoc(), topic).chose("its weights stay bytes until they are in registers");
-    auto forEachColumn = [&](Value parameter) -> Value {
-      return isAbsent(parameter)
-                 ? nullptr
-                 : graph.op("Expand", {linedUp(parameter, 1, graph), graph.sizes({columns, 1})});
+    Type type = shapes.elementTypeOf(op->getResult(0)), f32 = graph.builder.getF32Type();
+    int64_t bits = codes.getElementType().getIntOrFloatBitWidth();
+    int64_t depth = codes.getShapedType().getDimSize(0),
+            columns = codes.getShapedType().getDimSize(1);
+    int64_t block = integerOf(source, "block_size", 0);
+    bool isBlocked = block > 0, isAlongDepth = fromFront(integerOf(source, "axis", 1), 2) == 0;
+    block = isBlocked ? block : depth;
+    int64_t blocks = llvm::divideCeil(depth, block);
+    Value scale = source->getOperand(1), zeroPoint = source->getOperand(2);
+    auto fits = [&](Value parameter) {
+      return isAbsent(parameter) ||
+             (constantOf(parameter) &&
+              (constantOf(parameter).size() == 1 ||
+               (isBlocked == isAlongDepth &&
+                shapes.shapeOf(parameter) ==
+                    ArrayRef<Size>(isBlocked ? Shape{blocks, columns} : Shape{columns}))));
     };
-    Value bytes = graph.reshape(graph.transpose(weights->bytes, {1, 0}), {columns, 1, depth});
-    bool isUnsigned = shapes.elementTypeOf(bytes).isUnsignedInteger();
-    return graph.op("BlockMatMul",
-                    {op->getOperand(0), graph.op("Words", bytes), forEachColumn(weights->scale),
-                     forEachColumn(weights->zeroPoint)},
-                    {graph.intAttr("bits", 8),
-                     graph.stringAttr("encoding", isUnsigned ? "unsigned" : "signed")});
+    if (!arithmeticType(type).isF32() || block * bits % 32 != 0 || block > depth || !fits(scale) ||
+        !fits(zeroPoint))
+      return nullptr;
+    Reasons(op->getLoc(), topic)
+        .chose("its weights keep their {0} bits until they are in registers", bits);
+
+    bool isUnsigned = codes.getElementType().isUnsignedInteger();
+    auto forEachBlock = [&](Value parameter) -> Value {
+      if (isAbsent(parameter))
+        return nullptr;
+      if (shapes.elementTypeOf(parameter).isInteger(4))
+        parameter = graph.cast(parameter, graph.builder.getI8Type());
+      return graph.transpose(graph.op("Expand", {parameter, graph.sizes({blocks, columns})}),
+                             {1, 0});
+    };
+    Size filling = blocks * block - depth;
+    Value bytes = graph.transpose(source->getOperand(0), {1, 0});
+    if (filling != 0)
+      bytes = graph.op("Concat",
+                       {bytes, graph.op("Expand", {graph.scalar(0, codes.getElementType()),
+                                                   graph.sizes({columns, filling})})},
+                       graph.intAttr("axis", 1));
+    bytes = graph.reshape(bits == 4 ? paired(bytes, graph) : bytes,
+                          {columns, blocks, block * bits / 8});
+    Value rows = graph.cast(op->getOperand(0), f32);
+    rows = graph.op("Pad", {rows, graph.sizes({0, filling}), nullptr, graph.integers(-1)});
+    return graph.cast(
+        graph.op("BlockMatMul",
+                 {rows, graph.op("Words", bytes), forEachBlock(scale), forEachBlock(zeroPoint)},
+                 {graph.intAttr("bits", bits),
+                  graph.stringAttr("encoding", isUnsigned ? "unsigned" : "signed")}),
+        type);
   }
 };
 

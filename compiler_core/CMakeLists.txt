@@ -28,7 +28,7 @@ stairwell_layer(kernel/codegen USES kernel/ir)
 
 add_subdirectory(backend/runtime)
 stairwell_layer(backend/signature USES loops/ir tensors)
-stairwell_layer(backend USES backend/runtime backend/signature memory)
+stairwell_layer(backend USES backend/runtime backend/signature kernel/microkernels memory)
 
 stairwell_layer(frontends USES backend/signature)
 stairwell_layer(frontends/onnx USES frontends sizes kernel/transforms kernel/codegen)

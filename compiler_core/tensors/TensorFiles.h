@@ -19,7 +19,7 @@ llvm::Expected<std::vector<records::Tensor>> readTensors(llvm::StringRef path);
 /// type and shape: `fitInput` checks those.
 llvm::Expected<records::Tensor> readTensor(llvm::StringRef path, const records::TensorSpec &spec);
 
-/// Writes .npy, .pb or .csv, by the extension, atomically. NumPy has no bfloat16, so .npy holds it
+/// Writes .npy, .pb or .csv, by the extension, atomically. .npy holds a type that NumPy lacks
 /// widened to float32.
 llvm::Error writeTensor(llvm::StringRef path, const records::Tensor &tensor);
 

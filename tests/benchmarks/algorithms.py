@@ -105,6 +105,23 @@ def contractions() -> Iterator[Case]:
         yield Case(f"Einsum, {equation}", "Einsum", inputs, [], {"equation": equation})
 
 
+def recurrences() -> Iterator[Case]:
+    for op, gates in ("LSTM", 4), ("GRU", 3):
+        for batch, size in (1, 256), (16, 128):
+            weights = [normal(1, gates * size, size) / 16 for _ in range(2)]
+            name = f"{op}, 200 steps of {batch} x {size}"
+            yield Case(name, op, [normal(200, batch, size)], weights, {"hidden_size": size})
+
+
+def resizings() -> Iterator[Case]:
+    for mode in "nearest", "linear":
+        for shape, scales in ((1, 64, 80, 80), (1, 1, 2, 2)), ((1, 128, 4000), (1, 1, 4)):
+            constants = [np.zeros(0, np.float32), np.array(scales, np.float32)]
+            yield Case(
+                f"Resize, {mode}, {shape}", "Resize", [normal(*shape)], constants, {"mode": mode}
+            )
+
+
 def compare(case: Case, threads: int, folder: Path) -> tuple[float, float]:
     """Stairwell's time and ONNX Runtime's, in milliseconds."""
     path = folder / "case.onnx"
@@ -129,7 +146,7 @@ def compare(case: Case, threads: int, folder: Path) -> tuple[float, float]:
 def main() -> None:
     print(heading("Case", *(f"{threads} threads: ms, ratio" for threads in THREADS)))
     with tempfile.TemporaryDirectory() as scratch:
-        for case in *transforms(), *selections(), *contractions():
+        for case in *transforms(), *selections(), *contractions(), *recurrences(), *resizings():
             if case.name.startswith(tuple(sys.argv[1:]) or ""):
                 times = [compare(case, threads, Path(scratch)) for threads in THREADS]
                 cells = [f"{ms:.2f}, {ms / peer_ms:.2f}" for ms, peer_ms in times]

@@ -154,6 +154,45 @@ def whisper_encoder(path: Path) -> Inputs:
     return export(module, {"input_features": normal(1, 80, 3000)}, path)
 
 
+def whisper_decoder(path: Path) -> Inputs:
+    from transformers import WhisperModel
+
+    module = WhisperModel.from_pretrained("openai/whisper-tiny", use_cache=False).decoder
+    return export(
+        module,
+        {"input_ids": tokens(32), "encoder_hidden_states": normal(1, 1500, 384)},
+        path,
+        dynamo=True,
+        opset_version=18,
+    )
+
+
+def segmenter(path: Path) -> Inputs:
+    """DeepLabV3 on MobileNetV3, with seeded weights."""
+    import torch
+    from torchvision.models import segmentation
+
+    torch.manual_seed(0)
+    image = normal(1, 3, 320, 320)
+    module = segmentation.deeplabv3_mobilenet_v3_large(weights_backbone=None)
+    seed_batch_norms(module, image)
+    return export(module, {"input": image}, path)
+
+
+def image_decoder(path: Path) -> Inputs:
+    """The layers of a diffusion model's autoencoder, with seeded weights."""
+    import torch
+    from torch import nn
+
+    torch.manual_seed(0)
+    layers: list[nn.Module] = [nn.Conv2d(4, 256, 3, padding=1)]
+    for wide, narrow in (256, 128), (128, 64), (64, 32):
+        layers += [nn.GroupNorm(32, wide), nn.SiLU(), nn.Conv2d(wide, narrow, 3, padding=1)]
+        layers += [nn.Upsample(scale_factor=2), nn.Conv2d(narrow, narrow, 3, padding=1)]
+    layers += [nn.GroupNorm(32, 32), nn.SiLU(), nn.Conv2d(32, 3, 3, padding=1)]
+    return export(nn.Sequential(*layers), {"input": normal(1, 4, 32, 32)}, path)
+
+
 def piper(path: Path) -> Inputs:
     """With no noise, so that runtimes can be compared."""
     from huggingface_hub import hf_hub_download
@@ -229,11 +268,14 @@ RECIPES: dict[str, Recipe] = {
     "vit_base": vit_base,
     "gpt2": gpt2,
     "whisper_encoder": whisper_encoder,
+    "whisper_decoder": whisper_decoder,
     "piper": piper,
     "kokoro": kokoro,
     "efficientnet_b0": timm_model("efficientnet_b0", pretrained=False),
     "convnext_tiny": timm_model("convnext_tiny", pretrained=False),
     "densenet121": timm_model("densenet121", pretrained=False),
+    "segmenter": segmenter,
+    "image_decoder": image_decoder,
 }
 
 

@@ -13,8 +13,8 @@ import runners
 from speed import SECONDS_A_TURN, heading, row
 
 MODELS = ["minilm_quantized", "resnet18_qdq", "mobilenetv2_qdq", "whisper_encoder"]
-MODELS += ["smollm2_token", "smollm2_prompt", "piper", "kokoro"]
-MODELS += ["efficientnet_b0", "convnext_tiny", "densenet121"]
+MODELS += ["whisper_decoder", "smollm2_token", "smollm2_prompt", "piper", "kokoro"]
+MODELS += ["efficientnet_b0", "convnext_tiny", "densenet121", "segmenter", "image_decoder"]
 
 
 def openvino_reads(model: real_models.RealModel) -> bool:

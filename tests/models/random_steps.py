@@ -113,6 +113,9 @@ def attention(g: GrowingGraph, x: str, shape: list[int]) -> str:
     scores = g.node("MatMul", g.node("Tanh", x), g.node("Mul", k, g.scalar(1 / (1 + shape[-1]))))
     if g.odds(2):
         scores = g.node("Add", scores, g.broadcasting([*shape[:-1], keys]))
+    if g.odds(3):
+        positions = g.feed(np.arange(shape[-2])[:, None]), g.feed(np.arange(keys))
+        scores = g.node("Where", g.node("GreaterOrEqual", *positions), scores, g.scalar(-np.inf))
     return g.node("MatMul", g.node("Softmax", scores), g.operand([*batch, keys, columns]))
 
 
@@ -120,11 +123,12 @@ def small_weights(g: GrowingGraph, x: str, shape: list[int]) -> str:
     if g.dtype != np.float32:
         raise Unfit
     columns, byte = g.random.choice([*g.sizes, 67]), g.random.choice([np.uint8, np.int8])
-    each = g.random.choice([[], [columns]])
+    each = g.random.choice([[], [columns], [-(-shape[-1] // 4), columns]])
+    blocks = {"axis": 0, "block_size": 4} if len(each) == 2 else {}
     codes = g.constant(g.numbers.integers(0, 256, [shape[-1], columns]).astype(byte))
     scale = g.constant(np.asarray(g.numbers.uniform(1e-4, 1e-3, each), np.float32))
     zero = g.constant(np.asarray(g.numbers.integers(0, 128, each), byte))
-    return g.node("MatMul", x, g.node("DequantizeLinear", codes, scale, zero))
+    return g.node("MatMul", x, g.node("DequantizeLinear", codes, scale, zero, **blocks))
 
 
 def quantized_product(g: GrowingGraph, x: str, shape: list[int]) -> str:
@@ -189,6 +193,23 @@ def window(g: GrowingGraph, x: str, shape: list[int]) -> str:
         weights = g.draw([group * filters, channels, *kernel], scale)
     operands = [(g.feed if g.odds(8) else g.constant)(weights), g.weight(group * filters)]
     return g.node(op, x, *operands[: g.random.randint(1, 2)], group=group, **options)
+
+
+def wide_window(g: GrowingGraph, x: str, shape: list[int]) -> str:
+    """Enough channels for Winograd's algorithm in integers, or for taps that are summed apart."""
+    if len(shape) != 4 or g.dtype != np.float32 or shape[0] * shape[2] * shape[3] > 2000:
+        raise Unfit
+    image, step = [shape[0], 48, *shape[2:]], g.random.choice([1, 1, 2, 5])
+    if step == 1:
+        bytes_in = g.feed(g.numbers.integers(0, 256, image, np.uint8))
+        weights = g.constant(g.numbers.integers(0, 256, [50, 48, 3, 3], np.uint8))
+        zero = g.constant(np.array(128, np.uint8))
+        sums = g.node("ConvInteger", bytes_in, weights, zero, zero, pads=[1] * 4)
+        y = g.node("Div", g.cast(sums), g.scalar(65536))
+    else:
+        weights = g.weight(5, 48, 3, 3, scale=0.05)
+        y = g.node("Conv", g.input(image), weights, pads=[step] * 4, dilations=[step] * 2)
+    return g.node("Add", x, g.node("ReduceMean", y, g.integers(1)))
 
 
 def resize(g: GrowingGraph, x: str, shape: list[int]) -> str:
@@ -290,5 +311,14 @@ def control(g: GrowingGraph, x: str, shape: list[int]) -> str:
 STEPS: list[Callable[[GrowingGraph, str, list[int]], str]] = [
     *[unary, window, window, product] * 4,
     *[reduce, normalize, transpose, reshape, rearrange, attention] * 2,
-    *[jump, quantized_product, quantized_window, small_weights, resize, index, control],
+    *[
+        jump,
+        quantized_product,
+        quantized_window,
+        small_weights,
+        wide_window,
+        resize,
+        index,
+        control,
+    ],
 ]

@@ -1,5 +1,7 @@
 """The attention kernel, against NumPy in f64."""
 
+import json
+
 import numpy as np
 import pytest
 from stairwell import assert_close, cli, graph, normal, one_node, run, save
@@ -95,3 +97,19 @@ def test_grouped_heads(mask_shape, tmp_path):
     mask = np.where(np.tri(40, 50, dtype=bool), mask, -np.inf)
     wanted = attended(q, k.repeat(3, 1), v.repeat(3, 1), mask, 8**-0.5)
     assert_close(run(model, given), [wanted])
+
+
+@pytest.mark.parametrize(
+    "attributes", [{"is_causal": 1}, {"left_window_size": 100, "is_causal": 1}]
+)
+def test_a_causal_mask_is_never_stored(attributes, tmp_path):
+    inputs = [normal(1, 4, 3000, 8), normal(1, 2, 3000, 8), normal(1, 2, 3000, 8, seed=1)]
+    model, _ = one_node("Attention", inputs, 25, dynamic=True, **attributes)
+    for value in model.graph.input:
+        value.type.tensor_type.shape.dim[2].dim_param = "length"
+        for axis in 1, 3:
+            value.type.tensor_type.shape.dim[axis].dim_value = inputs[int(value.name[1])].shape[
+                axis
+            ]
+    plan = json.loads(cli("memory", save(model, tmp_path), "--dim", "length=3000", "--json"))
+    assert plan["pool_bytes"] < 3000 * 3000 / 8

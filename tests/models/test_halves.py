@@ -1,4 +1,4 @@
-"""A fused kernel of f16 rounds once, so it is about as close to the answer in f64 as ONNX Runtime."""
+"""A fused kernel of f16 rounds once, so it is about as close to the truth as ONNX Runtime."""
 
 import numpy as np
 import pytest
@@ -10,9 +10,16 @@ KERNELS = {
     "norm": """m = ReduceMean<axes = [-1]>(x) c = Sub(x, m) s = Mul(c, c)
         v = ReduceMean<axes = [-1]>(s) d = Sqrt(v) n = Div(c, d) r = Mul(n, row) y = Add(r, one)""",
     "composite": "a = Add(x, row) n = LayerNormalization(a, row) y = Sub(n, one)",
-    "attention": "k = Transpose(x) s = MatMul(x, k) t = Mul(s, small) p = Softmax(t) y = MatMul(p, x)",
+    "attention": """k = Transpose(x) s = MatMul(x, k) t = Mul(s, small) p = Softmax(t)
+        y = MatMul(p, x)""",
 }
-VALUES = {"x": normal(64, 64), "w": normal(64, 64, seed=1) / 8, "row": normal(64), "one": 1, "small": 0.02}
+VALUES = {
+    "x": normal(64, 64),
+    "w": normal(64, 64, seed=1) / 8,
+    "row": normal(64),
+    "one": 1,
+    "small": 0.02,
+}
 
 
 def in_type(body, dtype):

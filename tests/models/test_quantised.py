@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 from stairwell import (
-TARGETS,     assert_close,
+    TARGETS,
+    assert_close,
     cli,
     graph,
     normal,
@@ -153,3 +154,32 @@ def test_quantising_rounds_to_even_and_saturates(level, dtype):
     expected = np.clip(np.rint(x.astype(float)) + zero, limits.min, limits.max).astype(dtype)
     model, given = one_node("QuantizeLinear", [x, np.float32(1), np.array(zero, dtype)], 21)
     assert_close(run(model, given, level), [expected])
+
+
+@pytest.mark.parametrize("values", [random_bytes, extremes])
+@pytest.mark.parametrize("left, right", [BYTES, BYTES[::-1]])
+def test_winograd_in_integers_is_exact(left, right, values, tmp_path):
+    inputs = {"x": values(left, 2, 50, 9, 12), "zero": values(left, 1)}
+    weights = {"w": values(right, 49, 50, 3, 3), "offset": np.array(3, right)}
+    body = "a = ConvInteger<pads = [1, 0, 2, 1]>(x, w, zero, offset) b = ConvInteger(x, w)"
+    model = graph(body, inputs, "ab", dynamic=False, **weights)
+    if values is extremes:
+        model.graph.input[0].type.tensor_type.shape.dim[2].dim_param = "height"
+    options, given = ("--cpu", "haswell", "--threads", 2), list(inputs.values())
+    assert (
+        cli("ir", save(model, tmp_path), "--after", "onnx-fuse", *options).count('"WinogradInput')
+        == 2
+    )
+    assert_close(run(model, given, *options), onnx_reference(model, given))
+
+
+@pytest.mark.parametrize("last, microkernel", [(64, "u8x4_i8x4_modest"), (65, "i16x2")])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_bytes_are_paired_only_where_no_sum_can_saturate(last, microkernel, sign, tmp_path):
+    a, b = np.full((9, 132), 255, np.uint8), np.full((132, 21), sign * 64, np.int8)
+    b[-1, -1] = sign * last
+    model = graph("y = MatMulInteger(a, b)", {"a": a}, "y", b=b)
+    assert f'"{microkernel}"' in cli(
+        "ir", save(model, tmp_path), "--after", "onnx-fuse", "--cpu", "haswell"
+    )
+    assert_close(run(model, [a], "--cpu", "haswell"), [a.astype(np.int32) @ b.astype(np.int32)])

@@ -4,9 +4,22 @@ import ml_dtypes
 import numpy as np
 import onnx
 import pytest
-from stairwell import assert_close, check, cli, graph, ints, normal, one_node, onnx_runtime, refusal, run
+from stairwell import (
+    assert_close,
+    check,
+    cli,
+    graph,
+    ints,
+    normal,
+    one_node,
+    onnx_runtime,
+    refusal,
+    run,
+)
 
-FLOATS = [getattr(ml_dtypes, f"float8_{form}") for form in ("e4m3fn", "e4m3fnuz", "e5m2", "e5m2fnuz")]
+FLOATS = [
+    getattr(ml_dtypes, f"float8_{form}") for form in ("e4m3fn", "e4m3fnuz", "e5m2", "e5m2fnuz")
+]
 NIBBLES = [ml_dtypes.int4, ml_dtypes.uint4]
 
 
@@ -25,7 +38,9 @@ def nibbles(dtype, *shape):
 def check_cast(x, wanted, **attributes):
     """At run time, and folded."""
     for constants in (), (0,):
-        model, given = one_node("Cast", [x], 21, constants=constants, to=number_of(wanted.dtype), **attributes)
+        model, given = one_node(
+            "Cast", [x], 21, constants=constants, to=number_of(wanted.dtype), **attributes
+        )
         check(model, given, [wanted], rtol=0, atol=0)
 
 
@@ -61,7 +76,10 @@ def test_arithmetic_is_refused():
     assert "does not take elements of type 'f8E4M3FN'" in refusal(*one_node("Max", [x, x], 21))
 
 
-@pytest.mark.parametrize("dtype, wide, too_large", [(FLOATS[0], np.float32, 500), (FLOATS[3], np.float32, 1e5), (NIBBLES[0], np.int8, 8)])
+@pytest.mark.parametrize(
+    "dtype, wide, too_large",
+    [(FLOATS[0], np.float32, 500), (FLOATS[3], np.float32, 1e5), (NIBBLES[0], np.int8, 8)],
+)
 def test_an_input_may_be_given_in_a_type_of_numpy(dtype, wide, too_large):
     x = every_value(dtype)
     model, _ = one_node("Identity", [x], 21)
@@ -70,7 +88,10 @@ def test_an_input_may_be_given_in_a_type_of_numpy(dtype, wide, too_large):
 
 
 @pytest.mark.parametrize("external", [False, True])
-@pytest.mark.parametrize("dtype, depth, real", [(NIBBLES[0], 96, np.float32), (NIBBLES[1], 75, np.float32), (NIBBLES[0], 64, np.float16)])
+@pytest.mark.parametrize(
+    "dtype, depth, real",
+    [(NIBBLES[0], 96, np.float32), (NIBBLES[1], 75, np.float32), (NIBBLES[0], 64, np.float16)],
+)
 def test_blocks_of_weights_stay_small(dtype, depth, real, external, tmp_path):
     blocks = -(-depth // 32)
     weights = {"w": nibbles(dtype, depth, 35), "zero": nibbles(dtype, blocks, 35)}
@@ -82,7 +103,9 @@ def test_blocks_of_weights_stay_small(dtype, depth, real, external, tmp_path):
     onnx.save(model, path, save_as_external_data=external, size_threshold=0)
     fused = cli("ir", path, "--after", "onnx-fuse")
     assert "BlockMatMul" in fused and "i4>" not in fused
-    zero, scale = (np.repeat(weights[name].astype(float), 32, 0)[:depth] for name in ("zero", "scale"))
+    zero, scale = (
+        np.repeat(weights[name].astype(float), 32, 0)[:depth] for name in ("zero", "scale")
+    )
     wanted = x @ ((weights["w"].astype(float) - zero) * scale)
     tolerance = 1e-5 if real == np.float32 else 2e-3
     check(path, [x], [wanted.astype(real)], rtol=tolerance, atol=tolerance)
@@ -93,7 +116,12 @@ def test_blocks_of_weights_stay_small(dtype, depth, real, external, tmp_path):
 def test_gathering_blocks(dtype, gather_axis, quantize_axis):
     shape = [40, 40]
     shape[quantize_axis] = 3
-    inputs = [nibbles(dtype, 40, 40), ints(39, -2, 0, 17).reshape(2, 2), normal(*shape), nibbles(dtype, *shape)]
+    inputs = [
+        nibbles(dtype, 40, 40),
+        ints(39, -2, 0, 17).reshape(2, 2),
+        normal(*shape),
+        nibbles(dtype, *shape),
+    ]
     axes = {"gather_axis": gather_axis, "quantize_axis": quantize_axis, "block_size": 16}
     model, given = one_node("GatherBlockQuantized", inputs, 21, constants=(0, 2, 3), **axes)
     model.graph.node[0].domain = "com.microsoft"

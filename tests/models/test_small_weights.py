@@ -3,16 +3,26 @@
 import numpy as np
 import onnx
 import pytest
-from stairwell import TARGETS, assert_close, check, cli, graph, normal, one_node, random_bytes, run, save
+from stairwell import (
+    TARGETS,
+    assert_close,
+    check,
+    cli,
+    graph,
+    normal,
+    one_node,
+    random_bytes,
+    run,
+    save,
+)
 
 
-
-def mat_mul_n_bits(x, columns, bits, block, zeros=None, constants=(1, 2, 3)):
+def mat_mul_n_bits(x, columns, bits, block, zeros=None, constants=(1, 2, 3), level=0):
     depth = x.shape[-1]
     blocks = -(-depth // block)
     packed = random_bytes(np.uint8, columns, blocks, block * bits // 8)
     scales = (normal(columns, blocks) / 2**bits / depth**0.5).astype(x.dtype)
-    sizes = {"K": depth, "N": columns, "bits": bits, "block_size": block}
+    sizes = {"K": depth, "N": columns, "bits": bits, "block_size": block, "accuracy_level": level}
     model, given = one_node("MatMulNBits", [x, packed, scales, zeros], constants=constants, **sizes)
     model.graph.node[0].domain = "com.microsoft"
     model.opset_import.append(onnx.helper.make_opsetid("com.microsoft", 1))
@@ -33,6 +43,27 @@ def test_rows_and_depths(target, rows, depth, bits):
 
 def test_zero_points_of_floats():
     check(*mat_mul_n_bits(normal(3, 256), 9, 4, 128, zeros=8 + normal(9, 2)))
+
+
+@pytest.mark.parametrize("target", TARGETS[:2], ids=["host", "avx2"])
+@pytest.mark.parametrize(
+    "rows, columns, block, zeros",
+    [(1, 64, 32, None), (7, 48, 16, None), (5, 96, 128, 8 + normal(96, 2))],
+)
+def test_rows_are_rounded_to_bytes_where_the_model_allows(target, rows, columns, block, zeros):
+    x = normal(rows, 256).reshape(rows, -1, block)
+    x[0, 1] = 0
+    scales = np.maximum(np.abs(x).max(-1, keepdims=True) / np.float32(127), np.float32(1e-30))
+    rounded = (np.rint(x / scales) * scales).reshape(rows, -1)
+    model, _, wanted = mat_mul_n_bits(rounded, columns, 4, block, zeros, level=4)
+    assert_close(run(model, [x.reshape(rows, -1)], *target), wanted)
+
+
+def test_rounded_rows_keep_a_nan_to_its_own_row():
+    x = normal(3, 64)
+    x[1, 40] = np.nan
+    (y,) = run(*mat_mul_n_bits(x, 32, 4, 32, level=4)[:2])
+    assert np.isnan(y[1]).all() and np.isfinite(y[::2]).all()
 
 
 def test_halves():

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from stairwell import (
     assert_close,
+    check,
     cli,
     floats,
     graph,
@@ -266,3 +267,14 @@ def test_polynomials_keep_their_stated_error(cpu):
     with np.errstate(all="ignore"):
         exact = [f(x.astype(np.float64)).astype(np.float32) for f in functions.values()]
     assert_close(run(model, [x], *cpu), exact, rtol=1e-6, atol=1.2e-38)
+
+
+@pytest.mark.parametrize("shape", [(2, 21, 35), (1, 64, 16)])
+def test_computed_values_are_transposed_in_registers(shape, tmp_path):
+    inputs = {"x": normal(*shape), "scale": normal(shape[1], 1), "bias": normal(shape[2])}
+    body = "a = Mul(x, scale) b = Add(a, bias) c = Sigmoid(b) y = Transpose<perm = [0, 2, 1]>(c)"
+    model = graph(body, inputs, "y")
+    assert "algorithm = transpose" in cli(
+        "ir", save(model, tmp_path), "--after", "choose-schedules"
+    )
+    check(model, list(inputs.values()), None, "--threads", 2)

@@ -1,4 +1,6 @@
 #include "compiler_core/backend/convert_krnl_to_llvm/Steps.h"
+#include "compiler_core/kernel/microkernels/Microkernels.h"
+#include "compiler_core/loops/ir/ContractionOps.h"
 
 #include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -36,6 +38,39 @@ LogicalResult copyWithLoops(memref::CopyOp copy, PatternRewriter &rewriter) {
                                 copy.getTarget(), at);
       });
   rewriter.eraseOp(copy);
+  return success();
+}
+
+/// A register at a time. An addition that follows is part of the step.
+LogicalResult multiplyWords(krnl::WordDotOp op, PatternRewriter &rewriter) {
+  const kernel::Microkernel *microkernel = kernel::Microkernel::named(op.getMicrokernel());
+  auto type = dyn_cast<VectorType>(op.getType());
+  if (!microkernel || !getElementTypeOrSelf(op.getType()).isInteger(32) ||
+      isa<TensorType>(op.getType()) || (type && type.getRank() != 1))
+    return rewriter.notifyMatchFailure(op, "it names no microkernel for its type");
+  auto addition = op->hasOneUse() ? dyn_cast<arith::AddIOp>(*op->user_begin()) : nullptr;
+  Operation *last = addition && addition.getLhs() == op ? addition : op.getOperation();
+  rewriter.setInsertionPoint(last);
+  ImplicitLocOpBuilder builder(op.getLoc(), rewriter);
+  Value sums = last == op ? arith::ConstantOp::create(builder, builder.getZeroAttr(op.getType()))
+                          : addition.getRhs();
+  const krnl::Target target = krnl::Target::of(op);
+  int64_t lanes = target.vectorBytes / 4;
+  if (!type || type.getNumElements() % lanes != 0)
+    sums = microkernel->step(builder, op.getLeft(), op.getRight(), sums, target);
+  else
+    for (int64_t first = 0; first < type.getNumElements(); first += lanes) {
+      auto part = [&](Value whole) -> Value {
+        return vector::ExtractStridedSliceOp::create(builder, whole, first, lanes, int64_t{1});
+      };
+      SmallVector<Value> parts{part(op.getLeft()), part(op.getRight()), part(sums)};
+      sums = vector::InsertStridedSliceOp::create(
+          builder, microkernel->step(builder, parts[0], parts[1], parts[2], target), sums, first,
+          int64_t{1});
+    }
+  rewriter.replaceOp(last, sums);
+  if (last != op)
+    rewriter.eraseOp(op);
   return success();
 }
 
@@ -106,10 +141,10 @@ bool isComposite(Operation *op) {
     return getElementTypeOrSelf(op->getOperand(0)).isBF16() ||
            getElementTypeOrSelf(op->getResult(0)).isBF16();
   return isCompositeVectorOp(op) ||
-         isa<arith::CeilDivSIOp, arith::CeilDivUIOp, arith::FloorDivSIOp, math::ClampFOp,
-             memref::CopyOp, memref::SubViewOp, memref::ExpandShapeOp, memref::CollapseShapeOp,
-             memref::ReallocOp, affine::AffineDelinearizeIndexOp, affine::AffineLinearizeIndexOp>(
-             op);
+         isa<krnl::WordDotOp, arith::CeilDivSIOp, arith::CeilDivUIOp, arith::FloorDivSIOp,
+             math::ClampFOp, memref::CopyOp, memref::SubViewOp, memref::ExpandShapeOp,
+             memref::CollapseShapeOp, memref::ReallocOp, affine::AffineDelinearizeIndexOp,
+             affine::AffineLinearizeIndexOp>(op);
 }
 
 SmallVector<Operation *> compositeOpsIn(ModuleOp module) {
@@ -123,7 +158,7 @@ SmallVector<Operation *> compositeOpsIn(ModuleOp module) {
 
 FrozenRewritePatternSet expansions(MLIRContext *context) {
   RewritePatternSet patterns(context);
-  patterns.add(copyWithLoops);
+  patterns.add(copyWithLoops).add(multiplyWords);
   affine::populateAffineExpandIndexOpsPatterns(patterns);
   arith::populateCeilFloorDivExpandOpsPatterns(patterns);
   arith::populateExpandBFloat16Patterns(patterns);

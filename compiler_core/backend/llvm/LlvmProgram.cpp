@@ -13,6 +13,7 @@
 #include "mlir/Target/LLVMIR/Dialect/OpenMP/OpenMPToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace mlir;
@@ -20,9 +21,9 @@ using namespace mlir;
 namespace stairwell {
 namespace {
 
-/// A block of this many calls is a model's list of kernels. Optimising it gains nothing, and takes
-/// time that grows faster than the list.
-constexpr int64_t mostOptimizedCallsInBlock = 100;
+/// A function of this many calls is a model's list of kernels. Optimising it gains next to nothing,
+/// and takes time that grows faster than the list. Between branches it has sizes to compute too.
+constexpr int64_t mostOptimizedCallsInBlock = 100, mostOptimizedCalls = 500;
 
 Operation *firstUntranslatable(ModuleOp module) {
   Operation *found = nullptr;
@@ -93,13 +94,11 @@ void describeMachine(llvm::Function &function, const llvm::TargetMachine &machin
   // Intel's tunings would otherwise split 512-bit operations in two.
   if (machine.getTargetTriple().isX86())
     function.addFnAttr("prefer-vector-width", "512");
-  auto listsKernels = [](llvm::BasicBlock &block) {
-    return llvm::count_if(block, [](llvm::Instruction &instruction) {
-             return isa<llvm::CallInst>(instruction) && instruction.getType()->isVoidTy() &&
-                    !isa<llvm::IntrinsicInst>(instruction);
-           }) > mostOptimizedCallsInBlock;
-  };
-  if (function.size() == 1 && listsKernels(function.front())) {
+  int64_t calls = llvm::count_if(llvm::instructions(function), [](llvm::Instruction &instruction) {
+    return isa<llvm::CallInst>(instruction) && instruction.getType()->isVoidTy() &&
+           !isa<llvm::IntrinsicInst>(instruction);
+  });
+  if (calls > (function.size() == 1 ? mostOptimizedCallsInBlock : mostOptimizedCalls)) {
     function.addFnAttr(llvm::Attribute::NoInline);
     function.addFnAttr(llvm::Attribute::OptimizeNone);
   }

@@ -24,8 +24,9 @@ void reduceToPrimitives(PipelineBuilder &passes) {
 }
 
 void prepareForFusion(PipelineBuilder &passes) {
-  for (StringRef pass : {"cse", "onnx-split-reductions", "onnx-channels-last", "onnx-sink-reshapes",
-                         "onnx-fold-constants", "canonicalize", "cse"})
+  for (StringRef pass :
+       {"cse", "onnx-round-activations", "onnx-split-reductions", "onnx-channels-last",
+        "onnx-sink-reshapes", "onnx-fold-constants", "canonicalize", "cse"})
     passes.add(pass, O3);
 }
 

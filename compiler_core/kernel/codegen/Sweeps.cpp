@@ -1,6 +1,7 @@
 // The inner loops of a formula: its folds, and the passes that store along their dimensions.
 
 #include "compiler_core/kernel/codegen/FormulaCode.h"
+#include "compiler_core/loops/ir/ContractionOps.h"
 #include "compiler_core/loops/ir/LoopNest.h"
 #include "compiler_core/support/ir/ElementTypes.h"
 
@@ -150,14 +151,19 @@ Value FormulaCode::buildDot(DotOp dot) {
   auto asSum = [&](Value value) -> Value {
     return value.getType() == type ? value : arith::ExtFOp::create(builder, type, value);
   };
-  StringRef name = dot.getWords().value_or(type.isInteger() ? "i64" : "f64");
-  krnl::Target target = krnl::Target::of(dot);
   Value zero = arith::ConstantOp::create(builder, builder.getZeroAttr(type));
-  Value sum = runFold(dot, zero, [&](ValueRange factors, ValueRange totals) {
-                Value left = asSum(factors[0]);
-                return Values{Microkernel::named(name)->step(builder, left, asSum(factors[1]),
-                                                             totals[0], target)};
-              }).front();
+  Value sum =
+      runFold(dot, zero, [&](ValueRange factors, ValueRange totals) {
+        Value left = asSum(factors[0]), right = asSum(factors[1]);
+        if (isa<FloatType>(type))
+          return Values{arith::AddFOp::create(builder, arith::MulFOp::create(builder, left, right),
+                                              totals[0])};
+        Value product =
+            dot.getWords()
+                ? Value(krnl::WordDotOp::create(builder, type, dot.getWordsAttr(), left, right))
+                : arith::MulIOp::create(builder, left, right);
+        return Values{arith::AddIOp::create(builder, product, totals[0])};
+      }).front();
   return type == dot.getType() ? sum : arith::TruncFOp::create(builder, dot.getType(), sum);
 }
 

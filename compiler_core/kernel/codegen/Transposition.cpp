@@ -1,9 +1,10 @@
-// A square tile is loaded by rows and shuffled in registers. A tile that would reach past an edge
-// starts earlier, and copies some elements again.
+// A square tile is loaded or computed by rows, and shuffled in registers. A tile that would reach
+// past an edge starts earlier, and writes some elements again.
 
 #include "compiler_core/kernel/codegen/FormulaCode.h"
 #include "compiler_core/loops/ir/LoopNest.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
@@ -36,7 +37,8 @@ void emitTransposition(FormulaCode &code) {
   const Formula &formula = code.formula;
   ArrayRef<Dims> loops = code.schedule.loops;
   ReadOp read = onlyReadOf(formula.op);
-  const Place &from = formula.placeOf(read), &to = formula.resultPlace();
+  Transposition both = *Transposition::of(formula, loops);
+  Value element = formula.op.getYielded().front();
   int64_t side = code.schedule.tile.front();
   unsigned firstTiled = loops.size() - 2;
 
@@ -51,20 +53,41 @@ void emitTransposition(FormulaCode &code) {
       corner[loop] = arith::MinUIOp::create(
           builder, arith::MulIOp::create(builder, tile[loop], code.index(side)),
           code.index(formula.pointsOf(loops[loop]) - side));
-    // The rows of each place lie along the loop that is dense in the other.
-    auto rowOf = [&](const Place &place, const Place &other, int64_t row) {
-      const Dims *across = denseLoopOf(other, loops, formula);
+    // `down` counts along the result's rows, and `along` along the operands'.
+    auto at = [&](Value down, Value along) {
+      FormulaCode there = code;
       for (auto [loop, start] : llvm::enumerate(corner))
-        code.setCounter(loop, builder.createOrFold<arith::AddIOp>(
-                                  start, code.index(&loops[loop] == across ? row : 0)));
-      return code.indicesOf(code.elementOf(place));
+        there.setCounter(loop, loop < firstTiled
+                                   ? start
+                                   : builder.createOrFold<arith::AddIOp>(
+                                         start, &loops[loop] == both.to ? down : along));
+      return there;
     };
+    Value zero = code.index(0), computed;
+    if (!read) {
+      computed = memref::AllocaOp::create(builder, MemRefType::get({side, side}, element.getType()),
+                                          builder.getI64IntegerAttr(64));
+      auto computeElement = [&](ValueRange place) {
+        memref::StoreOp::create(builder, at(place[0], place[1]).compute(element), computed, place);
+      };
+      krnl::Schedule::give(
+          krnl::LoopNest(builder, builder.getLoc(), Extents(2, builder.getIndexAttr(side)))
+              .build(computeElement),
+          0, 0, 1, side);
+    }
+    auto type = VectorType::get(side, element.getType());
     SmallVector<Value> rows;
-    for (int64_t row = 0; row < side; ++row)
-      rows.push_back(vector::LoadOp::create(builder, VectorType::get(side, read.getType()),
-                                            code.elementOf(from).buffer, rowOf(from, to, row)));
+    for (int64_t row = 0; row < side; ++row) {
+      const FormulaCode::Element *source = read ? &code.elementOf(formula.placeOf(read)) : nullptr;
+      rows.push_back(source ? vector::LoadOp::create(builder, type, source->buffer,
+                                                     at(code.index(row), zero).indicesOf(*source))
+                            : vector::LoadOp::create(builder, type, computed,
+                                                     ValueRange{code.index(row), zero}));
+    }
+    const FormulaCode::Element &result = code.elementOf(formula.resultPlace());
     for (auto [row, value] : llvm::enumerate(transposed(builder, rows)))
-      vector::StoreOp::create(builder, value, code.elementOf(to).buffer, rowOf(to, from, row));
+      vector::StoreOp::create(builder, value, result.buffer,
+                              at(zero, code.index(row)).indicesOf(result));
   };
   krnl::Schedule::give(krnl::LoopNest(builder, builder.getLoc(), counts).build(copyTile),
                        code.schedule.parallel);

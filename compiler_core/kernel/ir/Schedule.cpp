@@ -70,9 +70,8 @@ llvm::Error checkLoops(const Schedule &schedule, const Formula &formula) {
 }
 
 llvm::Error checkTransposition(const Schedule &schedule, const Formula &formula) {
-  ReadOp read = onlyReadOf(formula.op);
-  if (!read || read.getType().getIntOrFloatBitWidth() < 32)
-    return badInput("only a copy of elements of 32 bits or more can be transposed in registers");
+  if (formula.op.getYielded().front().getType().getIntOrFloatBitWidth() < 32)
+    return badInput("only elements of 32 bits or more can be transposed in registers");
   ArrayRef<Dims> loops = schedule.loops;
   if (llvm::Error error = checkGrouping(loops, formula))
     return error;
@@ -80,10 +79,9 @@ llvm::Error checkTransposition(const Schedule &schedule, const Formula &formula)
       schedule.tile[0] > mostTransposedLanes)
     return badInput("its tile must be one power of two, up to {0}", mostTransposedLanes);
   int64_t side = schedule.tile[0];
-  const Dims *from = denseLoopOf(formula.placeOf(read), loops, formula);
-  const Dims *to = denseLoopOf(formula.resultPlace(), loops, formula);
-  if (!from || !to || from == to || std::min(from, to) != loops.end() - 2 ||
-      std::min(formula.pointsOf(*from), formula.pointsOf(*to)) < side)
+  std::optional<Transposition> both = Transposition::of(formula, loops);
+  if (!both || std::min(both->from, both->to) != loops.end() - 2 ||
+      std::min(formula.pointsOf(*both->from), formula.pointsOf(*both->to)) < side)
     return badInput("its last two loops must be those along the last axes of its operand and its "
                     "result, and each at least {0} long",
                     side);
@@ -208,12 +206,26 @@ llvm::Error Schedule::checkFor(const Formula &formula) const {
                                            : checkProduct(*this, formula);
 }
 
-const Dims *denseLoopOf(const Place &place, ArrayRef<Dims> loops, const Formula &formula) {
-  const Dims *dense = llvm::find_if(loops, [&](const Dims &loop) {
-    auto axes = contiguousAxes(place, loop, formula);
-    return axes && axes->second + 1 == place.indices.size();
-  });
-  return dense == loops.end() ? nullptr : dense;
+std::optional<Transposition> Transposition::of(const Formula &formula, ArrayRef<Dims> loops) {
+  auto denseLoopOf = [&](const Place &place) {
+    const Dims *dense = llvm::find_if(loops, [&](const Dims &loop) {
+      auto axes = contiguousAxes(place, loop, formula);
+      return axes && axes->second + 1 == place.indices.size();
+    });
+    return dense == loops.end() ? nullptr : dense;
+  };
+  Transposition both{nullptr, denseLoopOf(formula.resultPlace())};
+  if (!both.to || !formula.inner.empty() || formula.winograd || formula.op.getNumResults() != 1)
+    return std::nullopt;
+  auto reads = formula.op.getBody().getOps<ReadOp>();
+  for (ReadOp read : reads)
+    if (const Dims *dense = denseLoopOf(formula.placeOf(read));
+        !both.from && dense != both.to && formula.varies(read, *both.to))
+      both.from = dense;
+  auto goesAcross = [&](ReadOp read) {
+    return formula.varies(read, *both.from) && denseLoopOf(formula.placeOf(read)) != both.from;
+  };
+  return both.from && llvm::none_of(reads, goesAcross) ? std::optional(both) : std::nullopt;
 }
 
 ReadOp onlyReadOf(FormulaOp formula) {

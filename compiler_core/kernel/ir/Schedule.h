@@ -35,9 +35,12 @@ struct Schedule {
   llvm::Error checkFor(const Formula &formula) const;
 };
 
-/// The dimensions of the loop that runs along the last axis of `place` and no other, if it is one
-/// of `loops`.
-const Dims *denseLoopOf(const Place &place, llvm::ArrayRef<Dims> loops, const Formula &formula);
+/// Two of the loops of a formula without folds, which reads along one and writes along the other.
+struct Transposition {
+  static std::optional<Transposition> of(const Formula &formula, llvm::ArrayRef<Dims> loops);
+
+  const Dims *from, *to;
+};
 
 /// The read of a formula that only moves elements; otherwise null.
 ReadOp onlyReadOf(FormulaOp formula);

@@ -70,6 +70,31 @@ Value addHalfProducts(ImplicitLocOpBuilder &builder, Value left, Value right, Va
   return addIntegerProducts(builder, high(left), high(right), sums, target);
 }
 
+bool hasBytePairProduct(const Target &target) {
+  return target.hasHalfDotProduct && target.vectorBytes >= 32;
+}
+
+/// Before VNNI, x86 multiplies bytes only into pairs' sums of 16 bits, which saturate.
+Value addModestByteProducts(ImplicitLocOpBuilder &builder, Value left, Value right, Value sums,
+                            const Target &target) {
+  auto type = dyn_cast<VectorType>(sums.getType());
+  if (target.hasByteDotProduct || !hasBytePairProduct(target) || !type ||
+      type.getNumElements() * 4 != target.vectorBytes)
+    return addByteProducts(builder, left, right, sums, target);
+  auto bytes = VectorType::get(target.vectorBytes, builder.getI8Type());
+  SmallVector<Value> operands{vector::BitCastOp::create(builder, bytes, left),
+                              vector::BitCastOp::create(builder, bytes, right)};
+  StringAttr name = builder.getStringAttr(
+      target.vectorBytes == 64 ? "llvm.x86.avx512.pmaddubs.w.512" : "llvm.x86.avx2.pmadd.ub.sw");
+  Value pairs =
+      LLVM::CallIntrinsicOp::create(
+          builder, VectorType::get(target.vectorBytes / 2, builder.getI16Type()), name, operands)
+          .getResult(0);
+  Value ones = createScalarOrSplatConstant(builder, builder.getLoc(), type, int64_t{0x10001});
+  return addHalfProducts(builder, vector::BitCastOp::create(builder, type, pairs), ones, sums,
+                         target);
+}
+
 template <typename Float>
 Type floats(MLIRContext *context) {
   return Float::get(context);
@@ -95,6 +120,7 @@ constexpr Microkernel table[] = {
     {"f32", f32, f32, false, anywhere, addFloatProducts},
     {"f64", f64, f64, false, anywhere, addFloatProducts},
     {byteWords, i32, i32, true, hasByteDotProduct, addByteProducts},
+    {modestByteWords, i32, i32, true, hasBytePairProduct, addModestByteProducts},
     {halfWords, i32, i32, true, hasHalfDotProduct, addHalfProducts},
     {"i32", i32, i32, false, anywhere, addIntegerProducts},
     {"i64", i64, i64, false, anywhere, addIntegerProducts},

@@ -32,6 +32,8 @@ struct Microkernel {
 
 /// The name of the one for words of four unsigned bytes on the left, and signed ones on the right.
 inline constexpr llvm::StringLiteral byteWords = "u8x4_i8x4";
+/// The same, where each two neighbouring products are known to add up within 16 signed bits.
+inline constexpr llvm::StringLiteral modestByteWords = "u8x4_i8x4_modest";
 /// That of the one for words of two signed integers of 16 bits on both sides.
 inline constexpr llvm::StringLiteral halfWords = "i16x2";
 

@@ -30,14 +30,13 @@ bool isFormulaWorthThreads(const Formula &formula, double workOfPoint, const krn
 /// A gather moves about one element a cycle, and a square tile in registers several.
 std::optional<Schedule> chooseTransposition(const Formula &formula, ArrayRef<Dims> loops,
                                             const krnl::Target &target) {
-  ReadOp read = onlyReadOf(formula.op);
-  if (!read || elementBytes(read.getType()) < 4)
+  std::optional<Transposition> both = Transposition::of(formula, loops);
+  int64_t bytes = elementBytes(formula.op.getYielded().front().getType()),
+          side = target.vectorBytes / bytes;
+  if (!both || bytes < 4 || side < 2)
     return std::nullopt;
-  int64_t side = target.vectorBytes / elementBytes(read.getType());
-  const Dims *from = denseLoopOf(formula.placeOf(read), loops, formula);
-  const Dims *to = denseLoopOf(formula.resultPlace(), loops, formula);
-  if (!from || !to || from == to || side < 2 ||
-      std::min(formula.pointsOf(*from), formula.pointsOf(*to)) < side)
+  auto [from, to] = *both;
+  if (std::min(formula.pointsOf(*from), formula.pointsOf(*to)) < side)
     return std::nullopt;
 
   reasonsOf(formula.op)
@@ -50,7 +49,7 @@ std::optional<Schedule> chooseTransposition(const Formula &formula, ArrayRef<Dim
       schedule.loops.push_back(loop);
   const Dims *longer = formula.pointsOf(*from) > formula.pointsOf(*to) ? from : to;
   // Tiles that copy the same elements stay in one thread.
-  if (isFormulaWorthThreads(formula, 2, target))
+  if (isFormulaWorthThreads(formula, formula.op.getBody().getOperations().size(), target))
     schedule.parallel = schedule.loops.size() + (formula.pointsOf(*longer) % side == 0);
   schedule.loops.append({*longer, longer == from ? *to : *from});
   return schedule;

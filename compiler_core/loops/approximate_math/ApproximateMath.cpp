@@ -60,9 +60,40 @@ void approximateErf(math::ErfOp op) {
   op.erase();
 }
 
+/// With n the nearest whole x / ln 2, this is 2^(n - 1) times a minimax fit of 2 exp(x - n ln 2).
+/// That split lets the exponent's bits overflow to infinity and underflow to 0 by themselves, so it
+/// takes two thirds of the ops of MLIR's.
+void approximateExp(math::ExpOp op) {
+  constexpr double ln2High = 0.693359375, ln2Low = std::numbers::ln2 - ln2High;
+  // Adding it rounds, and leaves the biased n - 1 in the low bits.
+  constexpr double anchor = 0x1.8p23 + 126;
+  ImplicitLocOpBuilder builder(op.getLoc(), op);
+  Value x = op.getOperand();
+  auto constant = [&](double value) { return constantLike(builder, x, value); };
+  for (auto [beyond, limit] :
+       {std::pair(arith::CmpFPredicate::OLT, -87.3), {arith::CmpFPredicate::OGT, 89}}) {
+    Value bound = constant(limit);
+    x = arith::SelectOp::create(builder, arith::CmpFOp::create(builder, beyond, x, bound), bound,
+                                x);
+  }
+  Value anchored = polynomial(builder, x, {std::numbers::log2e, anchor});
+  Value n = arith::SubFOp::create(builder, anchored, constant(anchor));
+  Value rest = math::FmaOp::create(builder, n, constant(-ln2High), x);
+  rest = math::FmaOp::create(builder, n, constant(-ln2Low), rest);
+  Value bits = arith::BitcastOp::create(
+      builder, cast<VectorType>(x.getType()).clone(builder.getI32Type()), anchored);
+  bits = arith::ShLIOp::create(builder, bits, constantLike(builder, bits, 23));
+  Value fit = polynomial(builder, rest,
+                         {0.0165806265, 0.0837959712, 0.333352731, 0.999982982, 1.99999941, 2});
+  op.replaceAllUsesWith(
+      arith::MulFOp::create(builder, fit, arith::BitcastOp::create(builder, x.getType(), bits))
+          .getResult());
+  op.erase();
+}
+
 /// Sinh or cosh. Returns the exponential that they are made of, which is of half the operand, so
 /// that it overflows no earlier than the result.
-Operation *expandHyperbolic(Operation *op) {
+math::ExpOp expandHyperbolic(Operation *op) {
   ImplicitLocOpBuilder builder(op->getLoc(), op);
   Value x = op->getOperand(0);
   Value half = constantLike(builder, x, 0.5);
@@ -168,7 +199,8 @@ struct ApproximateMathPass : impl::ApproximateMathBase<ApproximateMathPass> {
       if (!type || type.getRank() != 1 || !type.getElementType().isF32())
         return;
       RewriteStep step(isa<math::LogOp>(op) ? "ScaleSubnormals" : "ExpandFunction", op);
-      if (!isa<math::LogOp, math::SinOp, math::CosOp, math::ErfOp, math::SinhOp, math::CoshOp>(op))
+      if (!isa<math::LogOp, math::SinOp, math::CosOp, math::ErfOp, math::ExpOp, math::SinhOp,
+               math::CoshOp>(op))
         step.cancel();
       if (auto logarithm = dyn_cast<math::LogOp>(op))
         scaleSubnormals(logarithm);
@@ -177,7 +209,9 @@ struct ApproximateMathPass : impl::ApproximateMathBase<ApproximateMathPass> {
       else if (auto erf = dyn_cast<math::ErfOp>(op))
         approximateErf(erf);
       else if (isa<math::SinhOp, math::CoshOp>(op))
-        functions.push_back(expandHyperbolic(op));
+        approximateExp(expandHyperbolic(op));
+      else if (auto power = dyn_cast<math::ExpOp>(op))
+        approximateExp(power);
       else
         functions.push_back(op);
     });

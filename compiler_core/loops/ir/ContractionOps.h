@@ -2,6 +2,8 @@
 
 #include "compiler_core/loops/ir/KrnlOps.h"
 
+#include "mlir/Interfaces/InferTypeOpInterface.h"
+
 #define GET_OP_CLASSES
 #include "compiler_core/loops/ir/ContractionOps.h.inc"
 

@@ -1,4 +1,5 @@
 include "compiler_core/loops/ir/KrnlDialect.td"
+include "mlir/Interfaces/InferTypeOpInterface.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
 def Krnl_ContractOp : Krnl_Op<"contract", [AttrSizedOperandSegments, RecursiveMemoryEffects,
@@ -35,4 +36,11 @@ def Krnl_ContractOp : Krnl_Op<"contract", [AttrSizedOperandSegments, RecursiveMe
     int64_t getPanelWidth() { return getRhs().getType().getShape().back(); }
   }];
   let hasVerifier = 1;
+}
+
+def Krnl_WordDotOp : Krnl_Op<"word_dot", [Pure, SameOperandsAndResultType] # ElementwiseMappable.traits> {
+  let summary = "The sum of the products of the small integers in two words, as a microkernel makes it";
+  let arguments = (ins StrAttr:$microkernel, SignlessIntegerLike:$left, SignlessIntegerLike:$right);
+  let results = (outs SignlessIntegerLike:$result);
+  let assemblyFormat = "$microkernel $left `,` $right attr-dict `:` type($result)";
 }

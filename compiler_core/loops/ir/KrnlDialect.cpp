@@ -23,7 +23,7 @@ void KrnlDialect::initialize() {
 #define GET_OP_LIST
 #include "compiler_core/loops/ir/BufferOps.cpp.inc"
       >();
-  addOperations<ContractOp>();
+  addOperations<ContractOp, WordDotOp>();
 }
 
 } // namespace stairwell::krnl

@@ -142,7 +142,7 @@ LogicalResult migrateGraph(FunctionOpInterface function) {
   IRRewriter rewriter(function.getContext());
   kernel::Scheduler scheduler(function->getParentOp());
   function.walk([&](FusedOp group) {
-    kernel::fuseKernels(group);
+    kernel::fuseKernels(group, [](Operation *) { return kernel::Role::Neither; });
     // A group had no schedule, and a pipeline that follows it may choose none.
     for (kernel::FormulaOp formula : kernel::formulasIn(group))
       if (!formula.getScheduleAttr())

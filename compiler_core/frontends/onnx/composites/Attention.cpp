@@ -69,7 +69,8 @@ public:
 
   /// `rows`, with zeros for each query that sees no key.
   Expr zeroedIfBlind(const Expr &rows) const {
-    return visible ? visible.reduce("ReduceMax", {-1}).choose(rows, 0) : rows;
+    // A reduction of floats is a kernel, which can compute the mask instead of storing it.
+    return visible ? (visible.cast(e.f32).reduce("ReduceMax", {-1}) > 0).choose(rows, 0) : rows;
   }
 
   Expr scores;

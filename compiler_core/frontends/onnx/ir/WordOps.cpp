@@ -35,6 +35,26 @@ LogicalResult BlockMatMulOp::inferShapes(Shapes &shapes) {
   return shapes.set(getOutput(), shape);
 }
 
+LogicalResult NibbleMatMulOp::inferShapes(Shapes &shapes) {
+  ArrayRef<Size> rows = shapes.shapeOf(getA()), codes = shapes.shapeOf(getCodes());
+  if (rows.size() < 2 || codes.size() != 4 || !constantsOf(codes) || rows.end()[-2] != codes[1] ||
+      rows.back() != codes[2] * 2 || !shapes.elementTypeOf(getA()).isSignlessInteger(32) ||
+      !shapes.elementTypeOf(getCodes()).isSignlessInteger(32))
+    return shapes.fail() << "needs rows and codes of i32, with the same static blocks";
+  Shape shape(rows);
+  shape.back() = 1;
+  for (Value parameter : {getAScales(), getASums()})
+    if (shapes.shapeOf(parameter) != ArrayRef(shape) || !shapes.elementTypeOf(parameter).isF32())
+      return shapes.fail() << "needs a scale and a sum of f32 for each block of each row";
+  for (Value parameter : getOperands().take_back(2))
+    if (!isAbsent(parameter) &&
+        shapes.shapeOf(parameter) != ArrayRef<Size>{codes[0], codes[1], codes[3]})
+      return shapes.fail() << "needs a scale and a zero for each block of each column";
+  shape.pop_back();
+  shape.back() = codes[0] * codes[3];
+  return shapes.set(getOutput(), shape, Float32Type::get(getContext()));
+}
+
 void addWordOps(Dialect &dialect) {
   addOps<
 #define GET_OP_LIST

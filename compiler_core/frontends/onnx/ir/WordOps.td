@@ -12,6 +12,17 @@ def Onnx_BlockMatMulOp : Onnx_Op<"BlockMatMul",
   let description = [{
     A word holds codes of 2, 4 or 8 `bits`, from its low bits on. The `encoding` is `unsigned`,
     `signed`, or `centred` for unsigned codes less the middle of their range. Scales and zeros are
-    [columns, blocks].
+    [columns, blocks]. With the attribute `may_round`, the rows may be rounded to bytes first.
+  }];
+}
+
+def Onnx_NibbleMatMulOp : Onnx_Op<"NibbleMatMul",
+    "MatMul of rows of bytes with weights of 4 bits, both in blocks that have a scale",
+    (ins Tensor:$A, Tensor:$a_scales, Tensor:$a_sums, Tensor:$codes, Tensor:$scales, TensorOrNone:$zeros)> {
+  let description = [{
+    `A` is [..., blocks, words] of signed bytes, whose scales and sums are [..., blocks, 1] of f32.
+    The codes are [panels, blocks, words / 2, columns of a panel]; their bytes hold the first half
+    of a block in the low bits, and the second in the high ones. Scales and zeros are [panels,
+    blocks, columns of a panel], and a zero is 8 by default.
   }];
 }

@@ -1,6 +1,7 @@
 #include "compiler_core/frontends/onnx/ir/Scalars.h"
 #include "compiler_core/frontends/onnx/ir/WordOps.h"
 #include "compiler_core/frontends/onnx/to_kernel/KernelDraft.h"
+#include "compiler_core/kernel/microkernels/Microkernels.h"
 
 using namespace mlir;
 
@@ -63,10 +64,57 @@ struct BlockMatMulToKernel : KernelPattern<BlockMatMulOp> {
   }
 };
 
+struct NibbleMatMulToKernel : KernelPattern<NibbleMatMulOp> {
+  using KernelPattern::KernelPattern;
+
+  Value draw(NibbleMatMulOp op, KernelDraft &draft) const override {
+    ArrayRef<Size> codes = shapes.shapeOf(op.getCodes());
+    auto addDim = [&](Size size) { return draft.addDim(draft.extentOf(size)); };
+    // In this order, a panel stays in the cache while it visits the rows.
+    AffineExpr panel = addDim(codes[0]);
+    kernel::Indices row = draft.axesFor(shapes.shapeOf(op.getA()).drop_back(2));
+    AffineExpr column = addDim(codes[3]), block = addDim(codes[1]), word = addDim(codes[2]);
+    auto ofRow = [&](Value tensor, AffineExpr last) {
+      kernel::Indices at = row;
+      at.append({block, last});
+      return draft.load(tensor, at);
+    };
+    auto number = [&](int64_t value) {
+      return arith::ConstantIntOp::create(draft, value, wordBits);
+    };
+    auto dot = [&](Value nibbles, AffineExpr at) -> Value {
+      Value weights = arith::AndIOp::create(draft, nibbles, number(0x0F0F0F0F));
+      return kernel::DotOp::create(draft, weights.getType(),
+                                   draft.getStringAttr(kernel::modestByteWords), weights,
+                                   ofRow(op.getA(), at), draft.dimensions(word), Value());
+    };
+    Value both = draft.load(op.getCodes(), {panel, block, word, column});
+    Value low = dot(both, word);
+    Value high = dot(arith::ShRUIOp::create(draft, both, number(4)), word + codes[2].extent());
+
+    Type f32 = draft.getF32Type();
+    auto times = [&](Value a, Value b) {
+      return arith::MulFOp::create(draft, a, b, arith::FastMathFlags::contract);
+    };
+    Value sum = arith::SIToFPOp::create(draft, f32, arith::AddIOp::create(draft, low, high));
+    Value zero = isAbsent(op.getZeros())
+                     ? arith::ConstantOp::create(draft, draft.getF32FloatAttr(8))
+                     : parameterAt(op.getZeros(), {panel, block, column}, draft);
+    sum = arith::SubFOp::create(draft, sum, times(zero, ofRow(op.getASums(), draft.of(0))));
+    Value scale = parameterAt(op.getScales(), {panel, block, column}, draft);
+    Value term = times(sum, times(scale, ofRow(op.getAScales(), draft.of(0))));
+    row.push_back(panel * codes[3].extent() + column);
+    return draft.give(kernel::FoldOp::create(draft, f32, arith::AtomicRMWKind::addf, term,
+                                             draft.dimensions(block), Value())
+                          .getResult(0),
+                      row);
+  }
+};
+
 } // namespace
 
 void addBlockProductPattern(GraphRewrite &rewrite, KernelMaking &making) {
-  rewrite.add<BlockMatMulToKernel>(making);
+  rewrite.add<BlockMatMulToKernel, NibbleMatMulToKernel>(making);
 }
 
 } // namespace stairwell::onnx

@@ -2,7 +2,6 @@
 
 #include "compiler_core/frontends/onnx/ir/OnnxDialect.h"
 #include "compiler_core/frontends/onnx/ir/OpName.h"
-#include "compiler_core/frontends/onnx/to_kernel/CentredBytes.h"
 #include "compiler_core/support/ir/Weights.h"
 
 using namespace mlir;

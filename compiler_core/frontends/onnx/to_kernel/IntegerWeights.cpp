@@ -2,9 +2,10 @@
 
 #include "compiler_core/frontends/onnx/ir/Geometry.h"
 #include "compiler_core/frontends/onnx/ir/MovementOps.h"
-#include "compiler_core/frontends/onnx/to_kernel/IntegerWeights.h"
 #include "compiler_core/support/ir/Weights.h"
-#include <mlir/Dialect/Utils/IndexingUtils.h>
+
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "llvm/Support/Parallel.h"
 
 using namespace mlir;
 
@@ -53,6 +54,17 @@ bool IntegerWeights::fitIn(unsigned bits) const {
          llvm::isIntN(bits, *llvm::max_element(highest));
 }
 
+bool IntegerWeights::haveModestPairs() const {
+  bool areModest = fitIn(8);
+  SmallVector<int32_t> before(columns());
+  if (areModest)
+    forEach([&](int64_t, int64_t row, int64_t column, int32_t value) {
+      areModest &= row % 2 == 0 || std::abs(before[column] + value) <= INT16_MAX / UINT8_MAX;
+      before[column] = value;
+    });
+  return areModest;
+}
+
 std::optional<SmallVector<int32_t>> IntegerWeights::byteOffsets() const {
   SmallVector<int32_t> offsets;
   for (auto [low, high] : llvm::zip(lowest, highest)) {
@@ -77,6 +89,34 @@ Value IntegerWeights::words(int64_t perWord, ArrayRef<int32_t> offsets, GraphBui
   };
   return graph.constant(makeConstant(RankedTensorType::get(packed, constant.getElementType()),
                                      (constantName(constant) + ".words").str(), fill));
+}
+
+Value IntegerWeights::transformedWords(
+    function_ref<std::array<int32_t, 4>(int32_t, int32_t, int32_t)> transform,
+    GraphBuilder &graph) const {
+  ConstantBytes source(constant);
+  auto fill = [&](MutableArrayRef<char> bytes) {
+    auto *halves = reinterpret_cast<int16_t *>(bytes.data());
+    llvm::parallelFor(0, depth(), [&](size_t row) {
+      for (int64_t column = 0; column < columns(); ++column) {
+        const int32_t *filter =
+            source.as<int32_t>().data() + row * strides[2] + column * strides[3];
+        std::array<std::array<int32_t, 4>, 3> across;
+        for (const int32_t *line = filter; auto &points : across) {
+          points = transform(line[0], line[strides[1]], line[2 * strides[1]]);
+          line += strides[0];
+        }
+        int16_t *first = halves + (row / 2 * columns() + column) * 2 + row % 2;
+        for (int64_t x = 0; x < 4; ++x)
+          for (auto [y, value] :
+               llvm::enumerate(transform(across[0][x], across[1][x], across[2][x])))
+            first[(y * 4 + x) * depth() * columns()] = static_cast<int16_t>(value);
+      }
+    });
+  };
+  return graph.constant(
+      makeConstant(RankedTensorType::get({4, 4, depth() / 2, columns()}, constant.getElementType()),
+                   (constantName(constant) + ".winograd").str(), fill));
 }
 
 Value IntegerWeights::columnSums(GraphBuilder &graph) const {

@@ -126,7 +126,7 @@ bool isProduct(Operation *op, Shapes &shapes) {
     return false;
   if (auto convolution = dyn_cast<ChannelsLastConvOp>(op))
     return !isDepthwise(convolution, shapes);
-  if (isa<BlockMatMulOp>(op))
+  if (isa<BlockMatMulOp, NibbleMatMulOp>(op))
     return true;
   auto product = dyn_cast<MatMulOp>(op);
   return product && shapes.shapeOf(product.getB()).size() >= 2 &&
@@ -140,8 +140,8 @@ bool isKernelReduction(Operation *op, Shapes &shapes) {
 }
 
 bool mustBeKernel(Operation *op, Shapes &) {
-  return isa<BlockMatMulOp, ChannelsLastConvOp, ChannelsLastAveragePoolOp, ChannelsLastMaxPoolOp>(
-      op);
+  return isa<BlockMatMulOp, ChannelsLastConvOp, ChannelsLastAveragePoolOp, ChannelsLastMaxPoolOp,
+             NibbleMatMulOp>(op);
 }
 
 LogicalResult makeKernels(FunctionOpInterface function, Shapes &shapes, Choice isChosen) {

@@ -34,6 +34,9 @@ public:
   KernelDraft(mlir::Operation *op, GraphBuilder &graph, KernelMaking &making)
       : FormulaBuilder(op->getLoc()), op(op), graph(graph), shapes(graph.shapes), making(making) {}
 
+  /// For an op that becomes several formulas.
+  KernelDraft another() const { return {op, graph, making}; }
+
   mlir::OpFoldResult extentOf(Size size) { return making.indexFor(size, graph); }
   mlir::AffineExpr of(Size size) { return symbols.of(extentOf(size)); }
   kernel::Indices axesFor(llvm::ArrayRef<Size> shape);
@@ -95,6 +98,7 @@ private:
 /// Products and folds come first, since they look through pointwise ops, and may make more.
 void addProductPatterns(GraphRewrite &rewrite, KernelMaking &making);
 void addBlockProductPattern(GraphRewrite &rewrite, KernelMaking &making);
+void addIntegerWinogradPattern(GraphRewrite &rewrite, KernelMaking &making);
 void addPointwisePatterns(GraphRewrite &rewrite, KernelMaking &making);
 void addFoldPatterns(GraphRewrite &rewrite, KernelMaking &making);
 

@@ -161,6 +161,7 @@ Value ProductIndices::multiply(KernelDraft &draft, Value leftTensor, Value right
 }
 
 void addProductPatterns(GraphRewrite &rewrite, KernelMaking &making) {
+  addIntegerWinogradPattern(rewrite, making);
   rewrite.add<WordMatMulToKernel, MatMulToKernel, WordConvolutionToKernel, ConvolutionToKernel>(
       making);
   addBlockProductPattern(rewrite, making);

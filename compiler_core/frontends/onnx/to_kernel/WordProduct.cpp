@@ -2,7 +2,6 @@
 
 #include "compiler_core/frontends/onnx/to_kernel/CentredBytes.h"
 #include "compiler_core/frontends/onnx/to_kernel/IntegerWeights.h"
-#include "compiler_core/frontends/onnx/to_kernel/WordProduct.h"
 #include "compiler_core/kernel/microkernels/Microkernels.h"
 #include "compiler_core/support/ir/Reasons.h"
 
@@ -68,12 +67,15 @@ std::optional<WordProduct> WordProduct::match(Operation *op, ArrayRef<WindowAxis
   bool fitsBytes = window.empty() ? offsets && (zeros.empty() || zeros.back() == 1)
                                   : weights->fitIn(8) && zeros.empty();
   WordProduct product(graph);
-  if (fitsBytes && serves(kernel::byteWords, 4)) {
-    why.chose("it multiplies 4 bytes in each lane, and corrects the sums for the zero points");
+  bool hasWideSums = serves(kernel::byteWords, 4);
+  if (fitsBytes &&
+      (hasWideSums || (serves(kernel::modestByteWords, 4) && weights->haveModestPairs()))) {
+    why.chose("it multiplies 4 bytes in each lane{0}, and corrects the sums for the zero points",
+              hasWideSums ? "" : ", since no pair of its weights can saturate 16 bits");
     auto [bytes, zeroPoint] = asUnsigned(*left, graph);
     Value filling =
         zeroPoint && !window.empty() ? graph.cast(zeroPoint, shapes.elementTypeOf(bytes)) : nullptr;
-    product.microkernel = kernel::byteWords;
+    product.microkernel = hasWideSums ? kernel::byteWords : kernel::modestByteWords;
     product.leftWords = wordsOf(bytes, filling, 4, window, graph);
     product.rightWords = weights->words(4, *offsets, graph);
     if (!weights->fitIn(8)) {

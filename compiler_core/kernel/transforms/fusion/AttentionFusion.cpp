@@ -81,38 +81,8 @@ private:
   FormulaBuilder builder;
 };
 
-/// Lanes hold queries, so a mask is read from a copy that has those last.
-void transposeMasks(FormulaOp op, PatternRewriter &rewriter) {
-  Formula formula(op);
-  Attention attention = llvm::cantFail(Attention::of(formula));
-  AffineExpr query = rewriter.getAffineDimExpr(attention.query);
-  for (Value part : formula.partsOf(attention.score, /*entersGuards=*/false)) {
-    auto read = part.getDefiningOp<ReadOp>();
-    if (!read)
-      continue;
-    Place place = formula.placeOf(read);
-    size_t axis = llvm::find(place.indices, query) - place.indices.begin();
-    if (axis + 1 >= place.indices.size() || !formula.varies(part, attention.key))
-      continue;
-    FormulaBuilder copy(op.getLoc());
-    std::swap(place.sizes[axis], place.sizes.back());
-    Place to = copy.addAxes(place.sizes), from = to;
-    std::swap(from.sizes[axis], from.sizes.back());
-    std::swap(from.indices[axis], from.indices.back());
-    copy.addResult(copy.read(read.getTensor(), from), to.indices,
-                   getElementTypeOrSelf(read.getTensor()));
-    rewriter.setInsertionPoint(op);
-    Value transposed = copy.finish(rewriter, "TransposeMask").getResult(0);
-
-    std::swap(place.indices[axis], place.indices.back());
-    BodyBuilder body(read);
-    body.symbols = formula.symbols;
-    rewriter.replaceOp(read, body.read(transposed, place));
-  }
-}
-
 struct FuseAttention : OpRewritePattern<FormulaOp> {
-  using Base::Base;
+  FuseAttention(MLIRContext *context, Roles roleOf) : Base(context), roleOf(roleOf) {}
 
   LogicalResult matchAndRewrite(FormulaOp op, PatternRewriter &rewriter) const override {
     auto dots = op.getBody().getOps<DotOp>();
@@ -146,16 +116,19 @@ struct FuseAttention : OpRewritePattern<FormulaOp> {
     rewriter.replaceOp(op, formula.op);
     rewriter.eraseOp(softmax);
     rewriter.eraseOp(scores);
+    computeMasks(formula.op, roleOf, rewriter);
     transposeMasks(formula.op, rewriter);
     return success();
   }
+
+  Roles roleOf;
 };
 
 } // namespace
 
-void fuseAttention(Operation *scope) {
+void fuseAttention(Operation *scope, Roles roleOf) {
   RewritePatternSet patterns(scope->getContext());
-  patterns.add<FuseAttention>(scope->getContext());
+  patterns.add<FuseAttention>(scope->getContext(), roleOf);
   applyInOrder(formulasIn(scope), std::move(patterns));
 }
 

@@ -51,7 +51,7 @@ std::string obstacleBetween(Operation *producer, Operation *view, Operation *rea
              : obstacleToFollowing(formula, cast<FormulaOp>(reader));
 }
 
-void explainReaders(OpResult result, function_ref<Role(Operation *)> roleOf) {
+void explainReaders(OpResult result, Roles roleOf) {
   struct Path {
     Value tensor;
     Operation *view;
@@ -98,15 +98,15 @@ void applyInOrder(ArrayRef<FormulaOp> formulas, RewritePatternSet patterns) {
                                     .enableFolding(false));
 }
 
-void fuseKernels(Operation *scope) {
+void fuseKernels(Operation *scope, Roles roleOf) {
   fuseFollowers(scope);
   keepWideBetweenOps(scope);
-  fuseAttention(scope);
+  fuseAttention(scope, roleOf);
   fuseProducers(formulasIn(scope));
   keepWideBetweenOps(scope);
 }
 
-void explainBoundaries(Operation *scope, function_ref<Role(Operation *)> roleOf) {
+void explainBoundaries(Operation *scope, Roles roleOf) {
   if (!Reasons(scope->getLoc(), fusionTopic))
     return;
   scope->walk([&](Operation *op) {

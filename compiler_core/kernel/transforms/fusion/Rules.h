@@ -5,6 +5,7 @@
 #include "mlir/IR/PatternMatch.h"
 
 // What the two ways of fusing share. Fusion.cpp tells how they work together.
+#include "compiler_core/kernel/transforms/fusion/Fusion.h"
 
 namespace stairwell::kernel {
 
@@ -28,7 +29,10 @@ void keepAnchorsSchedule(FormulaOp formula, ScheduleAttr before);
 /// Lets anchors take in their followers: products and windows first, and then reductions.
 void fuseFollowers(mlir::Operation *scope);
 /// Joins each softmax to the products before and after it, where they are an `Attention`.
-void fuseAttention(mlir::Operation *scope);
+void fuseAttention(mlir::Operation *scope, Roles roleOf);
+/// In an attention, masks that are made of positions and paddings are computed and no longer read.
+void computeMasks(FormulaOp op, Roles roleOf, mlir::PatternRewriter &rewriter);
+void transposeMasks(FormulaOp op, mlir::PatternRewriter &rewriter);
 /// Why `reader` does not follow in the kernel of `anchor`.
 Obstacle obstacleToFollowing(FormulaOp anchor, FormulaOp reader);
 /// Why a formula without an anchor does not move into a reader.

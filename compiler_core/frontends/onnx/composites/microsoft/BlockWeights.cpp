@@ -1,4 +1,5 @@
 #include "compiler_core/frontends/onnx/composites/Expansion.h"
+#include "compiler_core/frontends/onnx/ir/WordOps.h"
 
 using namespace mlir;
 
@@ -76,11 +77,13 @@ Exprs matMulNBits(Expansion &e) {
       !e.checkRank(x, "A", 1, INT64_MAX) ||
       !e.require(isEqual(x.size(-1), depth), "the last size of A is not K"))
     return {};
-  Expr y =
-      x.pad(Size(0), count * blocks.size - depth)
-          .apply("BlockMatMul", {bytes.apply("Words"), rows(e.input(2), "scales", count), zeros},
-                 {e.intAttr("bits", blocks.bits),
-                  e.stringAttr("encoding", zeros ? "unsigned" : "centred")});
+  SmallVector<NamedAttribute> attributes{e.intAttr("bits", blocks.bits),
+                                         e.stringAttr("encoding", zeros ? "unsigned" : "centred")};
+  if (e.intOf("accuracy_level") == 4)
+    attributes.emplace_back(mayRoundAttrName, e.builder.getUnitAttr());
+  Expr y = x.pad(Size(0), count * blocks.size - depth)
+               .apply("BlockMatMul",
+                      {bytes.apply("Words"), rows(e.input(2), "scales", count), zeros}, attributes);
   return {(e.input(5) ? y + e.input(5).cast(e.f32) : y).cast(e.input(0).type())};
 }
 

@@ -27,7 +27,7 @@ struct OnnxFusePass : impl::OnnxFuseBase<OnnxFusePass> {
     auto fuse = [](FunctionOpInterface function, onnx::Shapes &shapes) {
       if (failed(makeKernels(function, shapes, [](Operation *, onnx::Shapes &) { return true; })))
         return failure();
-      kernel::fuseKernels(function);
+      kernel::fuseKernels(function, roleOf);
       kernel::explainBoundaries(function, roleOf);
       return success();
     };

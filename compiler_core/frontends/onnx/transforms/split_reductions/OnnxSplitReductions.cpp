@@ -2,7 +2,10 @@
 #include "compiler_core/frontends/onnx/ir/ReductionOps.h"
 #include "compiler_core/frontends/onnx/ir/Rewriting.h"
 #include "compiler_core/frontends/onnx/ir/Scalars.h"
+#include "compiler_core/frontends/onnx/ir/Window.h"
+#include "compiler_core/frontends/onnx/ir/WindowOps.h"
 #include "compiler_core/loops/ir/Target.h"
+#include "compiler_core/support/ir/Reasons.h"
 #include "compiler_core/support/ir/Weights.h"
 
 #include "mlir/Pass/Pass.h"
@@ -119,11 +122,74 @@ struct SumProductsOfOneColumn : GraphPattern<MatMulOp> {
   }
 };
 
+/// The outputs along one axis for which a tap of a convolution with steps of 1 is inside the image.
+struct Reach {
+  Reach(const WindowAxis &axis, int64_t tap)
+      : shift(tap * axis.dilation - axis.padBegin.extent()), begin(std::max<int64_t>(-shift, 0)),
+        end(std::max(begin, std::min(axis.output.extent(), axis.input.extent() - shift))) {}
+
+  int64_t shift, begin, end;
+};
+
+/// A wide dilation on a small image would spend most of its time on padding.
+struct SumTapsApart : GraphPattern<ConvOp> {
+  using GraphPattern::GraphPattern;
+
+  Value rewrite(ConvOp op, GraphBuilder &graph) const override {
+    constexpr int64_t fewestChannels = 32, mostTaps = 9;
+    constexpr double largestShare = 0.7;
+    auto filters = constantsOf(shapes.shapeOf(op.getW()));
+    if (!shapes.elementTypeOf(op.getX()).isF32() || op.getGroup() != 1 || !filters ||
+        filters->size() != 4 || (*filters)[1] < fewestChannels ||
+        (*filters)[2] * (*filters)[3] > mostTaps ||
+        !constantsOf(shapes.shapeOf(op.getX()).take_back(2)))
+      return nullptr;
+    SmallVector<WindowAxis> axes = windowOf(op, shapes);
+    double share = 1;
+    for (const WindowAxis &axis : axes) {
+      int64_t inside = 0;
+      for (int64_t tap = 0; tap < axis.kernel.extent(); ++tap)
+        inside += Reach(axis, tap).end - Reach(axis, tap).begin;
+      share *= axis.stride == 1 && axis.dilation > 1
+                   ? double(inside) / (axis.kernel * axis.output).extent()
+                   : INFINITY;
+    }
+    if (!(share > 0 && share <= largestShare))
+      return nullptr;
+    Reasons(op.getLoc(), "layout")
+        .chose(
+            "each tap is a convolution of its own, since only {0:P0} of the terms are not padding",
+            share);
+
+    auto part = [&](Value tensor, ArrayRef<int64_t> begin, ArrayRef<int64_t> end) {
+      return graph.op("Slice",
+                      {tensor, graph.integers(begin), graph.integers(end), graph.integers({2, 3})});
+    };
+    SmallVector<Value> terms;
+    for (int64_t row = 0; row < (*filters)[2]; ++row)
+      for (int64_t column = 0; column < (*filters)[3]; ++column) {
+        Reach y(axes[0], row), x(axes[1], column);
+        if (y.begin == y.end || x.begin == x.end)
+          continue;
+        Value image = part(op.getX(), {y.begin + y.shift, x.begin + x.shift},
+                           {y.end + y.shift, x.end + x.shift});
+        Value sums =
+            graph.op("Conv", {image, part(op.getW(), {row, column}, {row + 1, column + 1})});
+        terms.push_back(
+            graph.op("Pad", {sums, graph.sizes({0, 0, y.begin, x.begin, 0, 0,
+                                                axes[0].output - y.end, axes[1].output - x.end})}));
+      }
+    if (!isAbsent(op.getB()))
+      terms.push_back(graph.reshape(op.getB(), {filters->front(), 1, 1}));
+    return graph.op("Sum", terms);
+  }
+};
+
 struct OnnxSplitReductionsPass : impl::OnnxSplitReductionsBase<OnnxSplitReductionsPass> {
   void runOnOperation() override {
     auto rewrite = [](FunctionOpInterface function, Shapes &shapes) {
       return GraphRewrite(function, shapes)
-          .add<SplitSoftmax, SumProductsOfOneColumn, ReduceInBands, KeepReducedAxes>()
+          .add<SplitSoftmax, SumProductsOfOneColumn, ReduceInBands, KeepReducedAxes, SumTapsApart>()
           .applyInOrder();
     };
     if (failed(forEachGraph(getOperation(), rewrite)))

@@ -113,6 +113,9 @@ void addRecipeOptions(SubcommandOptions &options, Arguments &arguments) {
       return readSize(size, *shape.mutable_sizes()->Add());
     });
   });
+  options.addText("--constant", "NAME=FILE",
+                  "Compile an input in; an .npz alone gives those that it names",
+                  [&](std::string file) { recipe.add_constants(std::move(file)); });
   options.addEach("--threads", "N", "Threads to run on (default: all cores)", [&](StringRef text) {
     int64_t threads = 0;
     bool isGood = readSize(text, threads) && threads > 0 && threads <= INT32_MAX;

@@ -113,6 +113,8 @@ Expected<records::Workspace> workspaceOf(const Arguments &arguments, bool isSeco
     useLevel(recipe, given.level());
   given.clear_file();
   given.clear_pipeline();
+  if (!given.constants().empty())
+    recipe.clear_constants();
   recipe.MergeFrom(given);
   *recipe.mutable_inputs() = inputs;
   if (Error error = arguments.tool.applyTo(recipe))

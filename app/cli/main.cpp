@@ -47,6 +47,7 @@ ExitStatus runCommand(Arguments &arguments, llvm::StringRef store, Observer &sup
     return fail(BadInput, workspace.takeError(), terminal, arguments.json);
   protectInputs("file", {arguments.recipe.file(), workspace->recipe().file()});
   protectInputs("inputs", filesOf(workspace->recipe().inputs()));
+  protectInputs("constants", filesOf(constantsOf(workspace->recipe())));
   Invocation invocation(std::move(*workspace), arguments.json, session, terminal);
   if (arguments.command->takesSecondFile()) {
     llvm::Expected<records::Workspace> second = workspaceOf(arguments, /*isSecond=*/true, session);

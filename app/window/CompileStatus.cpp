@@ -107,7 +107,10 @@ void CompileStatus::showOutcome() {
   QStringList passes, sentences;
   for (const records::Step &step : opened.run_line().steps())
     passes << stepTitle(step);
-  if (!passes.empty())
+  if (opened.is_script())
+    sentences << tr(
+        "This file has a transform script, whose ops can be stepped through as rewrites.");
+  else if (!passes.empty())
     sentences << (opened.is_reproducer() ? tr("This file reproduces a crash in: %1")
                                          : tr("This file has a RUN line: %1"))
                      .arg(passes.join(", "));

@@ -103,8 +103,12 @@ void ToolWatch::offerTool() {
   const QString name = QString::fromStdString(opened.run_line_tool());
   if (name.isEmpty()) {
     if (isForeign)
-      offer.showMessage(tr("This is another compiler's IR. Its own opt tool can run passes on it."),
-                        tr("Choose a Tool…"), [this] { chooseTool(); });
+      offer.showMessage(
+          opened.lacks_converter()
+              ? tr("To compile StableHLO, start Stairwell with the python3 of JAX, or iree-opt, on "
+                   "PATH.")
+              : tr("This is another compiler's IR. Its own opt tool can run passes on it."),
+          tr("Choose a Tool…"), [this] { chooseTool(); });
   } else if (isForeign && isAgreed(findProgram(opened.run_line_tool()))) {
     // Later, since the compile is still saying that it has ended.
     QTimer::singleShot(0, this, &ToolWatch::useRunLine);

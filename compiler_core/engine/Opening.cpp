@@ -1,10 +1,12 @@
 #include "compiler_core/engine/Opening.h"
 
 #include "compiler_core/backend/signature/EntrySignature.h"
+#include "compiler_core/engine/ConstantInputs.h"
 #include "compiler_core/engine/Steps.h"
 #include "compiler_core/frontends/FixedSizes.h"
 #include "compiler_core/frontends/FrontEnd.h"
 #include "compiler_core/frontends/mlir/MlirFile.h"
+#include "compiler_core/frontends/stablehlo/Converter.h"
 #include "compiler_core/loops/ir/Target.h"
 #include "compiler_core/records/RecipeEdits.h"
 #include "compiler_core/support/errors/Files.h"
@@ -60,6 +62,8 @@ llvm::Error prepare(const records::Recipe &recipe, Source &source) {
   if (!entry)
     return entry.takeError();
   source.entry = *entry;
+  if (llvm::Error error = bindConstants(recipe, source))
+    return error;
   for (const FrontEnd *frontEnd : frontEnds())
     if (llvm::Error error = frontEnd->adaptToInputs(recipe, source))
       return error;
@@ -100,7 +104,8 @@ llvm::Expected<Source> openSource(const records::Recipe &recipe, Observer &obser
 
 llvm::Error takeOver(const records::Recipe &recipe, Source &source) {
   Operation *unknown = nullptr;
-  source.module.get()->walk([&](Operation *op) { unknown = op->isRegistered() ? unknown : op; });
+  source.module.get()->walk(
+      [&](Operation *op) { unknown = op->isRegistered() || isStablehlo(op) ? unknown : op; });
   if (unknown)
     return badInput("Stairwell has no op '{0}'", unknown->getName().getStringRef());
   if (entryFunctions(source.module.get()).empty())

@@ -9,7 +9,7 @@ namespace stairwell {
 llvm::Expected<Source> openSource(const records::Recipe &recipe, Observer &observer);
 
 /// Prepares a module that was read from another compiler's text in the same way. Any op that
-/// Stairwell does not know is an error.
+/// Stairwell has no lowering for is an error.
 llvm::Error takeOver(const records::Recipe &recipe, Source &source);
 
 /// Gives the signature's outputs the shapes that inference finds, leaving the module as it is.

@@ -69,16 +69,36 @@ llvm::Error OwnEngine::open(const records::Recipe &recipe, records::StoredStage 
 
 llvm::Error OwnEngine::takeOverFrom(const records::StoredStage &before, records::StoredStage &made,
                                     Observer &observer) {
-  observer.begin("reading the tool's result");
+  observer.begin("reading the text");
   Stopwatch watch;
-  llvm::Expected<OwnedModule> parsed = reader.read(before.stage().key());
-  if (!parsed)
-    return badInput("{0}", toDiagnostics(parsed.takeError()).front().message());
-  Source source{.module = std::move(*parsed)};
+  llvm::Expected<TextModule> parsed = reader.parse(before);
+  if (!parsed) {
+    records::Diagnostic reason = toDiagnostics(parsed.takeError()).front();
+    if (before.has_tool() || !before.has_recipe())
+      return badInput("{0}", reason.message());
+    reason.set_file(before.recipe().file());
+    return llvm::make_error<DiagnosedError>(std::vector{reason});
+  }
+  Source source{.module = std::move(parsed->module)};
   OriginTags ownTags(source.module.get());
   if (llvm::Error error = takeOver(store.recipeOf(before), source))
     return error;
-  const records::Origins origins = ownTags.collect();
+  records::Origins origins = ownTags.collect();
+  // Views have a sketch of text in unknown dialects, which lacks the ops that the syntax implies.
+  auto shown = reader.load(before.stage().key());
+  if (!shown)
+    return shown.takeError();
+  if ((*shown)->lines != parsed->lines) {
+    DenseMap<int32_t, int32_t> opOnLine;
+    for (auto [id, lines] : llvm::enumerate((*shown)->lines))
+      opOnLine.try_emplace(lines.first, id);
+    for (int32_t &parent : *origins.mutable_parents()) {
+      while (parent > 0 &&
+             (parsed->lines[parent].first < 0 || !opOnLine.contains(parsed->lines[parent].first)))
+        --parent;
+      parent = parent > 0 ? opOnLine[parsed->lines[parent].first] : 0;
+    }
+  }
   made.mutable_stage()->set_seconds(watch.seconds());
   inferOutputShapes(source);
   *made.mutable_opened() = std::move(source.opened);

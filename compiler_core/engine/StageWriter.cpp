@@ -2,8 +2,10 @@
 
 #include "compiler_core/engine/Steps.h"
 
+#include "compiler_core/engine/TextStages.h"
 #include "compiler_core/engine/tool/ToolEngine.h"
 #include "compiler_core/frontends/FrontEnd.h"
+#include "compiler_core/records/InputFiles.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace mlir;
@@ -34,13 +36,17 @@ std::string inputKeyOf(const records::Recipe &recipe) {
   cause.clear_follows_level();
   cause.clear_set_aside();
   cause.clear_tool();
-  llvm::sys::fs::file_status file;
-  // A file that is missing gets its message when it is read.
-  (void)llvm::sys::fs::status(recipe.file(), file);
-  return Store::keyOf(llvm::formatv("{0} {1}", file.getSize(),
-                                    file.getLastModificationTime().time_since_epoch().count())
-                          .str(),
-                      cause);
+  std::vector<std::string> files = filesOf(constantsOf(recipe));
+  files.push_back(recipe.file());
+  std::string stamps;
+  for (const std::string &path : files) {
+    llvm::sys::fs::file_status file;
+    // A file that is missing gets its message when it is read.
+    (void)llvm::sys::fs::status(path, file);
+    stamps += llvm::formatv("{0} {1} ", file.getSize(),
+                            file.getLastModificationTime().time_since_epoch().count());
+  }
+  return Store::keyOf(stamps, cause);
 }
 
 StageWriter::Result
@@ -79,12 +85,14 @@ StageWriter::Result StageWriter::addInput(const records::Recipe &recipe, ToolEng
     key = Store::keyOf(key + tool->tool.facts.stamp(), cause);
   }
   const bool isTools = tool && frontEndFor(recipe.file()).name == "mlir";
-  return add(
-      key, "input", "The file as it was read", [&](records::StoredStage &made, Observer &recorder) {
-        *made.mutable_recipe() = recipe;
-        made.mutable_recipe()->clear_pipeline();
-        return isTools ? tool->open(recipe, made, recorder) : own.open(recipe, made, recorder);
-      });
+  return add(key, "input", "The file as it was read",
+             [&](records::StoredStage &made, Observer &recorder) {
+               *made.mutable_recipe() = recipe;
+               made.mutable_recipe()->clear_pipeline();
+               return isTools                   ? tool->open(recipe, made, recorder)
+                      : isConvertedText(recipe) ? openConvertedText(recipe, made, store)
+                                                : own.open(recipe, made, recorder);
+             });
 }
 
 StageWriter::Result StageWriter::addStep(const records::Step &step, Engine &engine) {

@@ -35,7 +35,7 @@ private:
   const records::StoredStage *last;
 };
 
-/// The key of a recipe's input. It changes when the file does.
+/// The key of a recipe's input. It changes when the file does, or that of a constant.
 std::string inputKeyOf(const records::Recipe &recipe);
 
 } // namespace stairwell

@@ -4,7 +4,11 @@
 #include "compiler_core/engine/Steps.h"
 #include "compiler_core/frontends/FrontEnd.h"
 #include "compiler_core/frontends/foreign/dumps/Phases.h"
+#include "compiler_core/frontends/foreign/text/Locations.h"
+#include "compiler_core/frontends/foreign/text/LongStrings.h"
 #include "compiler_core/frontends/foreign/text/Sketch.h"
+#include "compiler_core/frontends/mlir/MlirFile.h"
+#include "compiler_core/frontends/stablehlo/Converter.h"
 #include "compiler_core/support/Colours.h"
 #include "compiler_core/support/errors/Files.h"
 #include <llvm/ADT/StringExtras.h>
@@ -24,6 +28,31 @@ std::string summaryOf(const records::StoredStage &dump) {
       dump.stage().kind() == records::Stage::TEXT ? stepSummary(step).str() : ""};
   erase(parts, "");
   return join(parts, ": ");
+}
+
+/// Each op that computes is a node: with JAX's name and source line if the text has those, and
+/// otherwise with a name like `add_3` and its own line.
+records::ToolTrace nodesOf(const Sketch &sketch, StringRef file) {
+  records::ToolTrace trace;
+  LocationReader locations(sketch);
+  for (const Sketch::Op &op : sketch.ops) {
+    const StringRef kind = op.name.split('.').second;
+    const bool isNode = isStablehlo(op.name) && kind != "constant" && kind != "return";
+    SourcePlace given;
+    if (auto places = locations.placesOf(op); !places.empty())
+      given = places.front();
+    const std::string numbered = (kind + "_" + Twine(trace.places_size())).str();
+    trace.add_lines(op.firstLine);
+    trace.add_ends(0);
+    trace.add_place_of(trace.places_size());
+    records::ToolTrace::Place &place = *trace.add_places();
+    if (isNode)
+      place.set_name(given.name.empty() ? numbered : given.name.str());
+    place.set_file(given.line > 0 ? given.file.str() : file.str());
+    place.set_line(given.line > 0 ? given.line : op.firstLine + 1);
+    place.set_column(given.line > 0 ? given.column : 1);
+  }
+  return trace;
 }
 
 } // namespace
@@ -99,6 +128,37 @@ Expected<records::Stage> addUnparsedInput(const records::Recipe &recipe, Store &
   if (Error error = store.add(stored))
     return error;
   return stage;
+}
+
+bool isConvertedText(const records::Recipe &recipe) {
+  auto bytes = frontEndFor(recipe.file()).name == "mlir"
+                   ? expectedToOptional(readFile(recipe.file()))
+                   : std::nullopt;
+  if (!bytes || !(*bytes)->getBuffer().contains("hlo."))
+    return false;
+  auto file = expectedToOptional(MlirFile::read(recipe.file()));
+  auto part =
+      file && !file->isBytecode() ? expectedToOptional(file->choosePart(recipe)) : std::nullopt;
+  return part && needsConverter(Sketch::of(file->parts()[*part].contents)) &&
+         !Converter::installed().empty();
+}
+
+Error openConvertedText(const records::Recipe &recipe, records::StoredStage &made, Store &store) {
+  Expected<MlirFile> file = MlirFile::read(recipe.file());
+  Expected<size_t> part = file ? file->choosePart(recipe) : file.takeError();
+  Expected<std::string> text =
+      part ? LongStrings(store.path()).elide(file->parts()[*part].contentsInPlace())
+           : part.takeError();
+  if (!text)
+    return text.takeError();
+  file->describe(*part, *made.mutable_opened());
+  const Sketch sketch = Sketch::of(*text);
+  records::Stage &stage = *made.mutable_stage();
+  stage.set_kind(records::Stage::TEXT);
+  stage.set_ops(sketch.ops.size());
+  stage.set_can_run(true);
+  return joinErrors(store.writeText(stage.key(), *text),
+                    store.write(stage.key(), nodesOf(sketch, recipe.file())));
 }
 
 } // namespace stairwell

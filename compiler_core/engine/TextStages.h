@@ -20,4 +20,11 @@ addRecordedStages(const records::Recipe &recipe, Store &store,
 /// Adds the text of a file as it is, for when Stairwell's parser cannot read it.
 llvm::Expected<records::Stage> addUnparsedInput(const records::Recipe &recipe, Store &store);
 
+/// Whether the file is in StableHLO's own syntax, and a converter that reads it is installed.
+bool isConvertedText(const records::Recipe &recipe);
+
+/// Such a file's input stage is its text, which Stairwell then takes over.
+llvm::Error openConvertedText(const records::Recipe &recipe, records::StoredStage &made,
+                              Store &store);
+
 } // namespace stairwell

@@ -53,6 +53,10 @@ public:
   /// How sure it is that a file is its own. The surest one gets it.
   enum Claim { None, ForWantOfAnother, BySignature, ByContents, ByName };
 
+  struct ConstantOp {
+    llvm::StringRef name, attribute;
+  };
+
   /// Those of a lower `depth` lower their ops first.
   FrontEnd(llvm::StringLiteral name, int depth) : name(name), depth(depth) {}
   virtual ~FrontEnd() = default;
@@ -81,6 +85,9 @@ public:
   virtual void addPasses(PipelineBuilder &) const {}
   /// One that gives unranked results their shapes; empty for none.
   virtual llvm::StringRef shapePass() const { return ""; }
+
+  /// The op that its passes know as a constant tensor, if that is not `arith.constant`.
+  virtual ConstantOp constantOp() const { return {}; }
 
   const llvm::StringLiteral name;
   const int depth;

@@ -7,6 +7,12 @@ namespace fs = std::filesystem;
 
 namespace stairwell {
 
+records::Inputs constantsOf(const records::Recipe &recipe) {
+  records::Inputs constants;
+  *constants.mutable_files() = recipe.constants();
+  return constants;
+}
+
 std::vector<std::string> filesOf(const records::Inputs &inputs) {
   std::vector<std::string> files;
   for (const std::string &entry : inputs.files()) {

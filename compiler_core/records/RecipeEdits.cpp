@@ -163,7 +163,8 @@ void changeEntry(records::Recipe &recipe, const records::Opened::Entry &from,
     own = std::move(*found);
     aside.erase(found);
   }
-  if (hasEdits(recipe.pipeline()) || !recipe.dims().empty() || !recipe.shapes().empty()) {
+  if (hasEdits(recipe.pipeline()) || !recipe.dims().empty() || !recipe.shapes().empty() ||
+      !recipe.constants().empty()) {
     records::Recipe::SetAside &left = *aside.Add();
     left.set_part(from.part());
     left.set_function(from.function());
@@ -171,12 +172,14 @@ void changeEntry(records::Recipe &recipe, const records::Opened::Entry &from,
       *left.mutable_pipeline() = recipe.pipeline();
     *left.mutable_dims() = recipe.dims();
     *left.mutable_shapes() = recipe.shapes();
+    *left.mutable_constants() = recipe.constants();
   }
 
   recipe.set_part(to.part());
   recipe.set_function(to.function());
   *recipe.mutable_dims() = own.dims();
   *recipe.mutable_shapes() = own.shapes();
+  *recipe.mutable_constants() = own.constants();
   const bool hasOwnPasses = recipe.has_pipeline() && !recipe.follows_level();
   const Pipeline passes = std::exchange(*recipe.mutable_pipeline(), own.pipeline());
   if (recipe.has_tool())

@@ -33,17 +33,23 @@ void mapPaths(records::Workspace &workspace, const std::function<fs::path(fs::pa
     if (path.size() > from)
       path = path.substr(0, from) + map(path.substr(from)).string();
   };
-  auto replaceAll = [&](records::Inputs &inputs) {
-    replace(*inputs.mutable_data_folder());
-    for (std::string &file : *inputs.mutable_files()) {
+  auto replaceNamed = [&](google::protobuf::RepeatedPtrField<std::string> &files) {
+    for (std::string &file : files) {
       size_t start = startOfPath(file);
       replace(file, start);
       if (start > file.find('=') + 1 && !startsLikeAPath(file.substr(start)))
         file.insert(start, "./");
     }
   };
+  auto replaceAll = [&](records::Inputs &inputs) {
+    replace(*inputs.mutable_data_folder());
+    replaceNamed(*inputs.mutable_files());
+  };
   auto replaceIn = [&](records::Recipe &recipe) {
     replace(*recipe.mutable_file());
+    replaceNamed(*recipe.mutable_constants());
+    for (records::Recipe::SetAside &other : *recipe.mutable_set_aside())
+      replaceNamed(*other.mutable_constants());
     if (recipe.has_inputs())
       replaceAll(*recipe.mutable_inputs());
   };

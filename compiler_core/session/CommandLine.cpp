@@ -36,6 +36,8 @@ std::vector<std::string> argumentsOf(const records::Recipe &recipe) {
   for (const auto &[name, shape] :
        std::map<std::string, records::Shape>(recipe.shapes().begin(), recipe.shapes().end()))
     add("--shape", name + "=" + join(map_range(shape.sizes(), itostr), "x"), true);
+  for (const std::string &constant : recipe.constants())
+    add("--constant", constant, true);
   add("--threads", std::to_string(recipe.threads()), recipe.threads() > 0);
   add("--target", recipe.triple(), !recipe.triple().empty());
   add("--cpu", recipe.cpu(), !recipe.cpu().empty());

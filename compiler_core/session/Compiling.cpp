@@ -10,6 +10,7 @@
 #include "compiler_core/frontends/FrontEnd.h"
 #include "compiler_core/frontends/foreign/text/SketchModule.h"
 #include "compiler_core/frontends/mlir/RunLine.h"
+#include "compiler_core/frontends/stablehlo/Converter.h"
 #include "compiler_core/records/Edit.pb.h"
 #include "compiler_core/records/RecipeEdits.h"
 #include "compiler_core/records/ToolSteps.h"
@@ -198,9 +199,11 @@ private:
       return make_error<DiagnosedError>(std::move(errors));
 
     const size_t part = expectedToOptional(file->choosePart(recipe)).value_or(0);
-    const bool isOthers = !recipe.has_tool() && isForeign(Sketch::of(file->parts()[part].contents));
+    const Sketch sketch = Sketch::of(file->parts()[part].contents);
+    const bool isOthers = !recipe.has_tool() && isForeign(sketch);
     opened.set_format(isOthers ? records::Opened::FOREIGN : records::Opened::MLIR);
     opened.set_run_line_tool(toolOfRunLine(file->runLine()));
+    opened.set_lacks_converter(isOthers && needsConverter(sketch));
     opened.set_expected_stages(1);
     // A caller that wants the last step's stage must hear that there is none.
     opened.set_is_partial(true);
@@ -218,6 +221,8 @@ private:
     if (isOthers)
       reason.set_message("this is another compiler's IR, so it is only read; its own opt tool "
                          "can run passes on it (--tool PROGRAM)");
+    if (opened.lacks_converter())
+      reason.set_message(reason.message() + "; " + Converter::whatToInstall.str());
     observer.onDiagnostic(reason);
     return Error::success();
   }
@@ -272,8 +277,8 @@ private:
 
   Error runStep(const Step &step) {
     const bool isTools =
-        step.by_tool() ||
-        (step.has_edited_text() && writer.lastStage().stage().kind() == records::Stage::TEXT);
+        step.by_tool() || (tool && step.has_edited_text() &&
+                           writer.lastStage().stage().kind() == records::Stage::TEXT);
     if (step.by_tool())
       if (Error error = tool->tool.parsePipeline(step.pass()).takeError())
         return error;
@@ -321,6 +326,8 @@ private:
     Pipeline own;
     if (start->stage().kind() == records::Stage::TEXT) {
       StageWriter::Result taken = StageWriter(store, reader, observer, start).addStep(takeover());
+      if (!taken && !tool)
+        return taken.takeError();
       if (!taken) {
         observer.onDiagnostic(makeDiagnostic(
             Diagnostic::NOTE, "Stairwell's own passes do not go on from the tool's result: " +

@@ -2,6 +2,7 @@
 
 #include "compiler_core/engine/Edits.h"
 #include "compiler_core/engine/Opening.h"
+#include "compiler_core/engine/TextStages.h"
 #include "compiler_core/engine/edits/Attributes.h"
 #include "compiler_core/engine/tool/ToolEngine.h"
 #include "compiler_core/frontends/FrontEnd.h"
@@ -23,7 +24,7 @@ namespace {
 /// Otherwise its passes can run in memory.
 bool needsStages(const records::Recipe &recipe) {
   return hasEdits(recipe.pipeline()) || recipe.has_tool() || hasToolSteps(recipe.pipeline()) ||
-         frontEndFor(recipe.file()).name == "dumps";
+         frontEndFor(recipe.file()).name == "dumps" || isConvertedText(recipe);
 }
 
 llvm::Expected<records::RunResult> compileAndRun(llvm::Expected<OwnedModule> module,

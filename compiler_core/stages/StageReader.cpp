@@ -74,15 +74,18 @@ records::ToolTrace StageReader::traceOf(const records::StoredStage &stored) cons
   return trace;
 }
 
+llvm::Expected<TextModule> StageReader::parse(const records::StoredStage &stored) {
+  llvm::Expected<std::string> text = wholeText(stored.stage().key());
+  return text ? parseStageText(*text, traceOf(stored)) : text.takeError();
+}
+
 llvm::Expected<OwnedModule> StageReader::read(StringRef key) {
   auto stored = store.get(key);
   if (!stored)
     return stored.takeError();
   if (stored->stage().kind() != records::Stage::TEXT)
     return store.readModule(key);
-  llvm::Expected<std::string> text = wholeText(key);
-  llvm::Expected<TextModule> parsed =
-      text ? parseStageText(*text, traceOf(*stored)) : text.takeError();
+  llvm::Expected<TextModule> parsed = parse(*stored);
   if (!parsed)
     return parsed.takeError();
   return std::move(parsed->module);

@@ -56,6 +56,8 @@ public:
   /// A module of the caller's own, on which passes can run. Text must parse for this, though not
   /// for `load`.
   llvm::Expected<OwnedModule> read(llvm::StringRef key);
+  /// The same for a stage that is text, with its lines.
+  llvm::Expected<TextModule> parse(const records::StoredStage &stored);
   llvm::Expected<std::shared_ptr<const LoadedStage>> load(llvm::StringRef key);
   llvm::Expected<std::shared_ptr<const PrintedStage>> print(llvm::StringRef key);
 

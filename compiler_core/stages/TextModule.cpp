@@ -3,6 +3,9 @@
 #include "compiler_core/frontends/foreign/text/Locations.h"
 #include "compiler_core/frontends/foreign/text/SketchModule.h"
 #include "compiler_core/frontends/mlir/MlirFile.h"
+#include "compiler_core/frontends/stablehlo/Converter.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 
 using namespace mlir;
 
@@ -64,14 +67,43 @@ TextModule locate(OwnedModule module, const Sketch &sketch, const records::ToolT
   return result;
 }
 
+/// JAX gives the names of a function's arguments as their locations.
+void nameArguments(ModuleOp module, const Sketch &sketch) {
+  LocationReader reader(sketch);
+  for (const Sketch::Op &op : sketch.ops) {
+    auto function = op.symbol.empty() || op.regions.empty() || op.regions[0].empty()
+                        ? nullptr
+                        : module.lookupSymbol<func::FuncOp>(op.symbol);
+    if (!function || !function.isPublic() || op.regions[0][0].ops.empty())
+      continue;
+    const char *body = sketch.ops[op.regions[0][0].ops[0]].name.data();
+    SetVector<StringRef> names;
+    for (StringRef location : sketch.locations)
+      if (location.data() > op.symbol.data() && location.data() < body)
+        for (const SourcePlace &place : reader.placesIn(location))
+          if (!place.name.empty())
+            names.insert(place.name);
+    if (names.size() == function.getNumArguments())
+      for (auto [position, name] : llvm::enumerate(names))
+        function.setArgAttr(position, "onnx.name", StringAttr::get(module.getContext(), name));
+  }
+}
+
 } // namespace
 
 llvm::Expected<TextModule> parseStageText(StringRef text, const records::ToolTrace &trace) {
   const Sketch sketch = Sketch::of(text);
-  llvm::Expected<OwnedModule> module = parseText(withoutLocations(text, sketch));
-  if (!module)
-    return module.takeError();
-  return locate(std::move(*module), sketch, trace);
+  const std::string plain = withoutLocations(text, sketch);
+  std::optional<OwnedModule> module;
+  auto parse = [&](StringRef readable) { return parseText(readable).moveInto(module); };
+  if (llvm::Error error = needsConverter(sketch)
+                              ? Converter::convert(plain, Converter::ToGenericForm, parse)
+                              : parse(plain))
+    return error;
+  TextModule result = locate(std::move(*module), sketch, trace);
+  if (needsConverter(sketch))
+    nameArguments(result.module.get(), sketch);
+  return result;
 }
 
 TextModule readStageText(StringRef text, const records::ToolTrace &trace,

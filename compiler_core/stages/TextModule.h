@@ -17,7 +17,8 @@ struct TextModule {
   bool isSketch = false;
 };
 
-/// With Stairwell's own dialects and parser, so that passes can run on it.
+/// With Stairwell's own dialects and parser, so that passes can run on it. StableHLO's ops come
+/// in their generic form.
 llvm::Expected<TextModule> parseStageText(llvm::StringRef text, const records::ToolTrace &trace);
 
 /// The same where that works, and otherwise a sketch. `restore` gives the text with its weights.

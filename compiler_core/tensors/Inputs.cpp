@@ -57,7 +57,17 @@ private:
 
 std::optional<int> InputList::indexOf(StringRef name) const {
   auto found = find_if(specs, [&](const TensorSpec &spec) { return spec.name() == name; });
-  return found == specs.end() ? std::nullopt : std::optional<int>(found - specs.begin());
+  if (found != specs.end())
+    return found - specs.begin();
+  // So that a command does not depend on whether JAX wrote its names into the file.
+  int position = 0;
+  if (name.consume_front("input_") && to_integer(name, position) && position >= 0 &&
+      position < specs.size() &&
+      none_of(
+          specs,
+          [](const TensorSpec &spec) { return StringRef(spec.name()).starts_with("input_"); }))
+    return position;
+  return std::nullopt;
 }
 
 std::optional<int> InputList::consumeName(StringRef &argument) const {

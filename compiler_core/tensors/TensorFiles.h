@@ -20,7 +20,7 @@ llvm::Expected<std::vector<records::Tensor>> readTensors(llvm::StringRef path);
 llvm::Expected<records::Tensor> readTensor(llvm::StringRef path, const records::TensorSpec &spec);
 
 /// Writes .npy, .pb or .csv, by the extension, atomically. .npy holds a type that NumPy lacks
-/// widened to float32.
+/// in a wider one.
 llvm::Error writeTensor(llvm::StringRef path, const records::Tensor &tensor);
 
 /// What an ONNX test-data folder holds: input_0.pb, input_1.pb, ... and output_0.pb, ...

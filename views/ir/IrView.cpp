@@ -175,7 +175,8 @@ std::optional<ListingCache::Pair> IrView::pairAt(int distance) const {
   if (!split->isChecked())
     return pair;
   const records::Opened &opened = compilation.opened();
-  const bool isLitTest = index == 0 && !opened.run_line().steps().empty() && !isNarrow();
+  const bool isLitTest =
+      index == 0 && !opened.run_line().steps().empty() && !opened.is_script() && !isNarrow();
   if (opened.has_source() &&
       (baseline == Baseline::Source || (baseline == Baseline::Previous && isLitTest)))
     pair.left = opened.source();

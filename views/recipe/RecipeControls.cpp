@@ -32,8 +32,8 @@ RecipeControls::RecipeControls(Workbench &workbench, QWidget *window,
                this, [this] { choosePreset(O3); });
   commands.add(Menu::Pipeline, "recipe.O0", tr("Use -O0, Plain Loops"), tr("Ctrl+Alt+0"), this,
                [this] { choosePreset(O0); });
-  commands.add(Menu::Pipeline, "recipe.runLine", tr("Use the File's RUN Line"), tr("Ctrl+Alt+1"),
-               this, [this] { choosePreset(RunLine); });
+  commands.add(Menu::Pipeline, "recipe.runLine", tr("Use the File's RUN Line or Script"),
+               tr("Ctrl+Alt+1"), this, [this] { choosePreset(RunLine); });
   target = commands.add(
       Menu::Pipeline, "recipe.target", tr("&Sizes and Target…"), tr("Ctrl+T"), this,
       [window, &workbench] { (new TargetDialog(window, workbench.compilation))->open(); });
@@ -135,7 +135,7 @@ void RecipeControls::update() {
   presets->addItem(tr("-O3  tuned"), O3);
   presets->addItem(tr("-O0  plain loops"), O0);
   if (hasRunLine)
-    presets->addItem(tr("RUN line"), RunLine);
+    presets->addItem(opened.is_script() ? tr("Transform script") : tr("RUN line"), RunLine);
   if (currentPreset() == Custom)
     presets->addItem(tr("Your pipeline"), Custom);
   presets->setCurrentIndex(presets->findData(currentPreset()));

@@ -1,6 +1,7 @@
 #include "views/recipe/TargetDialog.h"
 
 #include "views/frame/Controls.h"
+#include "views/recipe/ConstantsBox.h"
 
 #include <QCompleter>
 #include <QDialogButtonBox>
@@ -70,13 +71,16 @@ QString describeTarget(const records::Recipe &recipe) {
   for (const std::string &name : {recipe.triple(), recipe.cpu()})
     if (!name.empty())
       parts << QString::fromStdString(name);
+  if (!recipe.constants().empty())
+    parts << TargetDialog::tr("constants: %1").arg(recipe.constants_size());
   if (recipe.threads() > 0)
     parts << TargetDialog::tr("threads: %1").arg(recipe.threads());
   return parts.join(", ");
 }
 
 TargetDialog::TargetDialog(QWidget *parent, Compilation &compilation)
-    : QDialog(parent), compilation(compilation), problem(makeProblemLabel()) {
+    : QDialog(parent), compilation(compilation), constants(new ConstantsBox(compilation)),
+      problem(makeProblemLabel()) {
   setAttribute(Qt::WA_DeleteOnClose);
   setWindowTitle(tr("Sizes and Target"));
   setMinimumWidth(28 * fontMetrics().height());
@@ -97,7 +101,8 @@ TargetDialog::TargetDialog(QWidget *parent, Compilation &compilation)
   connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
   connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
   auto *layout = new QVBoxLayout(this);
-  for (QWidget *widget : std::initializer_list<QWidget *>{sizes, target, problem, buttons})
+  for (QWidget *widget :
+       std::initializer_list<QWidget *>{sizes, constants, target, problem, buttons})
     layout->addWidget(widget);
 }
 
@@ -150,6 +155,7 @@ void TargetDialog::accept() {
     if (!shape->sizes().empty())
       (*recipe.mutable_shapes())[name] = *shape;
   }
+  constants->applyTo(recipe);
   recipe.set_threads(threads->value());
   recipe.set_cpu(cpu->text().trimmed().toStdString());
   recipe.set_triple(triple->text().trimmed().toStdString());

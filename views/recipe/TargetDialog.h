@@ -11,8 +11,10 @@ class QSpinBox;
 
 namespace stairwell {
 
-/// Fixes named sizes and input shapes, and chooses the machine to compile for. It deletes itself
-/// when it closes.
+class ConstantsBox;
+
+/// Fixes named sizes, input shapes and constant inputs, and chooses the machine to compile for. It
+/// deletes itself when it closes.
 class TargetDialog : public QDialog {
   Q_OBJECT
 
@@ -27,6 +29,7 @@ private:
   Compilation &compilation;
   std::map<std::string, QSpinBox *> dims;
   std::map<std::string, QLineEdit *> shapes;
+  ConstantsBox *constants;
   QSpinBox *threads;
   QLineEdit *cpu, *triple;
   QLabel *problem;

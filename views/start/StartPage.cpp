@@ -77,19 +77,26 @@ StartPage::StartPage(const QString &samplesFolder) : recentSection(new QWidget) 
   top->addWidget(browse, 0, 2, 2, 1);
   top->setColumnStretch(1, 1);
 
-  auto *samples = new QHBoxLayout;
+  auto *samples = new QGridLayout;
   samples->setSpacing(12);
-  auto addSample = [&](const QString &name, const QString &title, const QString &detail) {
-    QWidget *card = makeCard(title, detail, samplesFolder + u"/%1/%1.onnx"_qs.arg(name), 3);
+  auto addSample = [&](const QString &file, const QString &title, const QString &detail) {
+    const QString name = QFileInfo(file).baseName();
+    QWidget *card = makeCard(title, detail, samplesFolder + '/' + name + '/' + file, 3);
     card->setObjectName("sample." + name);
-    samples->addWidget(card, 1);
+    samples->addWidget(card, samples->count() / 3, samples->count() % 3);
   };
-  addSample("digits", tr("Digit classifier"),
+  addSample("digits.onnx", tr("Digit classifier"),
             tr("A small trained network with inputs to run it on. A good place to start."));
-  addSample("residual", tr("Residual network"),
+  addSample("residual.onnx", tr("Residual network"),
             tr("Three residual blocks, whose memory pool shows how buffers are reused."));
-  addSample("attention", tr("Attention layer"),
+  addSample("attention.onnx", tr("Attention layer"),
             tr("A transformer encoder layer with a dynamic batch and length."));
+  addSample("router.mlir", tr("JAX program"),
+            tr("A router that picks two experts for each token, as JAX prints it in StableHLO."));
+  addSample("tiling.mlir", tr("linalg with a transform script"),
+            tr("A product that prints its result, and a script that tiles it, op by op."));
+  addSample("edges.mlir", tr("TOSA filter"),
+            tr("An integer convolution that finds the edges in a picture of unsigned bytes."));
 
   recentCards = stack(recentSection, {makeHeading(tr("Recent"), 1.1)});
   recentCards->addSpacing(8);

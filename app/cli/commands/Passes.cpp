@@ -11,7 +11,9 @@ namespace stairwell {
 namespace {
 
 void offerPipelineOfFile(const records::Opened &opened, Observer &observer) {
-  llvm::StringRef source = opened.is_reproducer() ? "this crash reproducer" : "the file's RUN line";
+  llvm::StringRef source = opened.is_reproducer() ? "this crash reproducer"
+                           : opened.is_script()   ? "the file's transform script"
+                                                  : "the file's RUN line";
   auto note = [&](const llvm::Twine &text) {
     observer.onDiagnostic(makeDiagnostic(records::Diagnostic::NOTE, text));
   };

@@ -24,6 +24,12 @@ StringRef onnxNameOf(StringRef name) {
 
 bool isOnnxOp(Operation *op) { return op->getName().getDialectNamespace() == "onnx"; }
 
+/// An op of linalg or tosa that computes, and is not part of another's body.
+bool isStructured(Operation *op) {
+  return llvm::is_contained({"linalg", "tosa"}, op->getName().getDialectNamespace()) &&
+         op->getNumOperands() > 0 && !op->hasTrait<OpTrait::IsTerminator>();
+}
+
 /// In 2020 a Pad's constant operands could be attributes, much as in opset 2.
 void adoptPadOperands(Operation *op) {
   if (Attribute value = op->removeAttr("constant_value"))
@@ -112,6 +118,8 @@ void nameUnnamedNodes(ModuleOp module) {
       StringRef name = onnxNameOf(splitOpsetSuffix(op->getName().stripDialect()).first);
       if (auto formula = dyn_cast<kernel::FormulaOp>(op))
         name = formula.getLabelAttr() ? formula.getLabel() : name;
+      else if (isStructured(op))
+        name = op->getName().stripDialect();
       else if (!isOnnxOp(op) ||
                llvm::is_contained({"Check", "Constant", "Fused", "Index", "NoValue", "Yield"},
                                   name))

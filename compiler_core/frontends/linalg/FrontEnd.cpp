@@ -7,14 +7,17 @@ using enum PipelineBuilder::Level;
 
 void reduceToLoopNests(PipelineBuilder &passes) {
   passes.add("settle-signatures");
+  passes.add("inline", O3);
   passes.add("convert-elementwise-to-linalg");
   passes.add("decompose-linalg");
-  passes.add("linalg-fuse-elementwise-ops", O3);
+  for (llvm::StringRef pass : {"canonicalize", "cse", "linalg-lift-buffers"})
+    passes.add(pass, O3);
 }
 
 void planKernels(PipelineBuilder &passes) {
   passes.beginPhase("kernels");
-  for (llvm::StringRef pass : {"linalg-to-kernels", "choose-schedules", "pack-operands"})
+  for (llvm::StringRef pass :
+       {"linalg-to-kernels", "fuse-kernels", "choose-schedules", "pack-operands"})
     passes.add(pass, O3);
 }
 
@@ -27,9 +30,10 @@ void lowerToLoops(PipelineBuilder &passes) {
   // Deallocation can then leave the kernels aside.
   passes.add("outline-kernels", O3);
   passes.add("check-buffer-sizes");
-  passes.add("convert-linalg-to-parallel-loops");
   passes.add("deallocate-buffers");
   passes.add("convert-bufferization-to-memref");
+  passes.add("linalg-to-krnl", O3);
+  passes.add("convert-linalg-to-parallel-loops");
 }
 
 struct LinalgFrontEnd : FrontEnd {
@@ -38,7 +42,8 @@ struct LinalgFrontEnd : FrontEnd {
   bool hasWorkIn(const Survey &survey) const override {
     // The ops of arith, math, scf and vector take tensors too.
     return !llvm::is_contained(survey.frontEnds, "onnx") &&
-           (survey.hasAnyOf({"tosa", "linalg", "tensor", "bufferization", "kernel"}) ||
+           (survey.hasAnyOf(
+                {"stablehlo", "chlo", "tosa", "linalg", "tensor", "bufferization", "kernel"}) ||
             !survey.hasAnyOf({"krnl", "lmhlo", "memref", "affine", "llvm"}));
   }
 

@@ -4,6 +4,7 @@
 #include "compiler_core/support/errors/Files.h"
 #include "compiler_core/support/ir/Blobs.h"
 
+#include "mlir/Dialect/Transform/IR/TransformOps.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;
@@ -44,6 +45,15 @@ OwningOpRef<ModuleOp> parseAllParts(const MlirFile &file, MLIRContext &context) 
   return whole;
 }
 
+bool hasScript(ModuleOp module) {
+  return module
+      .walk([](transform::NamedSequenceOp sequence) {
+        return WalkResult(failure(sequence.getName() ==
+                                  transform::TransformDialect::kTransformEntryPointSymbolName));
+      })
+      .wasInterrupted();
+}
+
 /// Text and bytecode in any dialect. Other front ends lower what it holds.
 struct MlirFrontEnd : FrontEnd {
   MlirFrontEnd() : FrontEnd("mlir", 0) {}
@@ -74,6 +84,9 @@ struct MlirFrontEnd : FrontEnd {
                        : std::optional(entryFunctions(source.module.get())));
     source.opened.set_is_reproducer(!savedPipeline.empty());
     source.offeredPipeline = savedPipeline.empty() ? file->runLinePipeline() : savedPipeline;
+    source.opened.set_is_script(source.offeredPipeline.empty() && hasScript(source.module.get()));
+    if (source.opened.is_script())
+      source.offeredPipeline = "transform-interpreter";
     return llvm::Error::success();
   }
 };

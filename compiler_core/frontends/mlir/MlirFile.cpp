@@ -4,6 +4,7 @@
 #include "compiler_core/frontends/legacy/OldSyntax.h"
 #include "compiler_core/frontends/legacy/released/Migration.h"
 #include "compiler_core/frontends/mlir/RunLine.h"
+#include "compiler_core/frontends/stablehlo/Converter.h"
 #include "compiler_core/support/errors/Files.h"
 #include "compiler_core/support/ir/Diagnostics.h"
 #include "compiler_core/support/ir/Tokens.h"
@@ -232,6 +233,9 @@ OwningOpRef<ModuleOp> MlirFile::parse(MLIRContext &context, size_t part,
       diagnostic << versionHint << LLVM_VERSION_MAJOR;
     if (!name.empty() && diagnostic.str().starts_with("Dialect `"))
       diagnostic << "; the dialect's own opt tool can lower it (--tool PROGRAM)";
+    if (!name.empty() && (diagnostic.str().starts_with("Dialect `stablehlo") ||
+                          diagnostic.str().starts_with("Dialect `chlo")))
+      diagnostic << "; " << Converter::whatToInstall;
     return failure();
   });
   const MlirPart &chosen = allParts[part];

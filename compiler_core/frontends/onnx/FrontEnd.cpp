@@ -107,6 +107,8 @@ struct OnnxFrontEnd : FrontEnd {
   }
 
   StringRef shapePass() const override { return "shape-inference"; }
+
+  ConstantOp constantOp() const override { return {"onnx.Constant", "value"}; }
 };
 
 } // namespace

@@ -20,6 +20,8 @@ struct TosaFrontEnd : FrontEnd {
   }
 
   llvm::StringRef shapePass() const override { return "tosa-infer-shapes"; }
+
+  ConstantOp constantOp() const override { return {"tosa.const", "values"}; }
 };
 
 } // namespace

@@ -1,10 +1,12 @@
 #include "compiler_core/kernel/codegen/Emitters.h"
 #include "compiler_core/kernel/ir/FormulaBuilder.h"
+#include "compiler_core/loops/ir/BufferAccess.h"
 #include "compiler_core/loops/ir/KrnlDialect.h"
 
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -71,6 +73,46 @@ struct UpstreamBuffers : Buffers {
     return success();
   }
 
+  /// Whether the formula can write its one result into `buffer` while it reads its operands.
+  bool canOverwrite(Value buffer) {
+    auto isOwnMemory = [](Value each) {
+      auto function = dyn_cast<func::FuncOp>(each.getParentBlock()->getParentOp());
+      return each.getDefiningOp()
+                 ? isa<memref::AllocOp, memref::AllocaOp, memref::GetGlobalOp>(each.getDefiningOp())
+                 : function && function.isPublic() && each.getParentBlock()->isEntryBlock();
+    };
+    auto ownerOf = [&](Value tensor) {
+      auto view = tensor.getDefiningOp<ToTensorOp>();
+      return krnl::underlyingBuffer(view ? view.getBuffer() : buffers.at(tensor));
+    };
+    Formula own(formula);
+    bool storesLast = !formula.getScheduleAttr() || !formula.getScheduleAttr().getPark();
+    for (Operation &member : formula.getBody())
+      for (Value operand : member.getOperands()) {
+        if (!isa<TensorType>(operand.getType()))
+          continue;
+        bool isInStep = isa<ReadOp>(member) && storesLast && own.innerDimsOf(0).empty() &&
+                        buffers.at(operand).getType() == buffer.getType() &&
+                        own.placeOf(&member).indices == own.resultPlace().indices;
+        if (!isOwnMemory(ownerOf(operand)) || (ownerOf(operand) == buffer && !isInStep))
+          return false;
+      }
+    return isOwnMemory(buffer) && !buffer.getDefiningOp<memref::GetGlobalOp>();
+  }
+
+  /// Spares the copy of a result that goes straight into a buffer.
+  bool takeDestination() {
+    auto copy = dyn_cast<MaterializeInDestinationOp>(formula->getNextNode());
+    if (!copy || formula->getNumResults() != 1 || !formula->hasOneUse() ||
+        copy.getSource() != formula.getResult(0) ||
+        copy.getDest().getType() != contiguousType(copy.getSource()) ||
+        !canOverwrite(copy.getDest()))
+      return false;
+    buffers[copy.getSource()] = copy.getDest();
+    rewriter.eraseOp(copy);
+    return true;
+  }
+
   LogicalResult allocateResults(const BufferizationOptions &options) {
     for (OpResult result : formula->getResults()) {
       MemRefType type = contiguousType(result);
@@ -106,7 +148,8 @@ struct Kernel : BufferizableOpInterface::ExternalModel<Kernel, FormulaOp> {
   LogicalResult bufferize(Operation *op, RewriterBase &rewriter,
                           const BufferizationOptions &options, BufferizationState &state) const {
     UpstreamBuffers buffers(cast<FormulaOp>(op), rewriter);
-    if (failed(buffers.findOperands(options, state)) || failed(buffers.allocateResults(options)))
+    if (failed(buffers.findOperands(options, state)) ||
+        (!buffers.takeDestination() && failed(buffers.allocateResults(options))))
       return failure();
     ImplicitLocOpBuilder builder(op->getLoc(), rewriter);
     emitKernel(buffers.formula, buffers, builder);
@@ -126,6 +169,7 @@ void registerBufferization(DialectRegistry &registry) {
                          vector::VectorDialect>();
     FormulaOp::attachInterface<Kernel>(*context);
     ReadOp::attachInterface<Reader<ReadOp>>(*context);
+    GatherOp::attachInterface<Reader<GatherOp>>(*context);
     WinogradInputOp::attachInterface<Reader<WinogradInputOp>>(*context);
     WinogradOutputOp::attachInterface<Reader<WinogradOutputOp>>(*context);
   });

@@ -33,6 +33,8 @@ FormulaCode::FormulaCode(const Formula &formula, const Schedule &schedule, Buffe
   for (ReadOp read : formula.op.getBody().getOps<ReadOp>())
     elements[&formula.placeOf(read)] =
         locate(formula.placeOf(read), buffers.bufferOf(read.getTensor()));
+  for (GatherOp gather : formula.op.getBody().getOps<GatherOp>())
+    scope.values[gather.getTensor()] = buffers.bufferOf(gather.getTensor());
 }
 
 OpFoldResult FormulaCode::lowered(OpFoldResult number) {
@@ -185,6 +187,9 @@ void FormulaCode::build(Operation *op) {
     results = {load(formula.resultPlace())};
   } else if (isa<ReadOp>(op)) {
     results = {load(formula.placeOf(op))};
+  } else if (auto gather = dyn_cast<GatherOp>(op)) {
+    results = {memref::LoadOp::create(builder, scope.values.at(gather.getTensor()),
+                                      computeAll(gather.getIndices()))};
   } else if (isa<InsideOp>(op)) {
     results = {isInside(formula.placeOf(op))};
   } else if (auto guard = dyn_cast<GuardOp>(op)) {

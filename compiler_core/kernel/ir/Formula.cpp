@@ -209,6 +209,13 @@ SmallVector<Dims> mergeDims(ArrayRef<unsigned> dims, const Formula &formula) {
     auto takesBoth = [&](Operation &op) {
       if (std::optional<Range> range = Range::of(&op))
         return llvm::is_contained(range->dims, major) == llvm::is_contained(range->dims, minor);
+      // A dimension that is a value would have to be divided out of the loop's counter.
+      auto isEither = [&](Value operand) {
+        return operand == op.getBlock()->getArgument(major) ||
+               operand == op.getBlock()->getArgument(minor);
+      };
+      if (!isa<Indexed>(op))
+        return llvm::none_of(op.getOperands(), isEither);
       return !isa<InsideOp>(op) || !formula.varies(op.getResult(0), {major, minor});
     };
     return llvm::all_of(formula.allPlaces(), readsAlike) &&

@@ -70,6 +70,15 @@ def Kernel_ReadOp : Kernel_BodyOp<"read", [AttrSizedOperandSegments, Indexed]> {
   let hasVerifier = 1;
 }
 
+def Kernel_GatherOp : Kernel_BodyOp<"gather"> {
+  let summary = "One element of a tensor, at indices that are computed";
+  let description = "Unlike a read, it cannot take its element from a formula that is fused with it.";
+  let arguments = (ins AnyRankedTensor:$tensor, Variadic<Index>:$indices);
+  let results = (outs Scalar:$result);
+  let assemblyFormat = "$tensor `[` $indices `]` attr-dict `:` type($tensor) `->` type($result)";
+  let hasVerifier = 1;
+}
+
 def Kernel_InsideOp : Kernel_BodyOp<"inside", [AttrSizedOperandSegments, Indexed]> {
   let summary = "Whether each index is at least 0, and less than its size";
   let arguments = place;

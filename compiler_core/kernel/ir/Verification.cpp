@@ -191,6 +191,14 @@ LogicalResult ReadOp::verify() {
   return verifyPlace(*this);
 }
 
+LogicalResult GatherOp::verify() {
+  RankedTensorType type = getTensor().getType();
+  if (std::cmp_not_equal(getIndices().size(), type.getRank()) ||
+      getType() != storageType(type.getElementType()))
+    return emitOpError("needs an index for each axis, and the element type of ") << type;
+  return success();
+}
+
 LogicalResult InsideOp::verify() { return verifyPlace(*this); }
 
 LogicalResult FoldOp::verify() {

@@ -13,11 +13,12 @@ namespace stairwell {
 Operation *combinerOf(scf::ForOp loop, unsigned position) {
   BlockArgument carried = loop.getRegionIterArg(position);
   Operation *combiner = loop.getYieldedValues()[position].getDefiningOp();
-  bool isReduction = combiner && carried.hasOneUse() && *carried.user_begin() == combiner &&
-                     combiner->hasOneUse() && carried.getType().isIntOrFloat() &&
-                     isa<arith::AddFOp, arith::MulFOp, arith::MaximumFOp, arith::MinimumFOp,
-                         arith::AddIOp, arith::MulIOp, arith::MaxSIOp, arith::MinSIOp,
-                         arith::MaxUIOp, arith::MinUIOp, arith::AndIOp, arith::OrIOp>(combiner);
+  bool isReduction =
+      combiner && carried.hasOneUse() && *carried.user_begin() == combiner &&
+      combiner->hasOneUse() && carried.getType().isIntOrFloat() &&
+      isa<arith::AddFOp, arith::MulFOp, arith::MaximumFOp, arith::MinimumFOp, arith::AddIOp,
+          arith::MulIOp, arith::MaxSIOp, arith::MinSIOp, arith::MaxUIOp, arith::MinUIOp,
+          arith::AndIOp, arith::OrIOp, arith::MaxNumFOp, arith::MinNumFOp>(combiner);
   return isReduction ? combiner : nullptr;
 }
 

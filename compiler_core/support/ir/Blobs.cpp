@@ -34,7 +34,11 @@ void BlobSweeper::sweep(ModuleOp module) {
   walker.addWalk([&](DenseResourceElementsAttr constant) {
     used.insert(constant.getRawHandle().getResource());
   });
-  module->walk([&](Operation *op) { walker.walk(op->getAttrDictionary()); });
+  module->walk([&](Operation *op) {
+    walker.walk(op->getAttrDictionary());
+    if (Attribute properties = op->isRegistered() ? nullptr : op->getPropertiesAsAttribute())
+      walker.walk(properties);
+  });
   for (Blob *blob : blobs)
     if (!used.contains(blob))
       blob->setBlob({});

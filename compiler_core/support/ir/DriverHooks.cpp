@@ -7,7 +7,9 @@
 
 #include "compiler_core/support/ir/RewriteWatch.h"
 
+#include "mlir/Dialect/Transform/Interfaces/TransformInterfaces.h"
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir/Interfaces/CallInterfaces.h"
 #include "mlir/Rewrite/PatternApplicator.h"
 #include "mlir/Transforms/DialectConversion.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -159,6 +161,16 @@ LogicalResult Operation::fold(ArrayRef<Attribute> operands,
 LogicalResult Operation::fold(SmallVectorImpl<OpFoldResult> &results) {
   DECLARE_ORIGINAL(LogicalResult(Operation *, SmallVectorImpl<OpFoldResult> &));
   return DriverHooks::fold(this, results, [&] { return original(this, results); });
+}
+
+// Each op of a script is one rewrite, unless it only runs others.
+DiagnosedSilenceableFailure transform::TransformState::applyTransform(TransformOpInterface op) {
+  DECLARE_ORIGINAL(DiagnosedSilenceableFailure(TransformState *, TransformOpInterface));
+  auto runsOthers = [](Region &region) { return !region.getOps<TransformOpInterface>().empty(); };
+  std::optional<stairwell::RewriteStep> step;
+  if (!isa<CallOpInterface>(*op) && llvm::none_of(op->getRegions(), runsOthers))
+    step.emplace(op->getName().getStringRef(), op);
+  return original(this, op);
 }
 
 void RewriterBase::eraseOp(Operation *op) {

@@ -87,8 +87,8 @@ LocationReader::Places LocationReader::read(Tokens &tokens, size_t depth) {
   return {place};
 }
 
-SmallVector<SourcePlace, 1> LocationReader::placesOf(const Sketch::Op &op) {
-  Tokens tokens(op.location);
+SmallVector<SourcePlace, 1> LocationReader::placesIn(StringRef location) {
+  Tokens tokens(location);
   return read(tokens, 0);
 }
 

@@ -23,7 +23,8 @@ class LocationReader {
 public:
   explicit LocationReader(const Sketch &sketch) : sketch(sketch) {}
 
-  llvm::SmallVector<SourcePlace, 1> placesOf(const Sketch::Op &op);
+  llvm::SmallVector<SourcePlace, 1> placesOf(const Sketch::Op &op) { return placesIn(op.location); }
+  llvm::SmallVector<SourcePlace, 1> placesIn(llvm::StringRef location);
 
 private:
   using Places = llvm::SmallVector<SourcePlace, 1>;

@@ -1,5 +1,8 @@
+#include "compiler_core/frontends/linalg/Signless.h"
+
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Pass/Pass.h"
 
@@ -56,6 +59,15 @@ struct SettleSignatures : impl::SettleSignaturesBase<SettleSignatures> {
           markUnrankedAsRead(function);
         else
           changed |= rankResults(function, users.getUsers(function));
+    // These hold their types in attributes too.
+    if (getOperation()
+            .walk([](Operation *op) {
+              return WalkResult(success(!isa<memref::GlobalOp>(op) && op->isRegistered()));
+            })
+            .wasInterrupted())
+      return;
+    llvm::for_each(getOperation().getOps<func::FuncOp>(), markUnsigned);
+    makeSignless(getOperation());
   }
 };
 

@@ -31,6 +31,9 @@ public:
       return "what reads its result is not a formula of one result";
     if ((size += scalarOpsIn(op)) > mostScalarOps)
       return tooManyOps;
+    if (llvm::any_of(op.getBody().getOps<GatherOp>(),
+                     [&](GatherOp gather) { return places.contains(gather.getTensor()); }))
+      return "its reader gathers from its result";
     Member &follower = members.emplace_back(op);
     if (Anchor own = anchorOf(follower.formula);
         own != Anchor::None && (own != Anchor::Reduction || kind != Anchor::Reduction))
@@ -176,8 +179,10 @@ LogicalResult grow(FormulaOp anchor, ArrayRef<Anchor> kinds, PatternRewriter &re
   for (auto [op, count] = std::pair<Operation *, size_t>(anchor, 1); !obstacle; ++count) {
     if (waiting.empty())
       lastSingleExit = count;
-    for (Operation *user : op->getUsers())
-      waiting.insert(anchor->getBlock()->findAncestorOpInBlock(*user));
+    for (Operation *user : op->getUsers()) {
+      Operation *here = anchor->getBlock()->findAncestorOpInBlock(*user);
+      waiting.insert(here ? here : anchor->getBlock()->getTerminator());
+    }
     if (waiting.empty())
       break;
     op = waiting.extract(waiting.begin()).value();

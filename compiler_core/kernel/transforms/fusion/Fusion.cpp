@@ -101,6 +101,7 @@ void applyInOrder(ArrayRef<FormulaOp> formulas, RewritePatternSet patterns) {
 void fuseKernels(Operation *scope, Roles roleOf) {
   fuseFollowers(scope);
   keepWideBetweenOps(scope);
+  scaleSoftmaxByReciprocal(scope);
   fuseAttention(scope, roleOf);
   fuseProducers(formulasIn(scope));
   keepWideBetweenOps(scope);

@@ -29,6 +29,8 @@ void keepAnchorsSchedule(FormulaOp formula, ScheduleAttr before);
 /// Lets anchors take in their followers: products and windows first, and then reductions.
 void fuseFollowers(mlir::Operation *scope);
 /// Joins each softmax to the products before and after it, where they are an `Attention`.
+/// Spares a division for each element, and is the form that attention takes.
+void scaleSoftmaxByReciprocal(mlir::Operation *scope);
 void fuseAttention(mlir::Operation *scope, Roles roleOf);
 /// In an attention, masks that are made of positions and paddings are computed and no longer read.
 void computeMasks(FormulaOp op, Roles roleOf, mlir::PatternRewriter &rewriter);

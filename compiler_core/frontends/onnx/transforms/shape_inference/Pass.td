@@ -7,5 +7,6 @@ def ShapeInference : Pass<"shape-inference", "mlir::ModuleOp"> {
     function. Sizes are followed as formulas, also through Shape, Gather, Concat and arithmetic, so
     a size that does not depend on the inputs becomes static. Shapes that cannot fit are an error
     that names the node. A tensor whose rank depends on run-time values stays unranked.
+    Calls are inlined first.
   }];
 }

@@ -3,12 +3,12 @@
 // CHECK: error: {{.*}}the model uses what Stairwell does not support:
 // CHECK-NEXT: Frobnicate, in node 'third'
 // CHECK-NEXT: com.example.Warp, in node 'first' and 1 more
-// CHECK-NEXT: the element type f8E5M2, in node 'third'
-func.func @unsupported(%x: tensor<2xf32>) -> tensor<2xf8E5M2> {
+// CHECK-NEXT: the element type f8E8M0FNU, in node 'third'
+func.func @unsupported(%x: tensor<2xf32>) -> tensor<2xf8E8M0FNU> {
   %0 = "onnx.Custom"(%x) {function_name = "Warp", domain_name = "com.example"} : (tensor<2xf32>) -> tensor<2xf32> loc("first")
   %1 = "onnx.Custom"(%0) {function_name = "Warp", domain_name = "com.example"} : (tensor<2xf32>) -> tensor<2xf32> loc("second")
-  %2 = "onnx.Frobnicate"(%1) : (tensor<2xf32>) -> tensor<2xf8E5M2> loc("third")
-  return %2 : tensor<2xf8E5M2>
+  %2 = "onnx.Frobnicate"(%1) : (tensor<2xf32>) -> tensor<2xf8E8M0FNU> loc("third")
+  return %2 : tensor<2xf8E8M0FNU>
 }
 
 // -----

@@ -122,6 +122,11 @@ void addRecipeOptions(SubcommandOptions &options, Arguments &arguments) {
     recipe.set_threads(threads);
     return isGood;
   });
+  options.add("--schedules", arguments.schedules,
+              "A file of schedules, as `schedules` and `tune` write it");
+  options.addText(
+      "--unfuse", "NODE", "Store this node's result, and fuse nothing after it",
+      [&](std::string node) { recipe.mutable_steering()->add_unfused(std::move(node)); });
   options.add("--cpu", *recipe.mutable_cpu(), "The CPU to compile for (default: this one)");
   options.add("--target", *recipe.mutable_triple(), "The triple to compile for");
   options.add("--load-pass-plugin", arguments.passPlugins, "Load passes from a shared library");

@@ -19,6 +19,8 @@ struct Arguments {
   /// For each file in order, the variant of it to use; empty for its own recipe.
   std::vector<std::string> variants;
   std::optional<std::string> pipeline;
+  /// A file, for the recipe's steering.
+  std::string schedules;
   ToolOptions tool;
   bool namesLevel = false;
   std::vector<std::string> passPlugins;

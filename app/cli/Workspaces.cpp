@@ -115,6 +115,8 @@ Expected<records::Workspace> workspaceOf(const Arguments &arguments, bool isSeco
   given.clear_pipeline();
   if (!given.constants().empty())
     recipe.clear_constants();
+  if (!given.steering().schedules().empty())
+    recipe.clear_steering();
   recipe.MergeFrom(given);
   *recipe.mutable_inputs() = inputs;
   if (Error error = arguments.tool.applyTo(recipe))

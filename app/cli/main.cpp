@@ -2,6 +2,7 @@
 #include "app/cli/Invocation.h"
 #include "app/cli/Workspaces.h"
 #include "app/painter/PlanPainter.h"
+#include "compiler_core/engine/GivenSchedules.h"
 #include "compiler_core/engine/Steps.h"
 #include "compiler_core/records/InputFiles.h"
 #include "compiler_core/session/Registry.h"
@@ -39,6 +40,14 @@ ExitStatus runCommand(Arguments &arguments, llvm::StringRef store, Observer &sup
     if (llvm::Error error =
             parsePipeline(*arguments.pipeline).moveInto(*arguments.recipe.mutable_pipeline()))
       return fail(WrongUsage, std::move(error), terminal, arguments.json);
+
+  if (!arguments.schedules.empty()) {
+    llvm::Expected<records::Steering> steering = readSteering(arguments.schedules);
+    if (!steering)
+      return fail(BadInput, steering.takeError(), terminal, arguments.json);
+    arguments.recipe.mutable_steering()->MergeFrom(*steering);
+    protectInputs("schedules", {arguments.schedules});
+  }
 
   Session session(store.str(), terminal, paintPlan);
   llvm::Expected<records::Workspace> workspace =

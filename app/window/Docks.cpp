@@ -9,8 +9,11 @@
 #include "views/memory/MemoryView.h"
 #include "views/pipeline/PassView.h"
 #include "views/pipeline/PipelineView.h"
+#include "views/profile/HotCodeView.h"
 #include "views/profile/ProfileView.h"
+#include "views/profile/RooflineView.h"
 #include "views/run/RunView.h"
+#include "views/schedule/ScheduleView.h"
 #include "views/search/SearchView.h"
 #include "views/why/WhyView.h"
 
@@ -22,7 +25,7 @@ namespace {
 
 constexpr const char *layoutSetting = "window/docks";
 /// Raise it when docks are added or renamed, so that older layouts are set aside.
-constexpr int layoutVersion = 3;
+constexpr int layoutVersion = 4;
 
 } // namespace
 
@@ -35,12 +38,17 @@ void Docks::addViews() {
   add<RunView>(Below, "run");
   connect(add<ProfileView>(Below, "profile"), &ProfileView::heatChanged, graph,
           &GraphView::setHeat);
+  add<RooflineView>(Below, "roofline");
+  auto *hot = add<HotCodeView>(Below, "hot");
+  add<ScheduleView>(Below, "schedule");
   auto *comparison = add<ComparisonView>(Below, "comparison");
   auto *search = add<SearchView>(Below, "search");
   auto *diagnostics = add<DiagnosticsView>(Below, "diagnostics");
   add<WhyView>(Below, "why");
 
   setCentralWidget(ir = new IrView(workbench));
+  for (auto side : {Left, Right})
+    connect(hot, &HotCodeView::heatFound, &ir->pane(side), &CodePane::addHeat);
   QAction *findAll = workbench.commands.add(
       Menu::Edit, "search.all", tr("Find in &All Stages…"), tr("Ctrl+Shift+F"), this,
       [this, search] { search->begin(ir->currentPattern()); });

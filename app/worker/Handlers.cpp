@@ -1,6 +1,7 @@
 #include "app/worker/Handlers.h"
 
 #include "app/painter/PlanPainter.h"
+#include "compiler_core/engine/GivenSchedules.h"
 #include "compiler_core/engine/edits/Attributes.h"
 #include "compiler_core/records/Diff.pb.h"
 #include "compiler_core/records/Edit.pb.h"
@@ -12,10 +13,12 @@
 #include "compiler_core/records/Run.pb.h"
 #include "compiler_core/session/Experiments.h"
 #include "compiler_core/session/Focusing.h"
+#include "compiler_core/session/HotCode.h"
 #include "compiler_core/session/MemoryPlans.h"
 #include "compiler_core/session/Profiling.h"
 #include "compiler_core/session/blame/Blame.h"
 #include "compiler_core/session/blame/Probes.h"
+#include "compiler_core/session/schedules/Tuning.h"
 #include "compiler_core/support/errors/Files.h"
 #include "compiler_core/tensors/TensorFiles.h"
 
@@ -106,6 +109,20 @@ llvm::Error handleRequest(const google::protobuf::Any &body, Session &session, S
   dispatch.on<CompareRequest>([&](auto &request) { return compare(request, session); });
   dispatch.on<SaveProfileRequest>(
       [&](auto &save) { return saveChromeTrace(save.profile(), save.file()); });
+  dispatch.on<SampleRequest>([&](auto &request) { return sample(request, session); });
+  dispatch.on<HeatRequest>([&](auto &request) { return heatOf(request, session); });
+  dispatch.on<SchedulesRequest>(
+      [&](auto &request) { return listSchedules(request.recipe(), session); });
+  dispatch.on<TrialRequest>([&](auto &request) { return trySchedule(request, session); });
+  dispatch.on<TuneRequest>([&](auto &request) {
+    return tune(request, session, send, [&](const Tuned &tuned) {
+      send(tuned);
+      return llvm::Error::success();
+    });
+  });
+  dispatch.on<ReadSteeringRequest>([&](auto &request) { return readSteering(request.file()); });
+  dispatch.on<SaveSteeringRequest>(
+      [&](auto &save) { return saveSteering(save.steering(), save.file()); });
   return dispatch.finish();
 }
 

@@ -2,6 +2,7 @@
 
 #include "compiler_core/backend/signature/EntrySignature.h"
 #include "compiler_core/engine/ConstantInputs.h"
+#include "compiler_core/engine/GivenSchedules.h"
 #include "compiler_core/engine/Steps.h"
 #include "compiler_core/frontends/FixedSizes.h"
 #include "compiler_core/frontends/FrontEnd.h"
@@ -81,7 +82,9 @@ llvm::Error prepare(const records::Recipe &recipe, Source &source) {
   for (const Blob *blob : blobsOf(source.module.context()))
     weightBytes += blob->getBlob() ? blob->getBlob()->getData().size() : 0;
   source.opened.set_weight_bytes(weightBytes);
-  return attachTarget(recipe, module);
+  if (llvm::Error error = attachTarget(recipe, module))
+    return error;
+  return attachSteering(recipe.steering(), module);
 }
 
 } // namespace
@@ -102,7 +105,7 @@ llvm::Expected<Source> openSource(const records::Recipe &recipe, Observer &obser
   return source;
 }
 
-llvm::Error takeOver(const records::Recipe &recipe, Source &source) {
+llvm::Error takeOver(const records::Recipe &recipe, Source &source, Observer &observer) {
   Operation *unknown = nullptr;
   source.module.get()->walk(
       [&](Operation *op) { unknown = op->isRegistered() || isStablehlo(op) ? unknown : op; });
@@ -111,7 +114,12 @@ llvm::Error takeOver(const records::Recipe &recipe, Source &source) {
   if (entryFunctions(source.module.get()).empty())
     return badInput("there is no function in it");
   outlineLargeConstants(source.module.get());
-  return prepare(recipe, source);
+  DiagnosticCollector diagnostics(source.module.context());
+  if (llvm::Error error = prepare(recipe, source))
+    return error;
+  for (const records::Diagnostic &diagnostic : diagnostics.take())
+    observer.onDiagnostic(diagnostic);
+  return llvm::Error::success();
 }
 
 void inferOutputShapes(Source &source) {

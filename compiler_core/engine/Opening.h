@@ -10,7 +10,7 @@ llvm::Expected<Source> openSource(const records::Recipe &recipe, Observer &obser
 
 /// Prepares a module that was read from another compiler's text in the same way. Any op that
 /// Stairwell has no lowering for is an error.
-llvm::Error takeOver(const records::Recipe &recipe, Source &source);
+llvm::Error takeOver(const records::Recipe &recipe, Source &source, Observer &observer);
 
 /// Gives the signature's outputs the shapes that inference finds, leaving the module as it is.
 void inferOutputShapes(Source &source);

@@ -81,7 +81,7 @@ llvm::Error OwnEngine::takeOverFrom(const records::StoredStage &before, records:
   }
   Source source{.module = std::move(parsed->module)};
   OriginTags ownTags(source.module.get());
-  if (llvm::Error error = takeOver(store.recipeOf(before), source))
+  if (llvm::Error error = takeOver(store.recipeOf(before), source, observer))
     return error;
   records::Origins origins = ownTags.collect();
   // Views have a sketch of text in unknown dialects, which lacks the ops that the syntax implies.

@@ -29,6 +29,7 @@ STAIRWELL_ANSWERED(ExportRequest, Exported);
 STAIRWELL_ANSWERED(FirstBadNodeRequest, FirstBadNode);
 STAIRWELL_ANSWERED(FocusRequest, Focus);
 STAIRWELL_ANSWERED(GraphRequest, Graph);
+STAIRWELL_ANSWERED(HeatRequest, Heat);
 STAIRWELL_ANSWERED(LineageRequest, Lineage);
 STAIRWELL_ANSWERED(MeasureRequest, Measures);
 STAIRWELL_ANSWERED(MemoryRequest, MemoryPlan);
@@ -39,13 +40,17 @@ STAIRWELL_ANSWERED(PassCatalogRequest, PassCatalog);
 STAIRWELL_ANSWERED(PatternHistoryRequest, PatternHistory);
 STAIRWELL_ANSWERED(ProbeRequest, Probed);
 STAIRWELL_ANSWERED(ProfileRequest, Profile);
+STAIRWELL_ANSWERED(ReadSteeringRequest, Steering);
 STAIRWELL_ANSWERED(ReduceRequest, Reduced);
 STAIRWELL_ANSWERED(RemarksRequest, Remarks);
 STAIRWELL_ANSWERED(RewritesRequest, Rewrites);
 STAIRWELL_ANSWERED(RunRequest, RunResult);
+STAIRWELL_ANSWERED(SampleRequest, HotCode);
+STAIRWELL_ANSWERED(SchedulesRequest, Schedules);
 STAIRWELL_ANSWERED(SetAttributeRequest, Step);
 STAIRWELL_ANSWERED(SymbolRequest, Symbol);
 STAIRWELL_ANSWERED(TextRequest, StageText);
+STAIRWELL_ANSWERED(TrialRequest, Trial);
 
 #undef STAIRWELL_ANSWERED
 

@@ -38,6 +38,8 @@ std::vector<std::string> argumentsOf(const records::Recipe &recipe) {
     add("--shape", name + "=" + join(map_range(shape.sizes(), itostr), "x"), true);
   for (const std::string &constant : recipe.constants())
     add("--constant", constant, true);
+  for (const std::string &node : recipe.steering().unfused())
+    add("--unfuse", node, true);
   add("--threads", std::to_string(recipe.threads()), recipe.threads() > 0);
   add("--target", recipe.triple(), !recipe.triple().empty());
   add("--cpu", recipe.cpu(), !recipe.cpu().empty());

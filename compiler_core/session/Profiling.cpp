@@ -4,9 +4,12 @@
 #include "compiler_core/backend/jit/PrintedText.h"
 #include "compiler_core/engine/DefaultPipelines.h"
 #include "compiler_core/engine/Steps.h"
+#include "compiler_core/loops/ir/Target.h"
 #include "compiler_core/queries/memory/PlanReader.h"
 #include "compiler_core/queries/profile/KernelLabels.h"
+#include "compiler_core/queries/profile/Roofs.h"
 #include "compiler_core/queries/profile/Work.h"
+#include "compiler_core/session/Cut.h"
 #include "compiler_core/support/errors/Files.h"
 #include "compiler_core/support/errors/Stopwatch.h"
 #include "compiler_core/tensors/RequestedInputs.h"
@@ -19,12 +22,6 @@ namespace stairwell {
 namespace {
 
 using records::Profile;
-
-/// The stage that gets the timers, and the steps that follow it.
-struct Cut {
-  records::Stage stage;
-  records::Pipeline rest;
-};
 
 /// Timers go in while each kernel is still one op, but after the last edit, which would drop them.
 int stepsBeforeTimers(const records::Pipeline &pipeline) {
@@ -42,25 +39,6 @@ int stepsBeforeTimers(const records::Pipeline &pipeline) {
       cut = position;
   }
   return cut.value_or(pipeline.steps_size());
-}
-
-llvm::Expected<Cut> compileToCut(const records::Recipe &recipe, Session &session) {
-  Cut cut;
-  int64_t lastIndex = 0;
-  auto onOpened = [&](const records::Opened &opened) {
-    const auto &steps = opened.pipeline().steps();
-    const auto firstAfter = steps.begin() + stepsBeforeTimers(opened.pipeline());
-    lastIndex = opened.is_partial() ? INT32_MAX
-                                    : std::count_if(steps.begin(), firstAfter,
-                                                    [](auto &step) { return !step.disabled(); });
-    cut.rest.mutable_steps()->Assign(firstAfter, steps.end());
-  };
-  if (llvm::Error error = session.compile(recipe, onOpened, [&](const records::Stage &stage) {
-        cut.stage = stage;
-        return stage.index() < lastIndex;
-      }))
-    return error;
-  return cut;
 }
 
 double toMs(Timers::Clock::duration time) {
@@ -97,6 +75,7 @@ void addKernels(Profile &result, const OpIds &ids, const ModelOutline &outline,
       kernel.set_flops(*work.flops);
     if (work.bytes)
       kernel.set_bytes(*work.bytes);
+    kernel.set_weight_bytes(std::min(work.weightBytes, kernel.bytes()));
   }
 }
 
@@ -105,7 +84,7 @@ void addKernels(Profile &result, const OpIds &ids, const ModelOutline &outline,
 llvm::Expected<ProfiledProgram> ProfiledProgram::compile(const records::Recipe &recipe,
                                                          const records::Inputs &inputs,
                                                          Session &session) {
-  llvm::Expected<Cut> cut = compileToCut(recipe, session);
+  llvm::Expected<Cut> cut = compileToCut(recipe, session, stepsBeforeTimers);
   if (!cut)
     return cut.takeError();
   llvm::Expected<OwnedModule> module = session.copy(cut->stage.key());
@@ -133,6 +112,7 @@ llvm::Expected<ProfiledProgram> ProfiledProgram::compile(const records::Recipe &
   auto untimed = session.load(cut->stage.key());
   if (!untimed)
     return untimed.takeError();
+  made.outline.mutable_roofs()->set_threads(krnl::Target::of((*untimed)->ids.module()).threads);
   made.outline.set_stage(cut->stage.key());
   addKernels(made.outline, (*untimed)->ids, *model, made.inputs);
   made.timers = std::make_unique<Timers>(made.outline.kernels_size());
@@ -187,7 +167,11 @@ llvm::Expected<Profile> profile(const records::ProfileRequest &request, Session 
       return error;
     ++runs;
   } while (request.runs() > 0 ? runs < request.runs() : watch.seconds() < 1 && runs < 1000);
-  return program->profile();
+  Profile result = program->profile();
+  session.observer().begin("measuring the machine");
+  *result.mutable_roofs() = roofsOfMachine(result.roofs().threads(), request.measures_roofs());
+  placeUnderRoofs(result);
+  return result;
 }
 
 llvm::json::Object toJson(const Profile::Kernel &kernel) {
@@ -204,6 +188,8 @@ llvm::json::Object toJson(const Profile::Kernel &kernel) {
                             {"flops", ifKnown(kernel.has_flops(), kernel.flops())},
                             {"gflops", ifKnown(kernel.has_flops() && kernel.ms() > 0,
                                                kernel.flops() / kernel.ms() / 1e6)},
+                            {"of_roof", kernel.ms() > 0 ? kernel.roof_ms() / kernel.ms() : 0},
+                            {"roof", kernel.roof()},
                             {"bytes", ifKnown(kernel.has_bytes(), kernel.bytes())}};
 }
 

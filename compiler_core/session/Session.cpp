@@ -103,7 +103,7 @@ llvm::Expected<OwnedModule> Session::copy(StringRef key) {
     return badInput("stage {0} is not in Stairwell's dialects alone: {1}", stage->stage().index(),
                     toDiagnostics(module.takeError()).front().message());
   Source source{.module = std::move(*module)};
-  if (llvm::Error error = takeOver(store.recipeOf(*stage), source))
+  if (llvm::Error error = takeOver(store.recipeOf(*stage), source, listener))
     return error;
   return std::move(source.module);
 }

@@ -33,6 +33,7 @@ class RunResult;
 class SetAttributeRequest;
 } // namespace records
 
+class KernelBench;
 class ToolEngine;
 
 /// Gives the bytes of a picture file. Drawing is the program's business, since the core has no Qt.
@@ -101,6 +102,10 @@ public:
     return lineage.answer(request);
   }
 
+  const records::Origins &originsOf(const records::StoredStage &stage) {
+    return lineage.originsOf(stage);
+  }
+
   llvm::Expected<records::Rewrites> rewrites(llvm::StringRef key);
   /// After that many of the rewrites that make `whole`: 0 gives the stage before.
   llvm::Expected<records::Stage> stageAfterRewrite(const records::Stage &whole, int rewrite);
@@ -129,6 +134,8 @@ public:
 
   /// Without one, a report has no pool diagram.
   const PlanPainter planPainter;
+  /// The last one, which makes the next trial of a schedule quick.
+  std::shared_ptr<KernelBench> bench;
 
 private:
   llvm::Error addRewriteStage(llvm::StringRef key);

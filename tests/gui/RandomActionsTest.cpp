@@ -11,6 +11,7 @@
 #include "views/run/RunView.h"
 
 #include <QRandomGenerator>
+#include <QSpinBox>
 
 using namespace stairwell;
 using State = Compilation::State;
@@ -152,7 +153,8 @@ private Q_SLOTS:
   void twoThousandActionsLeaveNoViewStale() {
     files = {user.write("sum.mlir", repeatedSum), digitsSample, digitsSample,
              "resources/samples/attention/attention.onnx", user.write("bad.mlir", "func.func @f(")};
-    const QRegularExpression leftOut("^$|quit|dark|save|open|[eE]xport|reduce");
+    const QRegularExpression leftOut("^$|quit|dark|save|open|[eE]xport|reduce|load");
+    user.window().findChild<QSpinBox *>("tuneSeconds")->setValue(1);
     for (const auto &[menu, command] : user.workbench().commands.entries())
       if (!command->objectName().contains(leftOut) || command->objectName() == "graph.openGroups" ||
           command->objectName() == "rewrite.open")

@@ -155,7 +155,9 @@ class Steps:
     def move_window(self, x: Array) -> Array:
         sizes = [self.random.randint(1, size) for size in x.shape]
         part = lax.dynamic_slice(x, list(self._indices((x.ndim,), 4)), sizes)
-        return self._pick(part, lax.dynamic_update_slice(x, part, list(self._indices((x.ndim,), 3))))
+        # XLA itself goes wrong if it moves a part of an array in place.
+        fresh = jnp.arange(part.size).reshape(sizes) % 3
+        return self._pick(part, lax.dynamic_update_slice(x, fresh.astype(x.dtype), list(self._indices((x.ndim,), 3))))
 
     def order(self, x: Array) -> Array:
         if self._pick(True, False):

@@ -346,9 +346,9 @@ def test_tosa_control_flow():
 
 def test_an_op_with_no_lowering_is_named():
     text = """
-      func.func @f(%x: tensor<4xf32>, %at: tensor<2x1xi64>) -> tensor<2x1xf32> {
-        %y = tensor.gather %x[%at] gather_dims([0])
-          : (tensor<4xf32>, tensor<2x1xi64>) -> tensor<2x1xf32>
-        return %y : tensor<2x1xf32>
+      func.func @f(%x: tensor<4xf32>, %at: tensor<2x1xi64>, %new: tensor<2x1xf32>) -> tensor<4xf32> {
+        %y = tensor.scatter %new into %x[%at] scatter_dims([0]) unique
+          : (tensor<2x1xf32>, tensor<4xf32>, tensor<2x1xi64>) -> tensor<4xf32>
+        return %y : tensor<4xf32>
       }"""
-    assert "tensor.gather" in refusal(text, [normal(4), ints(1, 3)[:, None]])
+    assert "tensor.scatter" in refusal(text)

@@ -47,7 +47,8 @@ ComparisonView::ComparisonView(Workbench &workbench)
   connect(kernelChoice, &KernelChoice::changed, this, &View::invalidate);
   connect(table, &SortedTable::itemPicked, this, [this](int item) {
     const int side = groups[item].sides[1].kernels.empty() ? 0 : 1;
-    kernelChoice->pick(both[side].measures.profile(), groups[item].sides[side].kernels, this);
+    pickKernels(this->workbench, both[side].measures.profile(), groups[item].sides[side].kernels,
+                this);
   });
   connect(&workbench.compilation, &Compilation::fileChanged, this, [this] {
     both = {};

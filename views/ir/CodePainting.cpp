@@ -33,9 +33,25 @@ public:
     paintMarks();
     paintText();
     painter.setClipping(false);
+    paintHeat();
   }
 
 private:
+  void paintHeat() {
+    const double share = isOwn && first == 0 ? pane.heatOf(line) : 0;
+    if (share < 0.0005)
+      return;
+    const QColor tint = faded(colors.warning, 0.08 + 0.3 * std::sqrt(std::min(share, 1.0)));
+    painter.fillRect(area, tint);
+    const QRectF label(area.right() - 8 * pane.characterWidth(), area.y(),
+                       8 * pane.characterWidth() + 1, area.height());
+    painter.fillRect(label, colors.canvas);
+    painter.fillRect(label, tint);
+    painter.setPen(colors.text);
+    painter.drawText(label, Qt::AlignRight | Qt::AlignVCenter,
+                     u"%L1% "_qs.arg(100 * share, 0, 'f', 1));
+  }
+
   const QColor &changeColor() const { return side == Left ? colors.removed : colors.added; }
 
   void paintGap() {

@@ -1,5 +1,6 @@
 #include "views/ir/CodePane.h"
 
+#include "compiler_core/records/HotCode.pb.h"
 #include "views/frame/Text.h"
 #include "views/ir/Highlighting.h"
 
@@ -43,6 +44,19 @@ CodePane::CodePane(Side side) : paneSide(side) {
           rows().wrapNear(top->row);
       },
       Qt::QueuedConnection);
+}
+
+void CodePane::addHeat(const records::Heat &heat) {
+  if (heat.stage().empty())
+    heats.clear();
+  else
+    heats[heat.stage()] = {heat.lines().begin(), heat.lines().end()};
+  viewport()->update();
+}
+
+double CodePane::heatOf(int line) const {
+  const auto own = heats.find(stage);
+  return own != heats.end() && own->second.contains(line) ? own->second.at(line) : 0;
 }
 
 void CodePane::setRows(std::shared_ptr<Rows> newRows) {

@@ -9,6 +9,10 @@
 
 namespace stairwell {
 
+namespace records {
+class Heat;
+} // namespace records
+
 /// Shows one side of some Rows. It looks only at the strips in sight, so its cost does not depend
 /// on the size of the stage. CodePane.cpp has geometry and input; CodePainting.cpp has the drawing.
 class CodePane : public QAbstractScrollArea {
@@ -41,6 +45,10 @@ public:
   /// Messages by line.
   void setErrors(std::map<int, QString> errors);
   const std::map<int, QString> &errors() const { return lineErrors; }
+  /// Colours lines whenever its stage is on show. One with no stage voids all.
+  void addHeat(const records::Heat &heat);
+  /// Of a line of the stage on show, from 0 to 1.
+  double heatOf(int line) const;
   void setSearch(const QRegularExpression &expression);
 
   std::optional<TextPosition> textCursor() const { return cursor; }
@@ -113,6 +121,7 @@ private:
   std::vector<int> landmarks;
   records::Symbol markedSymbol;
   std::map<int, QString> lineErrors;
+  std::map<std::string, std::map<int, double>> heats;
   QRegularExpression search;
   std::optional<TextPosition> cursor;
   TextPosition anchor;

@@ -71,8 +71,23 @@ std::vector<SortedTable::Column> KernelChoice::columnsFor(const std::vector<Kern
            }}};
 }
 
-void KernelChoice::pick(const records::Profile &profile, const std::vector<int> &kernels,
-                        const QObject *by) {
+int kernelWithOps(const records::Profile &profile, const std::vector<int> &ops) {
+  int slowest = -1;
+  for (int range = 0; range < 2 && slowest < 0; ++range)
+    for (int position = 0; position < profile.kernels_size(); ++position) {
+      const records::Profile::Kernel &kernel = profile.kernels(position);
+      if (range >= kernel.ops_size())
+        continue;
+      auto op = std::ranges::lower_bound(ops, kernel.ops(range).first());
+      if (op != ops.end() && *op <= kernel.ops(range).last() &&
+          (slowest < 0 || kernel.ms() > profile.kernels(slowest).ms()))
+        slowest = position;
+    }
+  return slowest;
+}
+
+void pickKernels(Workbench &workbench, const records::Profile &profile,
+                 const std::vector<int> &kernels, const QObject *by) {
   std::vector<int> ops;
   for (int kernel : kernels)
     for (const records::Profile::Ops &range : profile.kernels(kernel).ops())

@@ -23,8 +23,6 @@ public:
   std::vector<int> listed(const std::vector<KernelGroup> &groups) const;
   /// The columns that say what a group is.
   static std::vector<SortedTable::Column> columnsFor(const std::vector<KernelGroup> &groups);
-  /// Selects the kernels at these positions, in every view.
-  void pick(const records::Profile &profile, const std::vector<int> &kernels, const QObject *by);
 
 Q_SIGNALS:
   void changed();
@@ -34,6 +32,13 @@ private:
   QComboBox *groupings;
   QLineEdit *filter;
 };
+
+/// Selects the kernels at these positions, in every view.
+void pickKernels(Workbench &workbench, const records::Profile &profile,
+                 const std::vector<int> &kernels, const QObject *by);
+/// The slowest of the calls and nests among the ops or, failing those, of the calls of a kernel
+/// among them. -1 for none.
+int kernelWithOps(const records::Profile &profile, const std::vector<int> &ops);
 
 /// A number for a table. Unknown ones sort below all others.
 SortedTable::Cell figure(std::optional<double> number, int decimals);

@@ -217,29 +217,12 @@ void ProfileView::updateActions() {
 }
 
 void ProfileView::pick(const std::vector<int> &kernels) {
-  kernelChoice->pick(result, kernels, this);
+  pickKernels(workbench, result, kernels, this);
   timeline->selectKernel(kernels.front());
 }
 
-/// The slowest of the picked calls and nests or, failing those, of the calls of a picked kernel.
-int ProfileView::selectedKernel() {
-  const std::vector<int> &ops = picked.opsIn(result.stage());
-  int slowest = -1;
-  for (int range = 0; range < 2 && slowest < 0; ++range)
-    for (int position = 0; position < result.kernels_size(); ++position) {
-      const Kernel &kernel = result.kernels(position);
-      if (range >= kernel.ops_size())
-        continue;
-      auto op = std::ranges::lower_bound(ops, kernel.ops(range).first());
-      if (op != ops.end() && *op <= kernel.ops(range).last() &&
-          (slowest < 0 || kernel.ms() > result.kernels(slowest).ms()))
-        slowest = position;
-    }
-  return slowest;
-}
-
 void ProfileView::refresh() {
-  const int kernel = selectedKernel();
+  const int kernel = kernelWithOps(result, picked.opsIn(result.stage()));
   const auto group = std::ranges::find_if(groups, [&](const KernelGroup &each) {
     return std::ranges::binary_search(each.sides[0].kernels, kernel);
   });

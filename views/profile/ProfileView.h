@@ -45,7 +45,6 @@ private:
   void listKernels();
   void updateActions();
   void pick(const std::vector<int> &kernels);
-  int selectedKernel();
 
   Channel channel, saveChannel;
   PickInStage picked;

@@ -73,6 +73,8 @@ QString describeTarget(const records::Recipe &recipe) {
       parts << QString::fromStdString(name);
   if (!recipe.constants().empty())
     parts << TargetDialog::tr("constants: %1").arg(recipe.constants_size());
+  if (!recipe.steering().schedules().empty())
+    parts << TargetDialog::tr("schedules: %1").arg(recipe.steering().schedules_size());
   if (recipe.threads() > 0)
     parts << TargetDialog::tr("threads: %1").arg(recipe.threads());
   return parts.join(", ");

@@ -88,7 +88,8 @@ struct FunctionExtent {
 void listFunctions(const MemoryBuffer &bytes, std::vector<FunctionExtent> &functions) {
   auto file = cantFail(object::ObjectFile::createELFObjectFile(bytes));
   for (object::ELFSymbolRef symbol : cast<object::ELFObjectFileBase>(*file).symbols())
-    if (symbol.getELFType() == ELF::STT_FUNC && symbol.getSize() > 0)
+    if (symbol.getELFType() == ELF::STT_FUNC && symbol.getSize() > 0 &&
+        symbol.getBinding() != ELF::STB_LOCAL)
       functions.push_back({cantFail(symbol.getName()).str(), symbol.getSize()});
 }
 
@@ -101,7 +102,7 @@ struct Executable::State {
       std::free(output.data);
   }
 
-  Error link(LlvmProgram &program, const StringMap<void *> &extraFunctions);
+  Error link(LlvmProgram &program, const StringMap<void *> &extraFunctions, StringRef ready);
   const char *alignedBytes(Weight &weight);
   std::string purposeOf(StairwellRequest request) const;
 
@@ -139,11 +140,14 @@ std::string Executable::State::purposeOf(StairwellRequest request) const {
   return request.node ? formatv("node '{0}'", request.node).str() : "a buffer outside the pool";
 }
 
-Error Executable::State::link(LlvmProgram &program, const StringMap<void *> &extraFunctions) {
+Error Executable::State::link(LlvmProgram &program, const StringMap<void *> &extraFunctions,
+                              StringRef ready) {
   bool usesThreads = program.usesThreads();
   bool needsRunner = any_of(program.module(), isOfNoKnownLibrary);
   ObjectFiles objects;
-  if (Error error = compileInParts(program.module(), program.target()).moveInto(objects))
+  if (!ready.empty())
+    objects.push_back(MemoryBuffer::getMemBufferCopy(ready));
+  else if (Error error = compileInParts(program.module(), program.target()).moveInto(objects))
     return error;
   if (Error error =
           orc::LLJITBuilder().setPlatformSetUp(orc::setUpInactivePlatform).create().moveInto(jit))
@@ -200,8 +204,8 @@ Error Executable::State::link(LlvmProgram &program, const StringMap<void *> &ext
 Executable::Executable() : state(std::make_unique<State>()) {}
 Executable::~Executable() = default;
 
-Expected<std::unique_ptr<Executable>> Executable::compile(mlir::ModuleOp module,
-                                                          const StringMap<void *> &functions) {
+Expected<std::unique_ptr<Executable>>
+Executable::compile(mlir::ModuleOp module, const StringMap<void *> &functions, StringRef object) {
   Expected<LlvmProgram> program = LlvmProgram::translate(module);
   if (!program)
     return program.takeError();
@@ -217,7 +221,7 @@ Expected<std::unique_ptr<Executable>> Executable::compile(mlir::ModuleOp module,
   state.outputs.resize(state.signature.outputs_size());
   for (const records::TensorSpec &output : state.signature.outputs())
     state.outputSizes.resize(state.outputSizes.size() + output.shape_size());
-  if (Error error = state.link(*program, functions))
+  if (Error error = state.link(*program, functions, object))
     return error;
   return executable;
 }
@@ -261,6 +265,8 @@ Error Executable::runAgain() {
                     state->purposeOf(stairwellLastRequest()), stairwellLastRequest().bytes);
   return failure ? createStringError(Twine(failure)) : Error::success();
 }
+
+uintptr_t Executable::entryAddress() const { return reinterpret_cast<uintptr_t>(state->entry); }
 
 StringRef Executable::functionAt(uintptr_t address) const {
   for (const FunctionExtent &function : state->functions)

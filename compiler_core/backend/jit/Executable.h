@@ -17,8 +17,10 @@ class Executable {
 public:
   /// Compiles, on all cores, a module that has been through `build-entry-point` and
   /// `convert-krnl-to-llvm`. `functions` gives the addresses of functions that it only declares.
+  /// `object` is its machine code, if that has been made already.
   static llvm::Expected<std::unique_ptr<Executable>>
-  compile(mlir::ModuleOp module, const llvm::StringMap<void *> &functions = {});
+  compile(mlir::ModuleOp module, const llvm::StringMap<void *> &functions = {},
+          llvm::StringRef object = {});
   ~Executable();
 
   const records::Signature &signature() const;
@@ -33,6 +35,7 @@ public:
 
   /// The generated function that holds a machine address, or "". Safe in a signal handler.
   llvm::StringRef functionAt(uintptr_t address) const;
+  uintptr_t entryAddress() const;
 
 private:
   struct State;

@@ -1,8 +1,8 @@
 #include "compiler_core/backend/jit/KernelFaultWatch.h"
 
 #include <csignal>
-#include <ucontext.h>
 
+#include "compiler_core/backend/jit/Sampler.h"
 #include "compiler_core/support/CutFiles.h"
 
 namespace stairwell {
@@ -16,12 +16,7 @@ struct sigaction earlierActions[std::size(faultSignals)];
 
 void onFault(int signal, siginfo_t *details, void *context) {
   endIfFileWasCut(*details);
-  const mcontext_t &machine = static_cast<ucontext_t *>(context)->uc_mcontext;
-#ifdef __aarch64__
-  llvm::StringRef kernel = watchedCode->functionAt(machine.pc);
-#else
-  llvm::StringRef kernel = watchedCode->functionAt(machine.gregs[REG_RIP]);
-#endif
+  llvm::StringRef kernel = watchedCode->functionAt(interruptedAddress(context));
   if (!kernel.empty())
     faultObserver->begin(kernel, records::Activity::KERNEL);
   std::signal(signal, SIG_DFL);

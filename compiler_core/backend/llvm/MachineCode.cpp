@@ -136,9 +136,11 @@ std::unique_ptr<TargetMachine> createTargetMachine(const krnl::Target &target) {
     LLVMInitializeX86Target();
     LLVMInitializeX86AsmPrinter();
     LLVMInitializeX86AsmParser();
+    LLVMInitializeX86Disassembler();
     LLVMInitializeAArch64Target();
     LLVMInitializeAArch64AsmPrinter();
     LLVMInitializeAArch64AsmParser();
+    LLVMInitializeAArch64Disassembler();
   });
   Triple triple(target.triple);
   std::string features = target.features;

@@ -11,6 +11,7 @@ registry = ir.DialectRegistry()
 _jax_mlir_ext.register_dialects(registry)
 with ir.Context() as context:
     context.append_dialect_registry(registry)
+    context.allow_unregistered_dialects = True
     context.load_all_available_dialects()
     stablehlo.register_dialect(context)
     chlo.register_dialect(context)

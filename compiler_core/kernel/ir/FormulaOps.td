@@ -37,6 +37,7 @@ def Kernel_FormulaOp : Op<Kernel_Dialect, "formula", [Pure,
   let regions = (region SizedRegion<1>:$region);
   let hasCustomAssemblyFormat = 1;
   let hasRegionVerifier = 1;
+  let hasCanonicalizeMethod = 1;
   let extraClassDeclaration = [{
     mlir::Block &getBody() { return getRegion().front(); }
     mlir::OperandRange getYielded() { return getBody().back().getOperands(); }

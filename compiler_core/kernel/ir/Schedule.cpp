@@ -4,7 +4,9 @@
 #include "compiler_core/kernel/ir/Product.h"
 #include "compiler_core/support/errors/Files.h"
 
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/DialectImplementation.h"
+#include "mlir/IR/PatternMatch.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -204,6 +206,26 @@ llvm::Error Schedule::checkFor(const Formula &formula) const {
     return checkAttention(*this, formula);
   return algorithm == Algorithm::Transpose ? checkTransposition(*this, formula)
                                            : checkProduct(*this, formula);
+}
+
+// Folding its body may have made a fold needless, and so one of its dimensions.
+LogicalResult FormulaOp::canonicalize(FormulaOp op, PatternRewriter &rewriter) {
+  const Formula formula(op);
+  Extents extents = formula.extents;
+  for (unsigned dim : formula.outer)
+    if (!formula.resultPlace().uses(dim) && !formula.winograd && !isOneInteger(extents[dim]))
+      extents[dim] = rewriter.getIndexAttr(1);
+  if (extents == formula.extents &&
+      (!op.getScheduleAttr() ||
+       !llvm::errorToBool(Schedule::of(op.getScheduleAttr()).checkFor(formula))))
+    return failure();
+  rewriter.modifyOpInPlace(op, [&] {
+    const auto sizes = decomposeMixedValues(extents);
+    op.setStaticExtents(sizes.first);
+    op.getDynamicExtentsMutable().assign(sizes.second);
+    op.removeScheduleAttr();
+  });
+  return success();
 }
 
 std::optional<Transposition> Transposition::of(const Formula &formula, ArrayRef<Dims> loops) {

@@ -88,14 +88,14 @@ bool isWorthThreads(double work, const krnl::Target &target, const Reasons &why)
   return target.threads > 1 && work >= leastThreadedWork;
 }
 
-RegisterTile chooseTile(const ProductSizes &sizes, const krnl::Target &target, int64_t panelWidth,
-                        const Reasons &why) {
+llvm::SmallVector<RegisterTile> rankTiles(const ProductSizes &sizes, const krnl::Target &target,
+                                          int64_t panelWidth) {
   int64_t lanes = lanesOf(sizes.sumBytes, target);
   int64_t depth = knownOr(sizes.depth, assumedOuterTrips);
   // One register holds the broadcast element, and one the product if there is no multiply-add.
   // LLVM loads ahead, and spills unless it has some to spare.
   int64_t registers = target.vectorRegisters * 7 / 8 + (target.hasFma ? 0 : -1);
-  std::optional<RegisterTile> best, second;
+  llvm::SmallVector<RegisterTile> tiles;
   for (int64_t vectors = 1; vectors <= mostVectors; ++vectors)
     for (int64_t rows = 1; rows <= mostRows && (rows + 1) * vectors <= registers; ++rows) {
       int64_t columns = vectors * lanes;
@@ -106,21 +106,29 @@ RegisterTile chooseTile(const ProductSizes &sizes, const krnl::Target &target, i
           filled(sizes.rows, rows) / rows * filled(sizes.columns, columns) / columns * depth * step;
       if (depth * columns * sizes.weightBytes > target.l2Bytes / 2)
         cost *= panelBeyondCachePenalty;
-      if (panelWidth && columns != panelWidth)
-        continue;
-      if (!best || cost < best->cost)
-        second = std::exchange(best, RegisterTile{rows, columns, cost});
-      else if (!second || cost < second->cost)
-        second = {rows, columns, cost};
+      if (!panelWidth || columns == panelWidth)
+        tiles.push_back({rows, columns, cost});
     }
-  if (why && second)
+  std::ranges::sort(
+      tiles, {}, [](RegisterTile tile) { return std::tuple(tile.cost, tile.columns, tile.rows); });
+  return tiles;
+}
+
+RegisterTile chooseTile(const ProductSizes &sizes, const krnl::Target &target, int64_t panelWidth,
+                        const Reasons &why) {
+  const llvm::SmallVector<RegisterTile> tiles = rankTiles(sizes, target, panelWidth);
+  if (tiles.empty())
+    return {.columns = panelWidth};
+  const RegisterTile *best = tiles.begin(), *second = best + 1;
+  const int64_t lanes = lanesOf(sizes.sumBytes, target);
+  if (why && second != tiles.end())
     why.chose(
         "its tile of {0} x {1} keeps its sums in {2} of the {3} vector registers; for {4} rows "
         "and {5} columns, the next best, {6} x {7}, is expected to take {8:F1}% longer",
         best->rows, best->columns, best->rows * best->columns / lanes, target.vectorRegisters,
         countInWords(sizes.rows), countInWords(sizes.columns), second->rows, second->columns,
         best->cost > 0 ? 100 * (second->cost / best->cost - 1) : 0);
-  return best.value_or(RegisterTile{.columns = panelWidth});
+  return *best;
 }
 
 // A panel is read much faster than the left operand, so it is the panel that must stay in the

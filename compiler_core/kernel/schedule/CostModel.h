@@ -26,7 +26,10 @@ struct RegisterTile {
   double cost = 0;
 };
 
-/// `panelWidth` is 0 unless the right operand is packed already.
+/// Those whose sums fit the registers, the cheapest first. `panelWidth` is 0 unless the right
+/// operand is packed already.
+llvm::SmallVector<RegisterTile> rankTiles(const ProductSizes &sizes, const krnl::Target &target,
+                                          int64_t panelWidth);
 RegisterTile chooseTile(const ProductSizes &sizes, const krnl::Target &target,
                         int64_t panelWidth = 0, const Reasons &why = {});
 

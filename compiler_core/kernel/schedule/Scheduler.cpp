@@ -6,12 +6,15 @@
 #include "compiler_core/support/ir/Reasons.h"
 #include "compiler_core/support/ir/RewriteWatch.h"
 
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace mlir;
 
 namespace stairwell::kernel {
 namespace {
+
+thread_local std::function<void(FormulaOp)> watcher;
 
 /// 0 for the direct sum.
 int64_t winogradTileFor(const Product &product, const Formula &formula,
@@ -56,16 +59,8 @@ std::string keyOf(FormulaOp formula) {
   return llvm::formatv("k{0:x-16}", llvm::xxh3_64bits(text));
 }
 
-std::optional<Schedule> scheduleProduct(const Product &product, const Formula &formula,
-                                        const krnl::Target &target,
-                                        std::optional<RegisterTile> tile) {
-  auto fitting = llvm::filter_to_vector(llvm::make_pointer_range(Microkernel::all()),
-                                        [&](const Microkernel *own) { return product.fits(*own); });
-  if (fitting.empty())
-    return std::nullopt;
-  auto *suited = llvm::find_if(fitting, [&](const Microkernel *own) { return own->suits(target); });
-  const Microkernel &microkernel = suited == fitting.end() ? *fitting.front() : **suited;
-
+ProductSizes sizesOfProduct(const Product &product, const Formula &formula,
+                            const Microkernel &microkernel) {
   MLIRContext *context = formula.op.getContext();
   ProductSizes sizes{.batch = formula.pointsOf(product.batch),
                      .rows = formula.pointsOf(product.rows),
@@ -79,12 +74,29 @@ std::optional<Schedule> scheduleProduct(const Product &product, const Formula &f
     sizes.denseDepth = sizes.depth;
     sizes.weightBytes = 1;
   }
+  return sizes;
+}
+
+std::optional<Schedule> scheduleProduct(const Product &product, const Formula &formula,
+                                        const krnl::Target &target,
+                                        std::optional<RegisterTile> tile) {
+  auto fitting = llvm::filter_to_vector(llvm::make_pointer_range(Microkernel::all()),
+                                        [&](const Microkernel *own) { return product.fits(*own); });
+  if (fitting.empty())
+    return std::nullopt;
+  auto *suited = llvm::find_if(fitting, [&](const Microkernel *own) { return own->suits(target); });
+  const Microkernel &microkernel = suited == fitting.end() ? *fitting.front() : **suited;
+
+  const ProductSizes sizes = sizesOfProduct(product, formula, microkernel);
   Reasons why = reasonsOf(formula.op);
   Schedule schedule = orderTiles(
       sizes, tile ? *tile : chooseTile(sizes, target, product.panelWidth, why), target, why);
   schedule.microkernel = microkernel.name;
   return schedule;
 }
+
+ScheduleWatch::ScheduleWatch(std::function<void(FormulaOp)> hear) { watcher = std::move(hear); }
+ScheduleWatch::~ScheduleWatch() { watcher = nullptr; }
 
 Scheduler::Scheduler(Operation *module, bool allowsWinograd)
     : target(krnl::Target::of(module)), allowsWinograd(allowsWinograd),
@@ -117,7 +129,29 @@ Schedule Scheduler::choose(const Formula &formula) const {
   return chooseLoops(formula, target);
 }
 
-LogicalResult Scheduler::schedule(FormulaOp op) const {
+void Scheduler::notice(FormulaOp op) {
+  if (overrides)
+    noticed.insert(keyOf(op));
+}
+
+void Scheduler::retireOverrides(Operation *module) const {
+  if (!module->removeAttr(overridesAttrName) || !overrides)
+    return;
+  auto unused = llvm::filter_to_vector(
+      overrides, [&](NamedAttribute given) { return !noticed.contains(given.getName()); });
+  if (!unused.empty())
+    emitWarning(module->getLoc()) << unused.size() << " of the " << overrides.size()
+                                  << " given schedules were made for another model, or for other "
+                                     "sizes, and are ignored: no kernel has the key "
+                                  << unused.front().getName().getValue();
+}
+
+LogicalResult Scheduler::schedule(FormulaOp op) {
+  notice(op);
+  const llvm::scope_exit tell([&] {
+    if (watcher && op.getScheduleAttr())
+      watcher(op);
+  });
   RewriteStep step("ChooseSchedule", op);
   Formula formula(op);
   Attribute given = overrides ? overrides.get(keyOf(op)) : nullptr;

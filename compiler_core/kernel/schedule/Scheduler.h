@@ -1,16 +1,26 @@
 #pragma once
 
 #include "compiler_core/kernel/ir/Product.h"
+#include "compiler_core/kernel/ir/Steering.h"
 #include "compiler_core/kernel/schedule/CostModel.h"
 
-namespace stairwell::kernel {
+#include "llvm/ADT/StringSet.h"
 
-/// On a module: a dictionary from kernels' keys to the schedules that they are to get.
-inline constexpr llvm::StringLiteral overridesAttrName = "kernel.schedules";
+namespace stairwell::kernel {
 
 /// Names what a kernel computes. Its place, its label, its schedule and the values of its weights
 /// make no difference, so equal layers have one key.
 std::string keyOf(FormulaOp formula);
+
+/// Hears of each formula that gets a schedule on this thread while it lives. Packing makes some
+/// that no stage shows as they are then.
+class ScheduleWatch {
+public:
+  explicit ScheduleWatch(std::function<void(FormulaOp)> hear);
+  ScheduleWatch(const ScheduleWatch &) = delete;
+  ScheduleWatch &operator=(const ScheduleWatch &) = delete;
+  ~ScheduleWatch();
+};
 
 /// Gives formulas their schedules.
 class Scheduler {
@@ -19,16 +29,24 @@ public:
 
   /// Gives it the override for its key, or else what the cost model finds. An override that it
   /// cannot follow is an error.
-  mlir::LogicalResult schedule(FormulaOp op) const;
+  mlir::LogicalResult schedule(FormulaOp op);
+  Schedule choose(const Formula &formula) const;
+
+  /// Notes that a formula has had its turn, with this scheduler or an earlier one.
+  void notice(FormulaOp op);
+  /// Takes the overrides off the module, with a warning if some were for no formula.
+  void retireOverrides(mlir::Operation *module) const;
 
   const krnl::Target target;
   const bool allowsWinograd;
 
 private:
-  Schedule choose(const Formula &formula) const;
-
   mlir::DictionaryAttr overrides;
+  llvm::StringSet<> noticed;
 };
+
+ProductSizes sizesOfProduct(const Product &product, const Formula &formula,
+                            const Microkernel &microkernel);
 
 /// By default, the cost model chooses the tile too. Nothing if no microkernel takes its types.
 std::optional<Schedule> scheduleProduct(const Product &product, const Formula &formula,

@@ -179,6 +179,8 @@ void usePanels(const Product &product, const Formula &formula, Value panels, con
 LogicalResult packOperands(Operation *module, bool allowsWinograd) {
   Packing packing{Scheduler(module, allowsWinograd)};
   SmallVector<FormulaOp> products = formulasIn(module);
+  for (FormulaOp op : products)
+    packing.scheduler.notice(op);
   llvm::erase_if(products, [](FormulaOp op) { return op.getBody().getOps<DotOp>().empty(); });
   for (FormulaOp op : products) {
     ScheduleAttr given = op.getScheduleAttr();
@@ -200,6 +202,7 @@ LogicalResult packOperands(Operation *module, bool allowsWinograd) {
   fuseProducers(producers.getArrayRef());
   for (FormulaOp copy : packing.copies)
     packing.hasFailed |= failed(packing.scheduler.schedule(copy));
+  packing.scheduler.retireOverrides(module);
   return failure(packing.hasFailed);
 }
 

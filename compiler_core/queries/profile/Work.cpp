@@ -47,6 +47,9 @@ public:
       : sizes(sizes), symbols(symbols) {}
 
   void count(Operation *op, double times) {
+    if (auto branch = dyn_cast<scf::IfOp>(op); branch && branch.getElseRegion().empty() &&
+                                               !branch.getThenRegion().getOps<scf::ForOp>().empty())
+      return;
     if (const double each = flopsOf(op))
       flops += times * each;
     auto contract = dyn_cast<krnl::ContractOp>(op);
@@ -152,7 +155,15 @@ Work workOf(Operation *op, pooling::SizeEvaluator &sizes, SymbolTableCollection 
   WorkCounter counter(inside, symbols);
   for (Operation &inner : callee.getOps())
     counter.count(&inner, callee.getBody().hasOneBlock() ? 1 : unknown);
-  return counter.total();
+  Work work = counter.total();
+  for (Value operand : call.getOperands()) {
+    Value source = operand;
+    while (auto view = source.getDefiningOp<ViewLikeOpInterface>())
+      source = view.getViewSource();
+    if (isa_and_present<krnl::GlobalOp, memref::GetGlobalOp>(source.getDefiningOp()))
+      work.weightBytes += sizes.bytesOf(operand).value_or(0);
+  }
+  return work;
 }
 
 } // namespace stairwell

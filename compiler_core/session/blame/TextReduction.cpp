@@ -174,7 +174,8 @@ private:
       if (!parsed)
         return parsed.takeError();
       Source source{.module = std::move(parsed->module)};
-      if (llvm::Error error = takeOver({}, source))
+      Observer nobody;
+      if (llvm::Error error = takeOver({}, source, nobody))
         return error;
       return compileAndRun(std::move(source.module), {}, {}, inChild);
     };

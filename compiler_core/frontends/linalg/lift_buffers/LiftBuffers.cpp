@@ -74,6 +74,11 @@ private:
     auto type = dyn_cast<MemRefType>(operand.getType());
     if (!type)
       return operand;
+    if (auto named = operand.getDefiningOp<memref::GetGlobalOp>())
+      if (ElementsAttr weights =
+              SymbolTable::lookupNearestSymbolFrom<memref::GlobalOp>(named, named.getNameAttr())
+                  .getConstantInitValue())
+        return arith::ConstantOp::create(builder, weights);
     if (!temporaries.contains(operand))
       return bufferization::ToTensorOp::create(builder, memref::getTensorTypeFromMemRefType(type),
                                                operand, /*restrict=*/true);

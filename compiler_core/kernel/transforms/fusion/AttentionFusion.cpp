@@ -23,6 +23,7 @@ FormulaOp privateSourceOf(ReadOp read) {
   auto source = read ? read.getTensor().getDefiningOp<FormulaOp>() : nullptr;
   bool isPrivate = source && source.getNumResults() == 1 &&
                    source->getBlock() == read->getParentOp()->getBlock() &&
+                   !isKeptApart(source, read->getParentOp()) &&
                    llvm::all_of(source->getUsers(), [&](Operation *user) {
                      return isa<ReadOp>(user) && user->getBlock() == read->getBlock();
                    });

@@ -29,6 +29,9 @@ public:
     auto op = dyn_cast<FormulaOp>(user);
     if (!op || op.getNumResults() != 1)
       return "what reads its result is not a formula of one result";
+    for (ReadOp read : op.getBody().getOps<ReadOp>())
+      if (places.contains(read.getTensor()) && isKeptApart(read.getTensor().getDefiningOp(), op))
+        return forbidden;
     if ((size += scalarOpsIn(op)) > mostScalarOps)
       return tooManyOps;
     if (llvm::any_of(op.getBody().getOps<GatherOp>(),

@@ -96,6 +96,8 @@ Obstacle findReads(const Formula &producer, SmallVectorImpl<ReadOp> &reads) {
       return "several kernels read its result, and each would compute it again";
   }
   auto into = cast<FormulaOp>(reads.front()->getParentOp());
+  if (isKeptApart(op, into))
+    return forbidden;
   if (scalarOpsIn(op) + scalarOpsIn(into) > mostScalarOps)
     return tooManyOps;
   llvm::sort(reads, [](ReadOp a, ReadOp b) { return a->isBeforeInBlock(b); });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler_core/kernel/ir/Formula.h"
+#include "compiler_core/kernel/ir/Steering.h"
 
 #include "mlir/IR/PatternMatch.h"
 
@@ -16,6 +16,7 @@ inline constexpr unsigned mostScalarOps = 128;
 /// Says why two formulas stay apart. Null if nothing speaks against joining them.
 using Obstacle = const char *;
 inline constexpr Obstacle tooManyOps = "together they would have more than 128 scalar ops";
+inline constexpr Obstacle forbidden = "fusing it was forbidden";
 
 enum class Anchor { None, Product, Window, Reduction, Transform };
 
@@ -28,9 +29,9 @@ void keepAnchorsSchedule(FormulaOp formula, ScheduleAttr before);
 
 /// Lets anchors take in their followers: products and windows first, and then reductions.
 void fuseFollowers(mlir::Operation *scope);
-/// Joins each softmax to the products before and after it, where they are an `Attention`.
 /// Spares a division for each element, and is the form that attention takes.
 void scaleSoftmaxByReciprocal(mlir::Operation *scope);
+/// Joins each softmax to the products before and after it, where they are an `Attention`.
 void fuseAttention(mlir::Operation *scope, Roles roleOf);
 /// In an attention, masks that are made of positions and paddings are computed and no longer read.
 void computeMasks(FormulaOp op, Roles roleOf, mlir::PatternRewriter &rewriter);

@@ -1,6 +1,7 @@
 #include "compiler_core/frontends/onnx/ir/Functions.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/PatternMatch.h"
@@ -30,6 +31,10 @@ LogicalResult inlineCalls(func::FuncOp function, SetVector<Operation *> &callers
     if (failed(inlineCalls(callee, callers, symbols)))
       return failure();
     IRRewriter rewriter(call);
+    // An input whose sizes were fixed has been cast back for the callee.
+    for (OpOperand &operand : call->getOpOperands())
+      if (auto cast = operand.get().getDefiningOp<tensor::CastOp>())
+        rewriter.replaceOp(cast, cast.getSource());
     IRMapping copies;
     copies.map(callee.getArguments(), call.getOperands());
     for (Operation &op : callee.front().without_terminator())

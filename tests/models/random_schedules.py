@@ -1,0 +1,44 @@
+"""Gives the kernels of random graphs the schedules that are offered, and asks ONNX Runtime.
+
+Usage: scripts/python tests tests/models/random_schedules.py FIRST_SEED COUNT
+"""
+
+import json
+import random
+import sys
+import tempfile
+from pathlib import Path
+
+from outside_tools import answer
+from random_graphs import random_graph, tuned_options
+from stairwell import Refused, assert_close, onnx_runtime, run, save
+
+
+def check_seed(seed: int) -> None:
+    """Each round goes on from the last one's schedules, so that changes are combined."""
+    graph, choices = random_graph(seed), random.Random(seed)
+    expected, target = onnx_runtime(graph.model, graph.inputs), tuned_options(graph)
+    with tempfile.TemporaryDirectory() as name:
+        model, file = save(graph.model, Path(name)), Path(name, "schedules.json")
+        file.write_text('{"schedules": {}}')
+        for _ in range(4):
+            kernels = answer("schedules", model, "--schedules", file, *target)["kernels"]
+            chosen = {each["key"]: choices.choice(each["alternatives"] or [each["schedule"]]) for each in kernels}
+            file.write_text(json.dumps({"schedules": chosen}))
+            actual = run(model, graph.inputs, "--schedules", file, *target)
+            assert_close(actual, expected, 1e-3, 1e-3, f"seed {seed} with {target} and {chosen}")
+
+
+def main(first: int, count: int) -> int:
+    failures = 0
+    for seed in range(first, first + count):
+        try:
+            check_seed(seed)
+        except (AssertionError, Refused) as failure:
+            failures += 1
+            print(f"seed {seed}: {' '.join(str(failure).split())[:1500]}", flush=True)
+    return min(failures, 1)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

@@ -196,7 +196,7 @@ bool Document::isModified() const {
     return true;
   // With no workspace, a choice that one click makes again is not worth a question.
   if (workspacePath.isEmpty() && (!recipe.has_pipeline() || usesRunLine(compilation)) &&
-      !hasEdits(recipe.pipeline()) &&
+      !hasEdits(recipe.pipeline()) && !recipe.has_steering() &&
       std::ranges::none_of(recipe.set_aside(), hasEdits, &records::Recipe::SetAside::pipeline))
     return false;
   return !MessageDifferencer::Equals(saved.recipe(),

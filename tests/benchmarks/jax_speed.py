@@ -1,4 +1,4 @@
-"""Times programs written in JAX against XLA, against the same network from ONNX, and against a copy.
+"""Times programs written in JAX against XLA, the same network from ONNX, and a copy.
 
 Usage: scripts/python tests tests/benchmarks/jax_speed.py [THREADS [NAME...]]
 """
@@ -40,9 +40,13 @@ def max_pool(x: Array, size: int = 2) -> Any:
     return lax.reduce_window(x, -np.inf, lax.max, (1, size, size, 1), (1, 2, 2, 1), "VALID")
 
 
-def convolutional(x: Array, k0: Array, b0: Array, k1: Array, b1: Array, k2: Array, b2: Array, w: Array) -> Array:
+def convolutional(
+    x: Array, k0: Array, b0: Array, k1: Array, b1: Array, k2: Array, b2: Array, w: Array
+) -> Array:
     for kernel, bias in ((k0, b0), (k1, b1), (k2, b2)):
-        x = lax.conv_general_dilated(x, kernel, (1, 1), "SAME", None, None, ("NHWC", "HWIO", "NHWC"))
+        x = lax.conv_general_dilated(
+            x, kernel, (1, 1), "SAME", None, None, ("NHWC", "HWIO", "NHWC")
+        )
         x = max_pool(jax.nn.relu(x + bias))
     return x.mean((1, 2)) @ w
 
@@ -58,7 +62,9 @@ CONVOLUTIONAL = (
 )
 
 
-def block(x: Array, wq: Array, wk: Array, wv: Array, wo: Array, up: Array, down: Array, g: Array) -> Array:
+def block(
+    x: Array, wq: Array, wk: Array, wv: Array, wo: Array, up: Array, down: Array, g: Array
+) -> Array:
     def normalized(y: Array) -> Array:
         y = y - y.mean(-1, keepdims=True)
         return y * lax.rsqrt((y * y).mean(-1, keepdims=True) + 1e-5) * g
@@ -71,7 +77,8 @@ def block(x: Array, wq: Array, wk: Array, wv: Array, wo: Array, up: Array, down:
 
 
 BLOCK = (
-    f"""split = Constant<value_ints=[{TOKENS},{HEADS},-1]>() join = Constant<value_ints=[{TOKENS},-1]>()
+    f"""split = Constant<value_ints=[{TOKENS},{HEADS},-1]>()
+    join = Constant<value_ints=[{TOKENS},-1]>()
     n = LayerNormalization(x, g) scale = Constant<value_float=0.125>() """
     + "".join(
         f"{n}0 = MatMul(n, w{n}) {n}1 = Reshape({n}0, split) {n} = Transpose<perm={order}>({n}1) "
@@ -92,10 +99,21 @@ class Network:
 
 
 NETWORKS = {
-    "mlp": Network(mlp, [(64, 784), (784, 1024), (1024,), (1024, 1024), (1024,), (1024, 10), (10,)], MLP),
+    "mlp": Network(
+        mlp, [(64, 784), (784, 1024), (1024,), (1024, 1024), (1024,), (1024, 10), (10,)], MLP
+    ),
     "convolutional": Network(
         convolutional,
-        [(4, 64, 64, 3), (3, 3, 3, 32), (32,), (3, 3, 32, 64), (64,), (3, 3, 64, 128), (128,), (128, 10)],
+        [
+            (4, 64, 64, 3),
+            (3, 3, 3, 32),
+            (32,),
+            (3, 3, 32, 64),
+            (64,),
+            (3, 3, 64, 128),
+            (128,),
+            (128, 10),
+        ],
         CONVOLUTIONAL,
     ),
     "transformer": Network(
@@ -133,10 +151,13 @@ def time_network(name: str, network: Network, folder: Path) -> None:
     (text := folder / f"{name}.mlir").write_text(lowered.as_text(debug_info=True))
     np.savez(folder / f"{name}.npz", allow_pickle=False, **weights)
     model = onnx.parser.parse_model(
-        f'<ir_version: 10, opset_import: ["": 20]> net (float{list(arrays[0].shape)} x) => () {{ {network.onnx_text} }}'
+        '<ir_version: 10, opset_import: ["": 20]> '
+        f"net (float{list(arrays[0].shape)} x) => () {{ {network.onnx_text} }}"
     )
     model.graph.output.add().name = "y"
-    model.graph.initializer.extend(onnx.numpy_helper.from_array(weights[each], each) for each in weights)
+    model.graph.initializer.extend(
+        onnx.numpy_helper.from_array(weights[each], each) for each in weights
+    )
     onnx.save(model, folder / f"{name}.onnx")
     compiled, given = lowered.compile(), jax.device_put(arrays)
     xla, arguments, constants, from_onnx = by_turns(
@@ -158,12 +179,13 @@ def time_stream(name: str, folder: Path) -> None:
         (folder / f"{each}.mlir").write_text(jax.jit(function).lower(x).as_text())
     own, copy = by_turns(ours(folder / f"{name}.mlir"), ours(folder / "copy.mlir"))
     moved = x.size + jax.eval_shape(STREAMS[name], x).size
-    print(f"{name}: {moved / own / (2 * x.size / copy):.0%} of a copy's {8e-6 * x.size / copy:.1f} GB/s")
+    share = moved / own / (2 * x.size / copy)
+    print(f"{name}: {share:.0%} of a copy's {8e-6 * x.size / copy:.1f} GB/s")
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(os.environ.get("KEEP_FILES_IN", name))
+        folder = Path(name)
         for each in sys.argv[2:] or [*NETWORKS, *STREAMS]:
             if each in NETWORKS:
                 time_network(each, NETWORKS[each], folder)

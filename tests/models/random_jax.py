@@ -81,7 +81,12 @@ class Steps:
 
     def slice(self, x: Array) -> Array:
         steps = [self._pick(1, 1, 2, -1) for _ in x.shape]
-        return x[tuple(slice(self.random.randrange(n), None, s) for n, s in zip(x.shape, steps, strict=True))]
+        return x[
+            tuple(
+                slice(self.random.randrange(n), None, s)
+                for n, s in zip(x.shape, steps, strict=True)
+            )
+        ]
 
     def pad(self, x: Array) -> Array:
         edges = [(self._pick(0, 1, 2), self._pick(0, 1), self._pick(0, 0, 1)) for _ in x.shape]
@@ -93,7 +98,13 @@ class Steps:
     def reduce(self, x: Array) -> Array:
         axes = self.random.sample(range(x.ndim), self.random.randint(1, x.ndim))
         op = self._pick(jnp.sum, jnp.max, jnp.min, jnp.any, jnp.all)
-        return small(op(x.astype(jnp.float32) if op is jnp.sum else x, axes, keepdims=self._pick(True, False)))
+        return small(
+            op(
+                x.astype(jnp.float32) if op is jnp.sum else x,
+                axes,
+                keepdims=self._pick(True, False),
+            )
+        )
 
     def position(self, x: Array) -> Array:
         return small(self._pick(jnp.argmax, jnp.argmin)(x, self._axis(x)))
@@ -114,12 +125,16 @@ class Steps:
         groups = self._pick(1, 1, channels, 2 - channels % 2)
         sizes = dict(N=self._pick(1, 2), C=channels, H=side, W=side + 1)
         filters = dict(H=taps, W=taps, I=channels // groups, O=groups * self._pick(1, 3, 8))
-        layouts = self._pick(("NHWC", "HWIO", "NHWC"), ("NCHW", "OIHW", "NCHW"), ("CHWN", "IOWH", "NWHC"))
+        layouts = self._pick(
+            ("NHWC", "HWIO", "NHWC"), ("NCHW", "OIHW", "NCHW"), ("CHWN", "IOWH", "NWHC")
+        )
         image = jnp.resize(x, tuple(sizes[axis] for axis in layouts[0])).astype(jnp.float32)
         weights = self._like(tuple(filters[axis] for axis in layouts[1]), jnp.float32)
         steps = [(self._pick(1, 1, 1, 2),) * 2 for _ in range(3)]
         padding = [(self._pick(0, 1), self._pick(0, 1, 2))] * 2
-        y = lax.conv_general_dilated(image, weights, steps[0], padding, steps[1], steps[2], layouts, groups)
+        y = lax.conv_general_dilated(
+            image, weights, steps[0], padding, steps[1], steps[2], layouts, groups
+        )
         return small(jnp.round(y))
 
     def window(self, x: Array) -> Array:
@@ -157,12 +172,17 @@ class Steps:
         part = lax.dynamic_slice(x, list(self._indices((x.ndim,), 4)), sizes)
         # XLA itself goes wrong if it moves a part of an array in place.
         fresh = jnp.arange(part.size).reshape(sizes) % 3
-        return self._pick(part, lax.dynamic_update_slice(x, fresh.astype(x.dtype), list(self._indices((x.ndim,), 3))))
+        return self._pick(
+            part,
+            lax.dynamic_update_slice(x, fresh.astype(x.dtype), list(self._indices((x.ndim,), 3))),
+        )
 
     def order(self, x: Array) -> Array:
         if self._pick(True, False):
             return small(self._pick(*lax.top_k(x, self.random.randint(1, x.shape[-1]))))
-        return small(self._pick(jnp.sort, jnp.argsort)(x, self._axis(x), descending=self._pick(True, False)))
+        return small(
+            self._pick(jnp.sort, jnp.argsort)(x, self._axis(x), descending=self._pick(True, False))
+        )
 
     def accumulate(self, x: Array) -> Array:
         op = self._pick(lax.cumsum, lax.cummax, lax.cummin)
@@ -200,7 +220,9 @@ def rounded(x: Array, which: int) -> Array:
 def check_seed(seed: int, converter: str = "jaxlib") -> None:
     numbers = np.random.default_rng(seed)
     inputs = [
-        numbers.integers(0, 4, numbers.choice(SIZES[: 12 if rank < 4 else 7], rank)).astype(TYPES[numbers.integers(len(TYPES))])
+        numbers.integers(0, 4, numbers.choice(SIZES[: 12 if rank < 4 else 7], rank)).astype(
+            TYPES[numbers.integers(len(TYPES))]
+        )
         for rank in numbers.integers(1, 5, 3)
     ]
 

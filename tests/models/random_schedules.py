@@ -9,6 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
 from outside_tools import answer
 from random_graphs import random_graph, tuned_options
 from stairwell import Refused, assert_close, onnx_runtime, run, save
@@ -21,9 +22,16 @@ def check_seed(seed: int) -> None:
     with tempfile.TemporaryDirectory() as name:
         model, file = save(graph.model, Path(name)), Path(name, "schedules.json")
         file.write_text('{"schedules": {}}')
+        inputs = []
+        for index, value in enumerate(graph.inputs):
+            np.save(Path(name, f"{index}.npy"), value)
+            inputs.append(f"--input={name}/{index}.npy")
         for _ in range(4):
-            kernels = answer("schedules", model, "--schedules", file, *target)["kernels"]
-            chosen = {each["key"]: choices.choice(each["alternatives"] or [each["schedule"]]) for each in kernels}
+            kernels = answer("schedules", model, "--schedules", file, *target, *inputs)["kernels"]
+            chosen = {
+                each["key"]: choices.choice(each["alternatives"] or [each["schedule"]])
+                for each in kernels
+            }
             file.write_text(json.dumps({"schedules": chosen}))
             actual = run(model, graph.inputs, "--schedules", file, *target)
             assert_close(actual, expected, 1e-3, 1e-3, f"seed {seed} with {target} and {chosen}")

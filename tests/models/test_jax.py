@@ -66,7 +66,14 @@ def test_fourier_transforms():
 def test_nans_zeros_and_floats_that_fit_no_integer():
     x = np.array([1.5, np.nan, -0.0, 0.0, -np.inf, 3e9, -3e9, 300, np.inf], np.float32)
     agree(
-        lambda x: (jnp.argsort(x), lax.top_k(x, 8), x.max(), x.argmin(), x.astype(jnp.int32), x.astype(jnp.uint8)),
+        lambda x: (
+            jnp.argsort(x),
+            lax.top_k(x, 8),
+            x.max(),
+            x.argmin(),
+            x.astype(jnp.int32),
+            x.astype(jnp.uint8),
+        ),
         x,
     )
 
@@ -90,14 +97,20 @@ def test_nodes_have_jax_s_names_and_lines(tmp_path, converter):
     with only_converter(converter):
         assert cli("ir", file, "--after", "input") == file.read_text()
         kernels = answer("profile", file)["kernels"]
-        located = cli("export", file, "--after", "fuse-kernels", "--emit", "mlir", "-o", tmp_path / "out.mlir")
+        located = cli(
+            "export", file, "--after", "fuse-kernels", "--emit", "mlir", "-o", tmp_path / "out.mlir"
+        )
         traced = answer("trace", file, "--node", "jit(layer)/dot_general")["stages"]
     assert any({"jit(layer)/dot_general", "jit(layer)/add"} <= set(k["nodes"]) for k in kernels)
-    assert f'test_jax.py":{layer.__code__.co_firstlineno + 1}' in (tmp_path / "out.mlir").read_text(), located
+    assert (
+        f'test_jax.py":{layer.__code__.co_firstlineno + 1}' in (tmp_path / "out.mlir").read_text()
+    ), located
     assert "linalg-to-kernels" in [stage["pass"] for stage in traced if stage["touched"]]
 
 
-@pytest.mark.parametrize(("debug_info", "name"), [(True, "weights"), (True, "input_1"), (False, "input_1")])
+@pytest.mark.parametrize(
+    ("debug_info", "name"), [(True, "weights"), (True, "input_1"), (False, "input_1")]
+)
 def test_constant_weights_are_packed(tmp_path, jaxlib, debug_info, name):
     x, weights, bias = LAYER_INPUTS
     file = written(tmp_path / "layer.mlir", text_of(layer, *LAYER_INPUTS, debug_info=debug_info))

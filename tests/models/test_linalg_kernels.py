@@ -23,7 +23,8 @@ def named(op, inputs, start, kind="tensor", dynamic=False):
     call = f"{op} ins({', '.join(names)} : {', '.join(types[:-1])}) outs(%y : {types[-1]})"
     if kind == "memref":
         return f"func.func @f({arguments}) {{ {call}\n return }}"
-    return f"func.func @f({arguments}) -> {types[-1]} {{ %r = {call} -> {types[-1]}\n return %r : {types[-1]} }}"
+    last = types[-1]
+    return f"func.func @f({arguments}) -> {last} {{ %r = {call} -> {last}\n return %r : {last} }}"
 
 
 def windows(x, size, axes, step=1):
@@ -37,11 +38,31 @@ CASES = {
     "batch_matmul": ("", [normal(3, 7, 40), normal(3, 40, 19)], np.matmul),
     "matvec": ("", [normal(33, 40), normal(40)], np.matmul),
     "dot": ("", [normal(100), normal(100, seed=1)], np.dot),
-    "mmt4d": ("", [normal(2, 5, 4, 3), normal(3, 5, 8, 3)], lambda a, b: np.einsum("mkac,nkbc->mnab", a, b)),
-    "conv_2d_nhwc_hwcf": (STEPS, [IMAGE, normal(3, 3, 20, 24)], lambda x, w: np.einsum("nhwcij,ijcf->nhwf", windows(x, 3, (1, 2), 2), w)),
-    "conv_2d_nchw_fchw": ("", [PLANES, normal(24, 20, 3, 3)], lambda x, w: np.einsum("nchwij,fcij->nfhw", windows(x, 3, (2, 3)), w)),
-    "depthwise_conv_2d_nhwc_hwc": ("", [IMAGE, normal(3, 3, 20)], lambda x, w: np.einsum("nhwcij,ijc->nhwc", windows(x, 3, (1, 2)), w)),
-    "pooling_nchw_sum": (STEPS, [PLANES, normal(3, 3)], lambda x, _: windows(x, 3, (2, 3), 2).sum((4, 5))),
+    "mmt4d": (
+        "",
+        [normal(2, 5, 4, 3), normal(3, 5, 8, 3)],
+        lambda a, b: np.einsum("mkac,nkbc->mnab", a, b),
+    ),
+    "conv_2d_nhwc_hwcf": (
+        STEPS,
+        [IMAGE, normal(3, 3, 20, 24)],
+        lambda x, w: np.einsum("nhwcij,ijcf->nhwf", windows(x, 3, (1, 2), 2), w),
+    ),
+    "conv_2d_nchw_fchw": (
+        "",
+        [PLANES, normal(24, 20, 3, 3)],
+        lambda x, w: np.einsum("nchwij,fcij->nfhw", windows(x, 3, (2, 3)), w),
+    ),
+    "depthwise_conv_2d_nhwc_hwc": (
+        "",
+        [IMAGE, normal(3, 3, 20)],
+        lambda x, w: np.einsum("nhwcij,ijc->nhwc", windows(x, 3, (1, 2)), w),
+    ),
+    "pooling_nchw_sum": (
+        STEPS,
+        [PLANES, normal(3, 3)],
+        lambda x, _: windows(x, 3, (2, 3), 2).sum((4, 5)),
+    ),
 }
 
 
@@ -51,7 +72,13 @@ def test_named_ops_become_kernels(tmp_path, name, form):
     attributes, inputs, function = CASES[name]
     result = np.asarray(function(*inputs))
     start = normal(*result.shape)
-    text = named(f"linalg.{name} {attributes}", inputs, start, form.replace("dynamic", "tensor"), form == "dynamic")
+    text = named(
+        f"linalg.{name} {attributes}",
+        inputs,
+        start,
+        form.replace("dynamic", "tensor"),
+        form == "dynamic",
+    )
     check(text, [*inputs, start], [start + result], "--threads", 2, atol=1e-4)
     assert " linalg." not in cli("ir", save(text, tmp_path), "--after", "fuse-kernels")
 
@@ -111,9 +138,15 @@ def test_a_transform_script_is_offered_and_stepped():
     file, option = SAMPLES / "tiling/tiling.mlir", ["--pipeline", "transform-interpreter"]
     assert answer("passes", file)["file_pipeline"] == "transform-interpreter"
     stage = [*option, "--after", "transform-interpreter"]
-    steps = [each["pattern"].split(".")[-1] for each in answer("rewrites", file, *stage)["rewrites"]]
+    steps = [
+        each["pattern"].split(".")[-1] for each in answer("rewrites", file, *stage)["rewrites"]
+    ]
     assert steps == ["match", "tile_using_for", "tile_using_for", "vectorize"]
-    assert [cli("ir", file, *stage, "--rewrite", n).count("scf.for") for n in (1, 2, 3)] == [0, 1, 2]
+    assert [cli("ir", file, *stage, "--rewrite", n).count("scf.for") for n in (1, 2, 3)] == [
+        0,
+        1,
+        2,
+    ]
     a, b = normal(8, 64), normal(64, 8)
     check(file, [a, b], [a @ b], *option)
 
@@ -132,20 +165,28 @@ def test_calls_between_graphs():
       }"""
     x = normal(9)
     check(text, [x], [2 * x, 2 * np.maximum(x, 0)])
-    assert "calls itself" in refusal(text.replace('"onnx.Add"(%x, %x) : (tensor<?xf32>, ', "call @twice(%x) : ("))
+    assert "calls itself" in refusal(
+        text.replace('"onnx.Add"(%x, %x) : (tensor<?xf32>, ', "call @twice(%x) : (")
+    )
 
 
 @pytest.mark.parametrize("form", ["tensor", "dynamic", "memref", "onnx"])
 def test_an_input_becomes_a_constant(tmp_path, form):
     x, w, start = normal(5, 40), normal(40, 24), np.zeros((5, 24), np.float32)
-    model = named("linalg.matmul", [x, w], start, form.replace("dynamic", "tensor"), form == "dynamic")
+    model = named(
+        "linalg.matmul", [x, w], start, form.replace("dynamic", "tensor"), form == "dynamic"
+    )
     if form == "onnx":
-        model = graph("y = Gemm(input_0, input_1, input_2)", dict(input_0=x, input_1=w, input_2=start), ["y"])
+        model = graph(
+            "y = Gemm(input_0, input_1, input_2)", dict(input_0=x, input_1=w, input_2=start), ["y"]
+        )
     file = save(model, tmp_path)
     np.savez(tmp_path / "w.npz", input_1=w)
     for constant in (tmp_path / "w.npz", f"input_1={tmp_path}/w.npz"):
         check(file, [x, start], [x @ w], "--constant", constant)
-    assert "PackColumns" not in cli("ir", file, "--after", "outline-kernels", "--constant", constant)
+    assert "PackColumns" not in cli(
+        "ir", file, "--after", "outline-kernels", "--constant", constant
+    )
 
 
 def test_constants_that_do_not_fit_are_refused(tmp_path):
@@ -163,3 +204,11 @@ def test_a_workspace_keeps_its_constants(tmp_path):
     recipe = {"file": "m.mlir", "constants": ["input_1=b.npy"]}
     workspace = written(tmp_path / "m.stairwell", json.dumps({"version": 1, "recipe": recipe}))
     check(workspace, [normal(3), normal(3)], [normal(3) + 1])
+
+
+def test_long_sums_down_wide_columns_and_a_softmax_that_fetches_ahead():
+    x = normal(3000, 600) + 3
+    model = graph("s = ReduceMean(x, axes) y = Softmax(x)", {"x": x}, ["s", "y"], axes=ints(0))
+    powers = np.exp(x.astype(np.float64))
+    expected = [x.mean(0, np.float64, keepdims=True), powers / powers.sum(1, keepdims=True)]
+    check(model, [x], [each.astype(np.float32) for each in expected], rtol=1e-5, atol=0)

@@ -22,7 +22,10 @@ def layer(tmp_path):
 
 
 def given(folder, schedules, **more):
-    return ["--schedules", written(folder / "given.json", json.dumps({"schedules": schedules, **more}))]
+    return [
+        "--schedules",
+        written(folder / "given.json", json.dumps({"schedules": schedules, **more})),
+    ]
 
 
 def key_of(file):
@@ -101,10 +104,14 @@ def test_a_fusion_can_be_forbidden(layer):
 
 def test_tuning_mends_a_schedule_that_is_many_times_too_slow(layer, tmp_path):
     key, result = key_of(layer), tmp_path / "tuned.json"
-    tuned = answer("tune", layer, "-o", result, "--seconds", 30, "--threads", 1, *given(tmp_path, {key: SLOW}))
+    tuned = answer(
+        "tune", layer, "-o", result, "--seconds", 30, "--threads", 1, *given(tmp_path, {key: SLOW})
+    )
     assert tuned["trials"] > 0 and tuned["after_ms"] < tuned["before_ms"]
     assert json.loads(result.read_text())["schedules"][key] != SLOW
-    assert_close(run(layer, [X], "--schedules", result, "--threads", 1), onnx_runtime(LAYER, [X]), atol=1e-4)
+    assert_close(
+        run(layer, [X], "--schedules", result, "--threads", 1), onnx_runtime(LAYER, [X]), atol=1e-4
+    )
 
 
 def test_the_roofs_are_measured_once_and_bound_each_kernel(layer, tmp_path, monkeypatch):
@@ -114,13 +121,23 @@ def test_the_roofs_are_measured_once_and_bound_each_kernel(layer, tmp_path, monk
     assert all(0 < kernel["of_roof"] <= 1 for kernel in first["kernels"])
     (product,) = second["kernels"]
     assert product["roof"] == "arithmetic"
-    np.testing.assert_allclose(product["of_roof"], min(product["gflops"] / second["peak_gflops"], 1))
+    np.testing.assert_allclose(
+        product["of_roof"], min(product["gflops"] / second["peak_gflops"], 1)
+    )
 
 
 def test_samples_find_the_inner_loop_in_every_stage(layer):
     options = [layer, "--seconds", 0.2, "--threads", 1]
     hottest = answer("hot", *options)["loops"][0]
-    assert hottest["function"].endswith("_tile") and hottest["spills"] == 0 and hottest["cycles"] > 1
-    for stage, text in [("input", "MatMul"), ("expand-contractions", "scf.for"), ("llvm-ir", "float")]:
+    assert (
+        hottest["function"].endswith("_tile") and hottest["spills"] == 0 and hottest["cycles"] > 1
+    )
+    for stage, text in [
+        ("input", "MatMul"),
+        ("expand-contractions", "scf.for"),
+        ("llvm-ir", "float"),
+    ]:
         lines = answer("hot", *options, "--after", stage)["lines"]
-        assert any(text in line["text"] for line in sorted(lines, key=lambda line: -line["share"])[:6])
+        assert any(
+            text in line["text"] for line in sorted(lines, key=lambda line: -line["share"])[:6]
+        )

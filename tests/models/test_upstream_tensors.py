@@ -346,7 +346,8 @@ def test_tosa_control_flow():
 
 def test_an_op_with_no_lowering_is_named():
     text = """
-      func.func @f(%x: tensor<4xf32>, %at: tensor<2x1xi64>, %new: tensor<2x1xf32>) -> tensor<4xf32> {
+      func.func @f(%x: tensor<4xf32>, %at: tensor<2x1xi64>, %new: tensor<2x1xf32>)
+          -> tensor<4xf32> {
         %y = tensor.scatter %new into %x[%at] scatter_dims([0]) unique
           : (tensor<2x1xf32>, tensor<4xf32>, tensor<2x1xi64>) -> tensor<4xf32>
         return %y : tensor<4xf32>

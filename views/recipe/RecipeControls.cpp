@@ -98,8 +98,9 @@ void RecipeControls::chooseEntry(int index) {
 void RecipeControls::copyCommandLine() {
   const Compilation &compilation = workbench.compilation;
   QStringList arguments = toStringList(compilation.opened().arguments());
-  // No option says an edit, or the inputs that the code was compiled for.
-  if (hasEdits(compilation.recipe().pipeline()) || compilation.recipe().has_inputs()) {
+  // No option says an edit, schedules, or the inputs that the code was compiled for.
+  if (hasEdits(compilation.recipe().pipeline()) ||
+      !compilation.recipe().steering().schedules().empty() || compilation.recipe().has_inputs()) {
     arguments = arguments.filter(QRegularExpression(R"(\A--load-\w+-plugin=)"));
     arguments.prepend(workspaceFile());
     if (arguments.front().isEmpty())

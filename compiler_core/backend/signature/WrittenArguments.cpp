@@ -1,6 +1,7 @@
 #include "compiler_core/backend/signature/EntrySignature.h"
 #include "compiler_core/loops/ir/KrnlDialect.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -10,6 +11,9 @@ namespace stairwell {
 namespace {
 
 bool writes(Operation *op, Value buffer) {
+  // It claims to, so that it is not erased.
+  if (isa<memref::PrefetchOp>(op))
+    return false;
   auto effects = dyn_cast<MemoryEffectOpInterface>(op);
   if (!effects)
     return !op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() &&

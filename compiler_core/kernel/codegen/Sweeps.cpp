@@ -5,11 +5,32 @@
 #include "compiler_core/loops/ir/LoopNest.h"
 #include "compiler_core/support/ir/ElementTypes.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 
 namespace stairwell::kernel {
+
+/// Memory is otherwise idle while a costly fold works on a row that is in the cache.
+static void fetchNextRows(FormulaCode &code, Operation *fold) {
+  SmallVector<const Place *> places{&code.formula.resultPlace()};
+  for (Value part : code.formula.partsOf(termsOf(fold), /*entersGuards=*/false))
+    if (auto read = part.getDefiningOp<ReadOp>();
+        read && code.formula.varies(part, code.formula.inner))
+      places.push_back(&code.formula.placeOf(read));
+  for (const Place *place : places) {
+    const FormulaCode::Element &element = code.elementOf(*place);
+    const ArrayRef<int64_t> shape = cast<MemRefType>(element.buffer.getType()).getShape();
+    if (shape.size() < 2 || ShapedType::isDynamic(shape.end()[-2]))
+      continue;
+    SmallVector<Value> at = code.indicesOf(element);
+    Value next = arith::AddIOp::create(code.builder, at.end()[-2], code.index(1));
+    at.end()[-2] = arith::MinUIOp::create(code.builder, next, code.index(shape.end()[-2] - 1));
+    memref::PrefetchOp::create(code.builder, element.buffer, at, /*isWrite=*/false,
+                               /*localityHint=*/2, /*isDataCache=*/true);
+  }
+}
 
 FormulaCode::Sweep FormulaCode::plan(ArrayRef<unsigned> dims, Value where) {
   Sweep sweep{.dims = Dims(dims)};
@@ -117,6 +138,8 @@ FormulaCode::Values FormulaCode::runFold(Operation *fold, ValueRange initial,
             Values terms = computeAll(termsOf(fold));
             if (parks)
               store(compute(parking->value), 0);
+            if (parks && schedule.prefetch)
+              fetchNextRows(*this, fold);
             return step(terms, soFar);
           });
   scope.isParked |= parks;

@@ -159,6 +159,8 @@ private:
           share(other);
         });
     vary([](Schedule &other) { other.park = !other.park; });
+    if (current.park)
+      vary([](Schedule &other) { other.prefetch = !other.prefetch; });
     if (target.threads > 1)
       vary([&](Schedule &other) {
         share(other, true);

@@ -256,12 +256,14 @@ double VectorLoop::gain(const krnl::Target &target) const {
 
 int64_t VectorLoop::chooseLanes(const krnl::Target &target) const {
   int64_t lanes = lanesOf(widestBytes, target);
+  // The steps of a function wait for each other, unless those of several vectors are interleaved.
   if (!reduces || isHeavy)
-    return lanes;
+    return isSweep && trips >= 32 * lanes ? 4 * lanes : lanes;
   // Down the columns of a large array, memory keeps up only if rows are read in long pieces.
   int64_t pieceLanes = lanes * longPieceBytes / target.vectorBytes;
   if (innerTrips > mostStreams && largestBytes > 8.0 * target.l2Bytes && trips >= pieceLanes)
-    return pieceLanes;
+    return std::clamp<int64_t>(llvm::bit_floor<uint64_t>(trips / target.threads), pieceLanes,
+                               4 * pieceLanes);
   // A light reduction waits for its last addition unless it keeps several vectors of sums.
   return 4 * lanes;
 }

@@ -66,6 +66,8 @@ struct VectorLoop {
   double adjacentAccesses = 0;
   /// Whether it, or a loop in it, carries totals; and whether it calls a function such as `exp`.
   bool reduces = false, isHeavy = false;
+  /// Whether it is one pass over a row that a kernel folds.
+  bool isSweep = false;
   /// The iterations of the longest nest inside it, and the bytes of the largest array that it uses.
   double innerTrips = 0, largestBytes = 0;
 

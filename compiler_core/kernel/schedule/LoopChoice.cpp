@@ -55,6 +55,23 @@ std::optional<Schedule> chooseTransposition(const Formula &formula, ArrayRef<Dim
   return schedule;
 }
 
+/// A copy in short pieces, as into panels, is faster if it reads them in order than if it writes
+/// them so.
+void followTheSource(SmallVectorImpl<Dims> &loops, const Formula &formula) {
+  auto reads = formula.op.getBody().getOps<ReadOp>();
+  if (loops.size() < 3 || !formula.folds.empty() || !llvm::hasSingleElement(reads) ||
+      formula.placeOf(*reads.begin()).indices.empty())
+    return;
+  const AffineExpr dense = formula.placeOf(*reads.begin()).indices.back();
+  Dims *next = llvm::find_if(loops, [&](const Dims &loop) {
+    return strideOf(dense, loop.back()) == formula.pointsOf(loops.back());
+  });
+  if (strideOf(dense, loops.back().back()) == 1 && next < loops.end() - 2) {
+    std::rotate(next, next + 1, loops.end() - 1);
+    reasonsOf(formula.op).chose("its loops follow what it reads, so that this is read in order");
+  }
+}
+
 class LoopChooser {
 public:
   LoopChooser(const Formula &formula, SmallVector<Dims> outerLoops, const krnl::Target &target)
@@ -160,7 +177,8 @@ private:
   }
 
   void chooseLanesOfSweeps(VectorLoop loop) {
-    loop.reduces = true;
+    loop.reduces = loop.isSweep = true;
+    schedule.prefetch = parking && loop.largestBytes > 8.0 * target.l2Bytes;
     for (Operation *fold : formula.folds) {
       loop.isHeavy =
           llvm::any_of(formula.partsOf(termsOf(fold), /*entersGuards=*/true), [&](Value part) {
@@ -189,6 +207,9 @@ Schedule chooseLoops(const Formula &formula, const krnl::Target &target) {
   SmallVector<Dims> loops = mergeDims(formula.outer, formula);
   if (std::optional<Schedule> transposition = chooseTransposition(formula, loops, target))
     return *transposition;
+  // Threads do better to keep writing the parts that they will read.
+  if (target.threads == 1)
+    followTheSource(loops, formula);
   return LoopChooser(formula, std::move(loops), target).choose();
 }
 

@@ -10,6 +10,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 
@@ -46,7 +47,7 @@ SmallVector<BufferAccess> sharedAccessesIn(krnl::IterateOp nest) {
                               llvm::map_range(accesses, [](auto &access) { return access.op; }));
   nest.getBody()->walk([&](Operation *op) {
     if (plain.contains(op) || op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() ||
-        isMemoryEffectFree(op))
+        isMemoryEffectFree(op) || isa<memref::PrefetchOp>(op))
       return;
     for (OpOperand &buffer : op->getOpOperands())
       if (isa<BaseMemRefType>(buffer.get().getType()))

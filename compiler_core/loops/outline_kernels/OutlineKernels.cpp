@@ -28,9 +28,9 @@ bool isSchedule(Operation *op) {
 /// Whether `nest` touches memory only in ways that `describeArguments` sees.
 bool canBeKernel(Operation *nest) {
   auto visit = [&](Operation *op) {
-    bool isAccess =
-        isa<affine::AffineLoadOp, affine::AffineStoreOp, memref::LoadOp, memref::StoreOp,
-            memref::DimOp, memref::AllocaOp, vector::LoadOp, vector::StoreOp, krnl::ContractOp>(op);
+    bool isAccess = isa<affine::AffineLoadOp, affine::AffineStoreOp, memref::LoadOp,
+                        memref::StoreOp, memref::DimOp, memref::AllocaOp, memref::PrefetchOp,
+                        vector::LoadOp, vector::StoreOp, krnl::ContractOp>(op);
     bool passesBuffers = llvm::any_of(op->getOperandTypes(), llvm::IsaPred<BaseMemRefType>);
     bool isInert = op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() || isMemoryEffectFree(op);
     return op == nest || isAccess || isSchedule(op) || (isInert && !passesBuffers)

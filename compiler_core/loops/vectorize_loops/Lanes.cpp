@@ -43,7 +43,9 @@ std::optional<int64_t> Lanes::stride(Value value) const {
 void Lanes::visit(Operation *op) {
   auto uniform = [&](Value value) { return isUniform(value); };
   bool isShared = op->getNumRegions() == 0 && llvm::all_of(op->getOperands(), uniform);
+  auto isEvenlySpaced = [&](Value value) { return stride(value).has_value(); };
   if (isa<scf::YieldOp, memref::StoreOp>(op) ||
+      (isa<memref::PrefetchOp>(op) && llvm::all_of(op->getOperands(), isEvenlySpaced)) ||
       (isShared && (isMemoryEffectFree(op) || isa<memref::LoadOp>(op))))
     return;
 

@@ -115,7 +115,7 @@ private:
   }
 
   void countAccesses(Operation *op, double times) {
-    if (isa<ViewLikeOpInterface, memref::DimOp, memref::DeallocOp>(op))
+    if (isa<ViewLikeOpInterface, memref::DimOp, memref::DeallocOp, memref::PrefetchOp>(op))
       return;
     const bool takesOneElement =
         isa<affine::AffineLoadOp, affine::AffineStoreOp, memref::LoadOp, memref::StoreOp>(op);

@@ -157,7 +157,7 @@ StringRef fieldIn(StringRef schedule, StringRef name) {
 
 ArrayRef<StringLiteral> fieldsOf(Algorithm algorithm) {
   static constexpr StringLiteral loops[] = {"algorithm", "loops", "vector", "lanes",
-                                            "parallel",  "chunk", "park"},
+                                            "parallel",  "chunk", "park",   "prefetch"},
                                  transpose[] = {"algorithm", "loops", "tile", "parallel"},
                                  product[] = {"algorithm",  "tile",  "microkernel", "parallel",
                                               "single_row", "block", "prefetch"},

@@ -105,6 +105,7 @@ void fuseKernels(Operation *scope, Roles roleOf) {
   fuseAttention(scope, roleOf);
   fuseProducers(formulasIn(scope));
   keepWideBetweenOps(scope);
+  sumColumnsInBlocks(scope);
 }
 
 void explainBoundaries(Operation *scope, Roles roleOf) {

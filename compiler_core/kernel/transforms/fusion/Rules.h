@@ -31,6 +31,8 @@ void keepAnchorsSchedule(FormulaOp formula, ScheduleAttr before);
 void fuseFollowers(mlir::Operation *scope);
 /// Spares a division for each element, and is the form that attention takes.
 void scaleSoftmaxByReciprocal(mlir::Operation *scope);
+/// Splits a long sum down the columns of a wide array into two kernels.
+void sumColumnsInBlocks(mlir::Operation *scope);
 /// Joins each softmax to the products before and after it, where they are an `Attention`.
 void fuseAttention(mlir::Operation *scope, Roles roleOf);
 /// In an attention, masks that are made of positions and paddings are computed and no longer read.

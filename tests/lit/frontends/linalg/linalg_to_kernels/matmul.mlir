@@ -20,9 +20,10 @@ func.func @adds_to_its_output(%a: tensor<6x?xi32>, %b: tensor<?x8xi32>, %c: tens
   return %y : tensor<6x8xi32>
 }
 
-// CHECK-LABEL: @mixed_types_stay
-// CHECK-NEXT: linalg.matmul
-func.func @mixed_types_stay(%a: tensor<6x4xi8>, %b: tensor<4x8xi8>, %c: tensor<6x8xi32>) -> tensor<6x8xi32> {
+// CHECK-LABEL: @bytes_are_widened_first
+// CHECK-COUNT-2: kernel.formula "Cast"
+// CHECK: kernel.dot {{.*}} : i32
+func.func @bytes_are_widened_first(%a: tensor<6x4xi8>, %b: tensor<4x8xi8>, %c: tensor<6x8xi32>) -> tensor<6x8xi32> {
   %y = linalg.matmul ins(%a, %b : tensor<6x4xi8>, tensor<4x8xi8>) outs(%c : tensor<6x8xi32>) -> tensor<6x8xi32>
   return %y : tensor<6x8xi32>
 }

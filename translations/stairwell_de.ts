@@ -583,6 +583,41 @@
         <source>The selection is a guess: these dumps have no locations</source>
         <translation>Die Auswahl ist geraten: Diese Dumps haben keine Ortsangaben</translation>
     </message>
+    <message>
+        <source>This file has a transform script, whose ops can be stepped through as rewrites.</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::ConstantsBox</name>
+    <message>
+        <source>Constant inputs</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Weights that arrive as inputs are folded and packed once they are constants.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>All that an .npz names</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Input</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>From &amp;File…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Re&amp;move</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Tensors</source>
+        <translation type="unfinished"></translation>
+    </message>
 </context>
 <context>
     <name>stairwell::DiagnosticsView</name>
@@ -1265,6 +1300,69 @@
     <message>
         <source>A guess: these dumps have no locations</source>
         <translation>Geraten: Diese Dumps haben keine Ortsangaben</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::HotCodeView</name>
+    <message>
+        <source>Hot Code</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Sample Hot Code</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Ctrl+Alt+H</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Clear</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Sampling failed</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Inner loop of</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Bottleneck</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Share (%)</source>
+        <translation type="unfinished">Anteil (%)</translation>
+    </message>
+    <message>
+        <source>Instructions</source>
+        <translation type="unfinished">Befehle</translation>
+    </message>
+    <message>
+        <source>Cycles</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Spills</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Sampling…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>%L1 samples  ·  %L2% in libraries  ·  cycles are llvm-mca&apos;s, for one iteration</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>No samples yet</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Sampling runs the model for a second, and colours the lines of every stage by their share of the time.</source>
+        <translation type="unfinished"></translation>
     </message>
 </context>
 <context>
@@ -2059,6 +2157,25 @@ Die deutsche Fassung ist maschinell übersetzt.</translation>
     </message>
 </context>
 <context>
+    <name>stairwell::NestChart</name>
+    <message>
+        <source>Loops</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>threads</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>%L1 lanes</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Touches</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
     <name>stairwell::PassView</name>
     <message>
         <source>Pass</source>
@@ -2588,10 +2705,6 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
         <translation>Ctrl+Alt+0</translation>
     </message>
     <message>
-        <source>Use the File&apos;s RUN Line</source>
-        <translation>RUN-Zeile der Datei verwenden</translation>
-    </message>
-    <message>
         <source>Ctrl+Alt+1</source>
         <translation>Ctrl+Alt+1</translation>
     </message>
@@ -2662,6 +2775,14 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     <message>
         <source>The whole file</source>
         <translation>Die ganze Datei</translation>
+    </message>
+    <message>
+        <source>Use the File&apos;s RUN Line or Script</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Transform script</source>
+        <translation type="unfinished"></translation>
     </message>
 </context>
 <context>
@@ -2803,6 +2924,80 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     <message>
         <source>%1 (%L2)</source>
         <translation>%1 (%L2)</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::Roofline</name>
+    <message>
+        <source>Roofline</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>GFLOP/s, over operations per byte</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>%1  %L2 GB/s</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>%L1 GFLOP/s</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::RooflineView</name>
+    <message>
+        <source>Roofline</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Profile</source>
+        <translation type="unfinished">Profil</translation>
+    </message>
+    <message>
+        <source>Measure the Roofs Again</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+F9</source>
+        <translation type="unfinished">Ctrl+Shift+F9</translation>
+    </message>
+    <message>
+        <source>The profile failed</source>
+        <translation type="unfinished">Das Profil ist fehlgeschlagen</translation>
+    </message>
+    <message>
+        <source>Kernel</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Nodes</source>
+        <translation type="unfinished">Knoten</translation>
+    </message>
+    <message>
+        <source>Roof</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Reached (%)</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Spare (ms)</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Profiling…</source>
+        <translation type="unfinished">Profiliert …</translation>
+    </message>
+    <message>
+        <source>No profile yet</source>
+        <translation type="unfinished">Noch kein Profil</translation>
+    </message>
+    <message>
+        <source>A profile shows how far each kernel is from what this machine can do.</source>
+        <translation type="unfinished"></translation>
     </message>
 </context>
 <context>
@@ -3136,6 +3331,80 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     </message>
 </context>
 <context>
+    <name>stairwell::ScheduleForm</name>
+    <message>
+        <source>off</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Whether what reads the result of %1 may join its kernel</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Fuse after</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::ScheduleView</name>
+    <message>
+        <source>Schedule</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Kernel</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Reset</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Leave this kernel&apos;s schedule to the cost model</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>No schedules</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Listing the kernels…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Kernels get their schedules from the pass choose-schedules, at -O3.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Stop tuning before you change a schedule.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Compiling, checking and timing this kernel…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>%L1 ms alone  ·  %L2 ± %L3 of the default&apos;s time  ·  agrees with the default schedule within %L4</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>%L1 ms alone  ·  %L2 ± %L3 of the default&apos;s time  ·  agrees with plain loops within %L4</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Change Schedule</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Allow Fusion</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Forbid Fusion</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
     <name>stairwell::SearchView</name>
     <message>
         <source>Find in all stages</source>
@@ -3254,6 +3523,30 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     <message>
         <source>You can also drop an ONNX model, an MLIR file, a log of pass dumps or a workspace here.</source>
         <translation>Sie können auch ein ONNX-Modell, eine MLIR-Datei, ein Protokoll mit Pass-Dumps oder einen Arbeitsbereich hierher ziehen.</translation>
+    </message>
+    <message>
+        <source>JAX program</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A router that picks two experts for each token, as JAX prints it in StableHLO.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>linalg with a transform script</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A product that prints its result, and a script that tiles it, op by op.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>TOSA filter</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>An integer convolution that finds the edges in a picture of unsigned bytes.</source>
+        <translation type="unfinished"></translation>
     </message>
 </context>
 <context>
@@ -3404,6 +3697,14 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     <message>
         <source>Set Sizes and Target</source>
         <translation>Größen und Ziel setzen</translation>
+    </message>
+    <message>
+        <source>constants: %1</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>schedules: %1</source>
+        <translation type="unfinished"></translation>
     </message>
 </context>
 <context>
@@ -3626,6 +3927,108 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     <message>
         <source>Ctrl+Alt+U</source>
         <translation>Ctrl+Alt+U</translation>
+    </message>
+    <message>
+        <source>To compile StableHLO, start Stairwell with the python3 of JAX, or iree-opt, on PATH.</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::TrialPlot</name>
+    <message>
+        <source>Trials</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Trials, and the whole model</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>%L1 s</source>
+        <translation type="unfinished">%L1 s</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::TuningControls</name>
+    <message>
+        <source>Tune Kernel</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>F10</source>
+        <translation type="unfinished">F10</translation>
+    </message>
+    <message>
+        <source>Tune Model</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Ctrl+F10</source>
+        <translation type="unfinished">Ctrl+F10</translation>
+    </message>
+    <message>
+        <source> s</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The longest that tuning may take</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Stop Tuning</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Shift+F10</source>
+        <translation type="unfinished">Shift+F10</translation>
+    </message>
+    <message>
+        <source>Schedules (*.json)</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Load Schedules…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+F10</source>
+        <translation type="unfinished">Ctrl+Shift+F10</translation>
+    </message>
+    <message>
+        <source>Load Schedules</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Save Schedules…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Ctrl+Alt+S</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Save Schedules</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Tuning: %L1 trials  ·  the model takes %L2 ms, from %L3</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Tuning…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>No schedule made the whole model faster, in %L1 trials.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Tune</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Tuned from %L1 to %L2 ms, in %L3 trials.</source>
+        <translation type="unfinished"></translation>
     </message>
 </context>
 <context>

@@ -79,20 +79,19 @@ void Roofline::paintAxes(QPainter &painter) const {
 
 void Roofline::paintRoofs(QPainter &painter) const {
   const double peak = profile.roofs().gflops();
+  QStringList legend;
   painter.setClipRect(plotArea());
   for (const records::Roofs::Level &level : profile.roofs().levels()) {
     const QPointF start = place(leastIntensity, leastIntensity * level.gb_per_s()),
                   ridge = place(peak / level.gb_per_s(), peak);
     painter.setPen(Theme::colors().dimText);
     painter.drawPolyline(QPolygonF({start, ridge, place(mostIntensity, peak)}));
-    painter.save();
-    painter.translate(start + (ridge - start) * 0.08);
-    painter.rotate(-QLineF(start, ridge).angle());
-    painter.drawText(QPointF(0, -3), tr("%1  %L2 GB/s")
-                                         .arg(QString::fromStdString(level.name()))
-                                         .arg(level.gb_per_s(), 0, 'f', 0));
-    painter.restore();
+    legend << tr("%1  %L2 GB/s")
+                  .arg(QString::fromStdString(level.name()))
+                  .arg(level.gb_per_s(), 0, 'f', 0);
   }
+  painter.drawText(plotArea().adjusted(0, 0, -4, -1.6 * fontMetrics().height()),
+                   Qt::AlignRight | Qt::AlignBottom, legend.join('\n'));
   painter.drawText(QRectF(plotArea().topLeft(), place(mostIntensity, peak) - QPointF(4, 3)),
                    Qt::AlignRight | Qt::AlignBottom, tr("%L1 GFLOP/s").arg(peak, 0, 'f', 0));
   painter.setClipping(false);

@@ -71,7 +71,7 @@ SortedTable *RooflineView::makeTable() {
               [](const Kernel &own) { return Cell{toStringList(own.nodes()).join(", ")}; }),
        column(tr("Roof"), 9,
               [](const Kernel &own) { return Cell{QString::fromStdString(own.roof())}; }),
-       column(tr("Of it (%)"), 8,
+       column(tr("Reached (%)"), 11,
               [](const Kernel &own) {
                 return figure(own.roof().empty() ? NAN : 100 * own.roof_ms() / own.ms(), 0);
               }),

@@ -56,7 +56,7 @@ void NestChart::paintEvent(QPaintEvent *) {
   if (levels.empty())
     return;
   painter.setRenderHint(QPainter::Antialiasing);
-  const double split = width() * 0.56, bars = split + 4.8 * fontMetrics().height(),
+  const double split = width() * 0.56, bars = split + 5.6 * fontMetrics().height(),
                top = rowHeight(), bottom = top + levels.size() * (rowHeight() + inset);
   auto xOf = [&](double bytes) {
     return bars + (width() - margin - bars) *

@@ -47,10 +47,15 @@ ScheduleView::ScheduleView(Workbench &workbench)
   auto *plot = new TrialPlot;
   controls = new TuningControls(workbench, *bar, *plot);
   auto *parts = new QSplitter;
-  for (QWidget *part : std::initializer_list<QWidget *>{scrolling(form), scrolling(nest), plot})
+  auto *trials = new QWidget;
+  QLabel *progress = makeDimLabel();
+  progress->setContentsMargins(8, 3, 8, 3);
+  progress->setWordWrap(true);
+  stack(trials, {progress, plot})->setStretchFactor(plot, 1);
+  for (QWidget *part : std::initializer_list<QWidget *>{scrolling(form), scrolling(nest), trials})
     parts->addWidget(part);
-  parts->setSizes({1000, 2000, 1100});
-  plot->hide();
+  parts->setSizes({1000, 1800, 1400});
+  trials->hide();
   status->setObjectName("trial");
   status->setContentsMargins(8, 3, 8, 3);
   status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -64,12 +69,14 @@ ScheduleView::ScheduleView(Workbench &workbench)
   connect(form, &ScheduleForm::scheduleWanted, this,
           [this](const QString &schedule) { attempt(schedule.toStdString(), true); });
   connect(form, &ScheduleForm::fusionWanted, this, &ScheduleView::setFusion, Qt::QueuedConnection);
-  connect(controls, &TuningControls::started, this, [this, plot] {
+  connect(controls, &TuningControls::started, this, [this, trials] {
+    if (trialChannel.isBusy())
+      status->clear();
     trialChannel.drop();
-    plot->show();
+    trials->show();
     Q_EMIT wantsAttention();
   });
-  connect(controls, &TuningControls::said, status, &QLabel::setText);
+  connect(controls, &TuningControls::said, progress, &QLabel::setText);
   connect(controls, &TuningControls::failed, this,
           [this](const QString &message) { problem->showMessage(message); });
   connect(&trialChannel, &Channel::failed, this, [this](const QString &message) {
@@ -80,10 +87,10 @@ ScheduleView::ScheduleView(Workbench &workbench)
     setList({});
     placeholder->showMessage(tr("No schedules"), message);
   });
-  connect(&workbench.compilation, &Compilation::fileChanged, this, [this, plot] {
+  connect(&workbench.compilation, &Compilation::fileChanged, this, [this, trials] {
     listChannel.drop();
     trialChannel.drop();
-    plot->hide();
+    trials->hide();
     timed = {};
     setList({});
   });
@@ -188,15 +195,16 @@ void ScheduleView::attempt(const std::string &schedule, bool isEdit) {
   status->setText(tr("Compiling, checking and timing this kernel…"));
   trialChannel.ask(request, [this, isEdit](records::Trial &trial) {
     timed = {trial.key(), trial.schedule()};
-    status->setText((trial.is_checked_against_default()
-                         ? tr("%1 alone  ·  %L2 ± %L3 of the default's time  ·  agrees with the "
-                              "default schedule within %L4")
-                         : tr("%1 alone  ·  %L2 ± %L3 of the default's time  ·  agrees with plain "
-                              "loops within %L4"))
-                        .arg(durationText(trial.ms() / 1000))
-                        .arg(trial.ratio(), 0, 'f', 2)
-                        .arg(trial.spread(), 0, 'f', 2)
-                        .arg(trial.error(), 0, 'g', 1));
+    status->setText(
+        (trial.is_checked_against_default()
+             ? tr("%L1 ms alone  ·  %L2 ± %L3 of the default's time  ·  agrees with the "
+                  "default schedule within %L4")
+             : tr("%L1 ms alone  ·  %L2 ± %L3 of the default's time  ·  agrees with plain "
+                  "loops within %L4"))
+            .arg(trial.ms(), 0, 'f', trial.ms() < 0.1 ? 4 : 3)
+            .arg(trial.ratio(), 0, 'f', 2)
+            .arg(trial.spread(), 0, 'f', 2)
+            .arg(trial.error(), 0, 'g', 1));
     if (isEdit)
       keep(trial.schedule());
   });

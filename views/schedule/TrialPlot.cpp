@@ -21,8 +21,8 @@ void TrialPlot::add(const records::Trial &trial) {
 }
 
 void TrialPlot::add(const records::Tuned &tuned) {
-  if (!wholeModel.empty())
-    wholeModel.emplace_back(tuned.seconds(), wholeModel.back().y());
+  wholeModel.push_back(wholeModel.empty() ? QPointF(0, 1)
+                                          : QPointF(tuned.seconds(), wholeModel.back().y()));
   wholeModel.emplace_back(tuned.seconds(), tuned.after_ms() / tuned.before_ms());
   update();
 }

@@ -265,7 +265,14 @@ int64_t VectorLoop::chooseLanes(const krnl::Target &target) const {
     return std::clamp<int64_t>(llvm::bit_floor<uint64_t>(trips / target.threads), pieceLanes,
                                4 * pieceLanes);
   // A light reduction waits for its last addition unless it keeps several vectors of sums.
-  return 4 * lanes;
+  return (slides && innerTrips > 16 && trips % (8 * lanes) == 0 ? 8 : 4) * lanes;
+}
+
+// The window and its weights are read again at each step of the loop around it.
+bool VectorLoop::goesOutside(const krnl::Target &target) const {
+  return slides && trips > chooseLanes(target) &&
+         2 * innerTrips * static_cast<double>(trips * widestBytes) >
+             static_cast<double>(target.l1Bytes);
 }
 
 void shareLoops(Schedule &schedule, llvm::ArrayRef<int64_t> trips, const krnl::Target &target) {

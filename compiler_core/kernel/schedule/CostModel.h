@@ -66,14 +66,17 @@ struct VectorLoop {
   double adjacentAccesses = 0;
   /// Whether it, or a loop in it, carries totals; and whether it calls a function such as `exp`.
   bool reduces = false, isHeavy = false;
-  /// Whether it is one pass over a row that a kernel folds.
-  bool isSweep = false;
+  /// Whether it is one pass over a row that a kernel folds; and whether a window slides along the
+  /// loop around it.
+  bool isSweep = false, slides = false;
   /// The iterations of the longest nest inside it, and the bytes of the largest array that it uses.
   double innerTrips = 0, largestBytes = 0;
 
   /// The loads and stores that vectors would save. A gather saves nothing.
   double gain(const krnl::Target &target) const;
   int64_t chooseLanes(const krnl::Target &target) const;
+  /// Whether it should change places with the loop around it.
+  bool goesOutside(const krnl::Target &target) const;
 };
 
 /// Sets `parallel` and `chunk`, given the iterations of the leading loops that threads may share.

@@ -146,10 +146,34 @@ private:
     if (*schedule.vector >= outerCount)
       return chooseLanesOfSweeps(loop);
     loop.reduces = !formula.inner.empty();
-    loop.isHeavy =
-        llvm::any_of(formula.op.getBody(), [](Operation &op) { return isFunction(&op); });
+    loop.isHeavy = llvm::any_of(formula.folds, [&](Operation *fold) { return isHeavy(fold); });
     loop.innerTrips = innerTrips;
+    loop.slides = *schedule.vector > 0 && slidesAlong(schedule.loops[*schedule.vector - 1]);
     schedule.lanes = {loop.chooseLanes(target)};
+    if (loop.goesOutside(target)) {
+      std::swap(schedule.loops[*schedule.vector], schedule.loops[*schedule.vector - 1]);
+      --*schedule.vector;
+      reasonsOf(formula.op)
+          .chose("its window slides over {0} channels at a time, since over all it would not fit "
+                 "the L1 cache",
+                 schedule.lanes.front());
+    }
+  }
+
+  bool isHeavy(Operation *fold) const {
+    return llvm::any_of(formula.partsOf(termsOf(fold), /*entersGuards=*/true), [&](Value part) {
+      return isFunction(part.getDefiningOp()) && formula.varies(part, formula.inner);
+    });
+  }
+
+  bool slidesAlong(const Dims &loop) const {
+    return llvm::any_of(formula.allPlaces(), [&](const Place *place) {
+      return llvm::any_of(place->indices, [&](AffineExpr index) {
+        return index.isFunctionOfDim(loop.back()) && llvm::any_of(formula.inner, [&](unsigned dim) {
+                 return index.isFunctionOfDim(dim);
+               });
+      });
+    });
   }
 
   void explainVectors() const {
@@ -180,10 +204,7 @@ private:
     loop.reduces = loop.isSweep = true;
     schedule.prefetch = parking && loop.largestBytes > 8.0 * target.l2Bytes;
     for (Operation *fold : formula.folds) {
-      loop.isHeavy =
-          llvm::any_of(formula.partsOf(termsOf(fold), /*entersGuards=*/true), [&](Value part) {
-            return isFunction(part.getDefiningOp()) && formula.varies(part, formula.inner);
-          });
+      loop.isHeavy = isHeavy(fold);
       schedule.lanes.push_back(loop.chooseLanes(target));
     }
     loop.reduces = false;

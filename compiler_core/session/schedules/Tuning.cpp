@@ -86,6 +86,7 @@ private:
       if (llvm::Error error =
               resolveInputs(program->executable().signature(), request.inputs()).moveInto(inputs))
         return error;
+    const PrintedText dropped;
     if (llvm::Error error = program->executable().run(*inputs).takeError())
       return error;
     return program;
@@ -273,7 +274,6 @@ llvm::Expected<records::Trial> trySchedule(const records::TrialRequest &request,
 llvm::Error tune(const records::TuneRequest &request, Session &session,
                  llvm::function_ref<void(const records::Trial &)> onTrial,
                  llvm::function_ref<llvm::Error(const records::Tuned &)> onTuned) {
-  const PrintedText dropped;
   return Tuner(request, session, onTrial, onTuned).run();
 }
 

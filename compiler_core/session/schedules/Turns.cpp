@@ -1,5 +1,6 @@
 #include "compiler_core/session/schedules/Turns.h"
 
+#include "compiler_core/backend/jit/PrintedText.h"
 #include "compiler_core/support/errors/Stopwatch.h"
 
 namespace stairwell {
@@ -7,6 +8,7 @@ namespace stairwell {
 llvm::Expected<Turns> Turns::of(Executable &first, Executable &second, double seconds,
                                 size_t evicted) {
   constexpr size_t fewestTurns = 3, cacheLine = 64;
+  const PrintedText dropped;
   std::vector<char> others(evicted);
   std::array<std::vector<double>, 2> times;
   std::vector<double> ratios;

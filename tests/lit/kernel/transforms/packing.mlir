@@ -37,7 +37,7 @@ module attributes {krnl.triple = "x86_64-unknown-linux-gnu", krnl.cpu = "znver4"
   // CHECK: %[[SUMS:.*]] = kernel.dot "u8x4_i8x4"
   // CHECK: arith.subi %[[SUMS]],
   // AVX2-LABEL: func @bytes
-  // AVX2: microkernel = "i16x2"
+  // AVX2: microkernel = "u8x4_i8x4_modest"
   func.func @bytes(%a: tensor<8x4xui8>, %byte: tensor<ui8>) -> tensor<*xi32> {
     %zero = "onnx.Cast"(%byte) {to = i32} : (tensor<ui8>) -> tensor<i32>
     %wide = "onnx.Cast"(%a) {to = i32} : (tensor<8x4xui8>) -> tensor<*xi32>

@@ -585,38 +585,38 @@
     </message>
     <message>
         <source>This file has a transform script, whose ops can be stepped through as rewrites.</source>
-        <translation type="unfinished"></translation>
+        <translation>Diese Datei hat ein Transform-Skript, dessen Ops sich einzeln durchgehen lassen.</translation>
     </message>
 </context>
 <context>
     <name>stairwell::ConstantsBox</name>
     <message>
         <source>Constant inputs</source>
-        <translation type="unfinished"></translation>
+        <translation>Konstante Eingaben</translation>
     </message>
     <message>
         <source>Weights that arrive as inputs are folded and packed once they are constants.</source>
-        <translation type="unfinished"></translation>
+        <translation>Gewichte, die als Eingaben kommen, werden gefaltet und gepackt, sobald sie Konstanten sind.</translation>
     </message>
     <message>
         <source>All that an .npz names</source>
-        <translation type="unfinished"></translation>
+        <translation>Alle, die eine .npz nennt</translation>
     </message>
     <message>
         <source>Input</source>
-        <translation type="unfinished"></translation>
+        <translation>Eingabe</translation>
     </message>
     <message>
         <source>From &amp;File…</source>
-        <translation type="unfinished"></translation>
+        <translation>Aus &amp;Datei…</translation>
     </message>
     <message>
         <source>Re&amp;move</source>
-        <translation type="unfinished"></translation>
+        <translation>&amp;Entfernen</translation>
     </message>
     <message>
         <source>Tensors</source>
-        <translation type="unfinished"></translation>
+        <translation>Tensoren</translation>
     </message>
 </context>
 <context>
@@ -1306,63 +1306,63 @@
     <name>stairwell::HotCodeView</name>
     <message>
         <source>Hot Code</source>
-        <translation type="unfinished"></translation>
+        <translation>Heißer Code</translation>
     </message>
     <message>
         <source>Sample Hot Code</source>
-        <translation type="unfinished"></translation>
+        <translation>Heißen Code abtasten</translation>
     </message>
     <message>
         <source>Ctrl+Alt+H</source>
-        <translation type="unfinished"></translation>
+        <translation>Ctrl+Alt+H</translation>
     </message>
     <message>
         <source>Clear</source>
-        <translation type="unfinished"></translation>
+        <translation>Leeren</translation>
     </message>
     <message>
         <source>Sampling failed</source>
-        <translation type="unfinished"></translation>
+        <translation>Das Abtasten ist fehlgeschlagen</translation>
     </message>
     <message>
         <source>Inner loop of</source>
-        <translation type="unfinished"></translation>
+        <translation>Innere Schleife von</translation>
     </message>
     <message>
         <source>Bottleneck</source>
-        <translation type="unfinished"></translation>
+        <translation>Engpass</translation>
     </message>
     <message>
         <source>Share (%)</source>
-        <translation type="unfinished">Anteil (%)</translation>
+        <translation>Anteil (%)</translation>
     </message>
     <message>
         <source>Instructions</source>
-        <translation type="unfinished">Befehle</translation>
+        <translation>Befehle</translation>
     </message>
     <message>
         <source>Cycles</source>
-        <translation type="unfinished"></translation>
+        <translation>Takte</translation>
     </message>
     <message>
         <source>Spills</source>
-        <translation type="unfinished"></translation>
+        <translation>Spills</translation>
     </message>
     <message>
         <source>Sampling…</source>
-        <translation type="unfinished"></translation>
+        <translation>Wird abgetastet…</translation>
     </message>
     <message>
         <source>%L1 samples  ·  %L2% in libraries  ·  cycles are llvm-mca&apos;s, for one iteration</source>
-        <translation type="unfinished"></translation>
+        <translation>%L1 Stichproben  ·  %L2 % in Bibliotheken  ·  Takte laut llvm-mca, je Durchlauf</translation>
     </message>
     <message>
         <source>No samples yet</source>
-        <translation type="unfinished"></translation>
+        <translation>Noch keine Stichproben</translation>
     </message>
     <message>
         <source>Sampling runs the model for a second, and colours the lines of every stage by their share of the time.</source>
-        <translation type="unfinished"></translation>
+        <translation>Das Abtasten führt das Modell eine Sekunde lang aus und färbt die Zeilen jeder Stufe nach ihrem Zeitanteil.</translation>
     </message>
 </context>
 <context>
@@ -2160,19 +2160,19 @@ Die deutsche Fassung ist maschinell übersetzt.</translation>
     <name>stairwell::NestChart</name>
     <message>
         <source>Loops</source>
-        <translation type="unfinished"></translation>
+        <translation>Schleifen</translation>
     </message>
     <message>
         <source>threads</source>
-        <translation type="unfinished"></translation>
+        <translation>Threads</translation>
     </message>
     <message>
         <source>%L1 lanes</source>
-        <translation type="unfinished"></translation>
+        <translation>%L1 Lanes</translation>
     </message>
     <message>
         <source>Touches</source>
-        <translation type="unfinished"></translation>
+        <translation>Berührt</translation>
     </message>
 </context>
 <context>
@@ -2778,11 +2778,11 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     </message>
     <message>
         <source>Use the File&apos;s RUN Line or Script</source>
-        <translation type="unfinished"></translation>
+        <translation>RUN-Zeile oder Skript der Datei verwenden</translation>
     </message>
     <message>
         <source>Transform script</source>
-        <translation type="unfinished"></translation>
+        <translation>Transform-Skript</translation>
     </message>
 </context>
 <context>
@@ -2930,74 +2930,74 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     <name>stairwell::Roofline</name>
     <message>
         <source>Roofline</source>
-        <translation type="unfinished"></translation>
+        <translation>Roofline</translation>
     </message>
     <message>
         <source>GFLOP/s, over operations per byte</source>
-        <translation type="unfinished"></translation>
+        <translation>GFLOP/s über Operationen je Byte</translation>
     </message>
     <message>
         <source>%1  %L2 GB/s</source>
-        <translation type="unfinished"></translation>
+        <translation>%1  %L2 GB/s</translation>
     </message>
     <message>
         <source>%L1 GFLOP/s</source>
-        <translation type="unfinished"></translation>
+        <translation>%L1 GFLOP/s</translation>
     </message>
 </context>
 <context>
     <name>stairwell::RooflineView</name>
     <message>
         <source>Roofline</source>
-        <translation type="unfinished"></translation>
+        <translation>Roofline</translation>
     </message>
     <message>
         <source>Profile</source>
-        <translation type="unfinished">Profil</translation>
+        <translation>Profil</translation>
     </message>
     <message>
         <source>Measure the Roofs Again</source>
-        <translation type="unfinished"></translation>
+        <translation>Grenzen neu messen</translation>
     </message>
     <message>
         <source>Ctrl+Shift+F9</source>
-        <translation type="unfinished">Ctrl+Shift+F9</translation>
+        <translation>Ctrl+Shift+F9</translation>
     </message>
     <message>
         <source>The profile failed</source>
-        <translation type="unfinished">Das Profil ist fehlgeschlagen</translation>
+        <translation>Das Profil ist fehlgeschlagen</translation>
     </message>
     <message>
         <source>Kernel</source>
-        <translation type="unfinished"></translation>
+        <translation>Kernel</translation>
     </message>
     <message>
         <source>Nodes</source>
-        <translation type="unfinished">Knoten</translation>
+        <translation>Knoten</translation>
     </message>
     <message>
         <source>Roof</source>
-        <translation type="unfinished"></translation>
+        <translation>Grenze</translation>
     </message>
     <message>
         <source>Reached (%)</source>
-        <translation type="unfinished"></translation>
+        <translation>Erreicht (%)</translation>
     </message>
     <message>
         <source>Spare (ms)</source>
-        <translation type="unfinished"></translation>
+        <translation>Reserve (ms)</translation>
     </message>
     <message>
         <source>Profiling…</source>
-        <translation type="unfinished">Profiliert …</translation>
+        <translation>Profil wird erstellt…</translation>
     </message>
     <message>
         <source>No profile yet</source>
-        <translation type="unfinished">Noch kein Profil</translation>
+        <translation>Noch kein Profil</translation>
     </message>
     <message>
         <source>A profile shows how far each kernel is from what this machine can do.</source>
-        <translation type="unfinished"></translation>
+        <translation>Ein Profil zeigt, wie weit jeder Kernel von den Grenzen dieses Rechners entfernt ist.</translation>
     </message>
 </context>
 <context>
@@ -3334,74 +3334,82 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     <name>stairwell::ScheduleForm</name>
     <message>
         <source>off</source>
-        <translation type="unfinished"></translation>
+        <translation>aus</translation>
     </message>
     <message>
         <source>Whether what reads the result of %1 may join its kernel</source>
-        <translation type="unfinished"></translation>
+        <translation>Ob das, was das Ergebnis von %1 liest, in dessen Kernel aufgehen darf</translation>
     </message>
     <message>
         <source>Fuse after</source>
-        <translation type="unfinished"></translation>
+        <translation>Fusion nach</translation>
     </message>
 </context>
 <context>
     <name>stairwell::ScheduleView</name>
     <message>
         <source>Schedule</source>
-        <translation type="unfinished"></translation>
+        <translation>Schedule</translation>
     </message>
     <message>
         <source>Kernel</source>
-        <translation type="unfinished"></translation>
+        <translation>Kernel</translation>
     </message>
     <message>
         <source>Reset</source>
-        <translation type="unfinished"></translation>
+        <translation>Zurücksetzen</translation>
     </message>
     <message>
         <source>Leave this kernel&apos;s schedule to the cost model</source>
-        <translation type="unfinished"></translation>
+        <translation>Den Schedule dieses Kernels dem Kostenmodell überlassen</translation>
     </message>
     <message>
         <source>No schedules</source>
-        <translation type="unfinished"></translation>
+        <translation>Keine Schedules</translation>
     </message>
     <message>
         <source>Listing the kernels…</source>
-        <translation type="unfinished"></translation>
+        <translation>Kernel werden aufgelistet…</translation>
     </message>
     <message>
         <source>Kernels get their schedules from the pass choose-schedules, at -O3.</source>
-        <translation type="unfinished"></translation>
+        <translation>Kernel erhalten ihren Schedule vom Pass choose-schedules, bei -O3.</translation>
     </message>
     <message>
         <source>Stop tuning before you change a schedule.</source>
-        <translation type="unfinished"></translation>
+        <translation>Halten Sie das Tuning an, bevor Sie einen Schedule ändern.</translation>
     </message>
     <message>
         <source>Compiling, checking and timing this kernel…</source>
-        <translation type="unfinished"></translation>
+        <translation>Dieser Kernel wird kompiliert, geprüft und gemessen…</translation>
     </message>
     <message>
         <source>%L1 ms alone  ·  %L2 ± %L3 of the default&apos;s time  ·  agrees with the default schedule within %L4</source>
-        <translation type="unfinished"></translation>
+        <translation>%L1 ms allein  ·  %L2 ± %L3 der Zeit der Vorgabe  ·  stimmt bis auf %L4 mit der Vorgabe überein</translation>
     </message>
     <message>
         <source>%L1 ms alone  ·  %L2 ± %L3 of the default&apos;s time  ·  agrees with plain loops within %L4</source>
-        <translation type="unfinished"></translation>
+        <translation>%L1 ms allein  ·  %L2 ± %L3 der Zeit der Vorgabe  ·  stimmt bis auf %L4 mit einfachen Schleifen überein</translation>
     </message>
     <message>
         <source>Change Schedule</source>
-        <translation type="unfinished"></translation>
+        <translation>Schedule ändern</translation>
     </message>
     <message>
         <source>Allow Fusion</source>
-        <translation type="unfinished"></translation>
+        <translation>Fusion erlauben</translation>
     </message>
     <message>
         <source>Forbid Fusion</source>
-        <translation type="unfinished"></translation>
+        <translation>Fusion verbieten</translation>
+    </message>
+    <message>
+        <source>Time</source>
+        <translation>Messen</translation>
+    </message>
+    <message>
+        <source>Compile, check and time this kernel alone</source>
+        <translation>Diesen Kernel allein kompilieren, prüfen und messen</translation>
     </message>
 </context>
 <context>
@@ -3526,27 +3534,27 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     </message>
     <message>
         <source>JAX program</source>
-        <translation type="unfinished"></translation>
+        <translation>JAX-Programm</translation>
     </message>
     <message>
         <source>A router that picks two experts for each token, as JAX prints it in StableHLO.</source>
-        <translation type="unfinished"></translation>
+        <translation>Ein Router, der je Token zwei Experten wählt, wie JAX ihn in StableHLO ausgibt.</translation>
     </message>
     <message>
         <source>linalg with a transform script</source>
-        <translation type="unfinished"></translation>
+        <translation>linalg mit Transform-Skript</translation>
     </message>
     <message>
         <source>A product that prints its result, and a script that tiles it, op by op.</source>
-        <translation type="unfinished"></translation>
+        <translation>Ein Produkt, das sein Ergebnis ausgibt, und ein Skript, das es Op für Op kachelt.</translation>
     </message>
     <message>
         <source>TOSA filter</source>
-        <translation type="unfinished"></translation>
+        <translation>TOSA-Filter</translation>
     </message>
     <message>
         <source>An integer convolution that finds the edges in a picture of unsigned bytes.</source>
-        <translation type="unfinished"></translation>
+        <translation>Eine ganzzahlige Faltung, die Kanten in einem Bild aus vorzeichenlosen Bytes findet.</translation>
     </message>
 </context>
 <context>
@@ -3700,11 +3708,11 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     </message>
     <message>
         <source>constants: %1</source>
-        <translation type="unfinished"></translation>
+        <translation>Konstanten: %1</translation>
     </message>
     <message>
         <source>schedules: %1</source>
-        <translation type="unfinished"></translation>
+        <translation>Schedules: %1</translation>
     </message>
 </context>
 <context>
@@ -3930,105 +3938,105 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     </message>
     <message>
         <source>To compile StableHLO, start Stairwell with the python3 of JAX, or iree-opt, on PATH.</source>
-        <translation type="unfinished"></translation>
+        <translation>Um StableHLO zu kompilieren, starten Sie Stairwell mit dem python3 von JAX oder mit iree-opt im PATH.</translation>
     </message>
 </context>
 <context>
     <name>stairwell::TrialPlot</name>
     <message>
         <source>Trials</source>
-        <translation type="unfinished"></translation>
+        <translation>Versuche</translation>
     </message>
     <message>
         <source>Trials, and the whole model</source>
-        <translation type="unfinished"></translation>
+        <translation>Versuche und das ganze Modell</translation>
     </message>
     <message>
         <source>%L1 s</source>
-        <translation type="unfinished">%L1 s</translation>
+        <translation>%L1 s</translation>
     </message>
 </context>
 <context>
     <name>stairwell::TuningControls</name>
     <message>
         <source>Tune Kernel</source>
-        <translation type="unfinished"></translation>
+        <translation>Kernel tunen</translation>
     </message>
     <message>
         <source>F10</source>
-        <translation type="unfinished">F10</translation>
+        <translation>F10</translation>
     </message>
     <message>
         <source>Tune Model</source>
-        <translation type="unfinished"></translation>
+        <translation>Modell tunen</translation>
     </message>
     <message>
         <source>Ctrl+F10</source>
-        <translation type="unfinished">Ctrl+F10</translation>
+        <translation>Ctrl+F10</translation>
     </message>
     <message>
         <source> s</source>
-        <translation type="unfinished"></translation>
+        <translation> s</translation>
     </message>
     <message>
         <source>The longest that tuning may take</source>
-        <translation type="unfinished"></translation>
+        <translation>So lange darf das Tuning höchstens dauern</translation>
     </message>
     <message>
         <source>Stop Tuning</source>
-        <translation type="unfinished"></translation>
+        <translation>Tuning anhalten</translation>
     </message>
     <message>
         <source>Shift+F10</source>
-        <translation type="unfinished">Shift+F10</translation>
+        <translation>Shift+F10</translation>
     </message>
     <message>
         <source>Schedules (*.json)</source>
-        <translation type="unfinished"></translation>
+        <translation>Schedules (*.json)</translation>
     </message>
     <message>
         <source>Load Schedules…</source>
-        <translation type="unfinished"></translation>
+        <translation>Schedules laden…</translation>
     </message>
     <message>
         <source>Ctrl+Shift+F10</source>
-        <translation type="unfinished">Ctrl+Shift+F10</translation>
+        <translation>Ctrl+Shift+F10</translation>
     </message>
     <message>
         <source>Load Schedules</source>
-        <translation type="unfinished"></translation>
+        <translation>Schedules laden</translation>
     </message>
     <message>
         <source>Save Schedules…</source>
-        <translation type="unfinished"></translation>
+        <translation>Schedules speichern…</translation>
     </message>
     <message>
         <source>Ctrl+Alt+S</source>
-        <translation type="unfinished"></translation>
+        <translation>Ctrl+Alt+S</translation>
     </message>
     <message>
         <source>Save Schedules</source>
-        <translation type="unfinished"></translation>
+        <translation>Schedules speichern</translation>
     </message>
     <message>
         <source>Tuning: %L1 trials  ·  the model takes %L2 ms, from %L3</source>
-        <translation type="unfinished"></translation>
+        <translation>Tuning: %L1 Versuche  ·  das Modell braucht %L2 ms statt %L3</translation>
     </message>
     <message>
         <source>Tuning…</source>
-        <translation type="unfinished"></translation>
+        <translation>Tuning läuft…</translation>
     </message>
     <message>
         <source>No schedule made the whole model faster, in %L1 trials.</source>
-        <translation type="unfinished"></translation>
+        <translation>In %L1 Versuchen machte kein Schedule das ganze Modell schneller.</translation>
     </message>
     <message>
         <source>Tune</source>
-        <translation type="unfinished"></translation>
+        <translation>Tuning</translation>
     </message>
     <message>
         <source>Tuned from %L1 to %L2 ms, in %L3 trials.</source>
-        <translation type="unfinished"></translation>
+        <translation>In %L3 Versuchen von %L1 auf %L2 ms verbessert.</translation>
     </message>
 </context>
 <context>

@@ -585,38 +585,38 @@
     </message>
     <message>
         <source>This file has a transform script, whose ops can be stepped through as rewrites.</source>
-        <translation type="unfinished"></translation>
+        <translation>此文件含有变换脚本，其中的操作可作为重写逐步查看。</translation>
     </message>
 </context>
 <context>
     <name>stairwell::ConstantsBox</name>
     <message>
         <source>Constant inputs</source>
-        <translation type="unfinished"></translation>
+        <translation>常量输入</translation>
     </message>
     <message>
         <source>Weights that arrive as inputs are folded and packed once they are constants.</source>
-        <translation type="unfinished"></translation>
+        <translation>作为输入传入的权重成为常量后即可折叠和打包。</translation>
     </message>
     <message>
         <source>All that an .npz names</source>
-        <translation type="unfinished"></translation>
+        <translation>.npz 中列出的全部</translation>
     </message>
     <message>
         <source>Input</source>
-        <translation type="unfinished"></translation>
+        <translation>输入</translation>
     </message>
     <message>
         <source>From &amp;File…</source>
-        <translation type="unfinished"></translation>
+        <translation>从文件(&amp;F)…</translation>
     </message>
     <message>
         <source>Re&amp;move</source>
-        <translation type="unfinished"></translation>
+        <translation>移除(&amp;M)</translation>
     </message>
     <message>
         <source>Tensors</source>
-        <translation type="unfinished"></translation>
+        <translation>张量</translation>
     </message>
 </context>
 <context>
@@ -1305,63 +1305,63 @@
     <name>stairwell::HotCodeView</name>
     <message>
         <source>Hot Code</source>
-        <translation type="unfinished"></translation>
+        <translation>热点代码</translation>
     </message>
     <message>
         <source>Sample Hot Code</source>
-        <translation type="unfinished"></translation>
+        <translation>采样热点代码</translation>
     </message>
     <message>
         <source>Ctrl+Alt+H</source>
-        <translation type="unfinished"></translation>
+        <translation>Ctrl+Alt+H</translation>
     </message>
     <message>
         <source>Clear</source>
-        <translation type="unfinished"></translation>
+        <translation>清除</translation>
     </message>
     <message>
         <source>Sampling failed</source>
-        <translation type="unfinished"></translation>
+        <translation>采样失败</translation>
     </message>
     <message>
         <source>Inner loop of</source>
-        <translation type="unfinished"></translation>
+        <translation>内层循环所在函数</translation>
     </message>
     <message>
         <source>Bottleneck</source>
-        <translation type="unfinished"></translation>
+        <translation>瓶颈</translation>
     </message>
     <message>
         <source>Share (%)</source>
-        <translation type="unfinished">占比 (%)</translation>
+        <translation>占比 (%)</translation>
     </message>
     <message>
         <source>Instructions</source>
-        <translation type="unfinished">指令数</translation>
+        <translation>指令数</translation>
     </message>
     <message>
         <source>Cycles</source>
-        <translation type="unfinished"></translation>
+        <translation>周期</translation>
     </message>
     <message>
         <source>Spills</source>
-        <translation type="unfinished"></translation>
+        <translation>溢出</translation>
     </message>
     <message>
         <source>Sampling…</source>
-        <translation type="unfinished"></translation>
+        <translation>正在采样…</translation>
     </message>
     <message>
         <source>%L1 samples  ·  %L2% in libraries  ·  cycles are llvm-mca&apos;s, for one iteration</source>
-        <translation type="unfinished"></translation>
+        <translation>%L1 个样本  ·  %L2% 在库中  ·  周期数来自 llvm-mca，按单次迭代计</translation>
     </message>
     <message>
         <source>No samples yet</source>
-        <translation type="unfinished"></translation>
+        <translation>尚无样本</translation>
     </message>
     <message>
         <source>Sampling runs the model for a second, and colours the lines of every stage by their share of the time.</source>
-        <translation type="unfinished"></translation>
+        <translation>采样会将模型运行一秒，并按用时占比为每个阶段的各行着色。</translation>
     </message>
 </context>
 <context>
@@ -2158,19 +2158,19 @@ Licensed under Apache-2.0.</source>
     <name>stairwell::NestChart</name>
     <message>
         <source>Loops</source>
-        <translation type="unfinished"></translation>
+        <translation>循环</translation>
     </message>
     <message>
         <source>threads</source>
-        <translation type="unfinished"></translation>
+        <translation>多线程</translation>
     </message>
     <message>
         <source>%L1 lanes</source>
-        <translation type="unfinished"></translation>
+        <translation>%L1 个通道</translation>
     </message>
     <message>
         <source>Touches</source>
-        <translation type="unfinished"></translation>
+        <translation>访问量</translation>
     </message>
 </context>
 <context>
@@ -2776,11 +2776,11 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
     </message>
     <message>
         <source>Use the File&apos;s RUN Line or Script</source>
-        <translation type="unfinished"></translation>
+        <translation>使用文件的 RUN 行或脚本</translation>
     </message>
     <message>
         <source>Transform script</source>
-        <translation type="unfinished"></translation>
+        <translation>变换脚本</translation>
     </message>
 </context>
 <context>
@@ -2928,74 +2928,74 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
     <name>stairwell::Roofline</name>
     <message>
         <source>Roofline</source>
-        <translation type="unfinished"></translation>
+        <translation>屋顶线</translation>
     </message>
     <message>
         <source>GFLOP/s, over operations per byte</source>
-        <translation type="unfinished"></translation>
+        <translation>纵轴 GFLOP/s，横轴每字节运算数</translation>
     </message>
     <message>
         <source>%1  %L2 GB/s</source>
-        <translation type="unfinished"></translation>
+        <translation>%1  %L2 GB/s</translation>
     </message>
     <message>
         <source>%L1 GFLOP/s</source>
-        <translation type="unfinished"></translation>
+        <translation>%L1 GFLOP/s</translation>
     </message>
 </context>
 <context>
     <name>stairwell::RooflineView</name>
     <message>
         <source>Roofline</source>
-        <translation type="unfinished"></translation>
+        <translation>屋顶线</translation>
     </message>
     <message>
         <source>Profile</source>
-        <translation type="unfinished">性能分析</translation>
+        <translation>性能分析</translation>
     </message>
     <message>
         <source>Measure the Roofs Again</source>
-        <translation type="unfinished"></translation>
+        <translation>重新测量上限</translation>
     </message>
     <message>
         <source>Ctrl+Shift+F9</source>
-        <translation type="unfinished">Ctrl+Shift+F9</translation>
+        <translation>Ctrl+Shift+F9</translation>
     </message>
     <message>
         <source>The profile failed</source>
-        <translation type="unfinished">性能分析失败</translation>
+        <translation>性能分析失败</translation>
     </message>
     <message>
         <source>Kernel</source>
-        <translation type="unfinished"></translation>
+        <translation>内核</translation>
     </message>
     <message>
         <source>Nodes</source>
-        <translation type="unfinished">节点</translation>
+        <translation>节点</translation>
     </message>
     <message>
         <source>Roof</source>
-        <translation type="unfinished"></translation>
+        <translation>上限</translation>
     </message>
     <message>
         <source>Reached (%)</source>
-        <translation type="unfinished"></translation>
+        <translation>已达 (%)</translation>
     </message>
     <message>
         <source>Spare (ms)</source>
-        <translation type="unfinished"></translation>
+        <translation>可省 (毫秒)</translation>
     </message>
     <message>
         <source>Profiling…</source>
-        <translation type="unfinished">正在分析性能…</translation>
+        <translation>正在分析性能…</translation>
     </message>
     <message>
         <source>No profile yet</source>
-        <translation type="unfinished">尚无性能数据</translation>
+        <translation>尚无性能分析</translation>
     </message>
     <message>
         <source>A profile shows how far each kernel is from what this machine can do.</source>
-        <translation type="unfinished"></translation>
+        <translation>性能分析会显示每个内核距本机极限还有多远。</translation>
     </message>
 </context>
 <context>
@@ -3330,74 +3330,82 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
     <name>stairwell::ScheduleForm</name>
     <message>
         <source>off</source>
-        <translation type="unfinished"></translation>
+        <translation>关</translation>
     </message>
     <message>
         <source>Whether what reads the result of %1 may join its kernel</source>
-        <translation type="unfinished"></translation>
+        <translation>读取 %1 结果的操作是否可并入其内核</translation>
     </message>
     <message>
         <source>Fuse after</source>
-        <translation type="unfinished"></translation>
+        <translation>在其后融合</translation>
     </message>
 </context>
 <context>
     <name>stairwell::ScheduleView</name>
     <message>
         <source>Schedule</source>
-        <translation type="unfinished"></translation>
+        <translation>调度</translation>
     </message>
     <message>
         <source>Kernel</source>
-        <translation type="unfinished"></translation>
+        <translation>内核</translation>
     </message>
     <message>
         <source>Reset</source>
-        <translation type="unfinished"></translation>
+        <translation>重置</translation>
     </message>
     <message>
         <source>Leave this kernel&apos;s schedule to the cost model</source>
-        <translation type="unfinished"></translation>
+        <translation>由代价模型决定此内核的调度</translation>
     </message>
     <message>
         <source>No schedules</source>
-        <translation type="unfinished"></translation>
+        <translation>没有调度</translation>
     </message>
     <message>
         <source>Listing the kernels…</source>
-        <translation type="unfinished"></translation>
+        <translation>正在列出内核…</translation>
     </message>
     <message>
         <source>Kernels get their schedules from the pass choose-schedules, at -O3.</source>
-        <translation type="unfinished"></translation>
+        <translation>内核的调度由 -O3 下的 choose-schedules 给出。</translation>
     </message>
     <message>
         <source>Stop tuning before you change a schedule.</source>
-        <translation type="unfinished"></translation>
+        <translation>更改调度前请先停止调优。</translation>
     </message>
     <message>
         <source>Compiling, checking and timing this kernel…</source>
-        <translation type="unfinished"></translation>
+        <translation>正在编译、检查此内核并计时…</translation>
     </message>
     <message>
         <source>%L1 ms alone  ·  %L2 ± %L3 of the default&apos;s time  ·  agrees with the default schedule within %L4</source>
-        <translation type="unfinished"></translation>
+        <translation>单独运行 %L1 毫秒  ·  默认用时的 %L2 ± %L3  ·  与默认调度的误差在 %L4 以内</translation>
     </message>
     <message>
         <source>%L1 ms alone  ·  %L2 ± %L3 of the default&apos;s time  ·  agrees with plain loops within %L4</source>
-        <translation type="unfinished"></translation>
+        <translation>单独运行 %L1 毫秒  ·  默认用时的 %L2 ± %L3  ·  与普通循环的误差在 %L4 以内</translation>
     </message>
     <message>
         <source>Change Schedule</source>
-        <translation type="unfinished"></translation>
+        <translation>更改调度</translation>
     </message>
     <message>
         <source>Allow Fusion</source>
-        <translation type="unfinished"></translation>
+        <translation>允许融合</translation>
     </message>
     <message>
         <source>Forbid Fusion</source>
-        <translation type="unfinished"></translation>
+        <translation>禁止融合</translation>
+    </message>
+    <message>
+        <source>Time</source>
+        <translation>计时</translation>
+    </message>
+    <message>
+        <source>Compile, check and time this kernel alone</source>
+        <translation>单独编译、检查此内核并计时</translation>
     </message>
 </context>
 <context>
@@ -3522,27 +3530,27 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
     </message>
     <message>
         <source>JAX program</source>
-        <translation type="unfinished"></translation>
+        <translation>JAX 程序</translation>
     </message>
     <message>
         <source>A router that picks two experts for each token, as JAX prints it in StableHLO.</source>
-        <translation type="unfinished"></translation>
+        <translation>为每个词元选择两个专家的路由器，即 JAX 输出的 StableHLO。</translation>
     </message>
     <message>
         <source>linalg with a transform script</source>
-        <translation type="unfinished"></translation>
+        <translation>带变换脚本的 linalg</translation>
     </message>
     <message>
         <source>A product that prints its result, and a script that tiles it, op by op.</source>
-        <translation type="unfinished"></translation>
+        <translation>一个打印结果的矩阵乘积，以及逐步对其分块的脚本。</translation>
     </message>
     <message>
         <source>TOSA filter</source>
-        <translation type="unfinished"></translation>
+        <translation>TOSA 滤波器</translation>
     </message>
     <message>
         <source>An integer convolution that finds the edges in a picture of unsigned bytes.</source>
-        <translation type="unfinished"></translation>
+        <translation>在无符号字节图像中查找边缘的整数卷积。</translation>
     </message>
 </context>
 <context>
@@ -3696,11 +3704,11 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
     </message>
     <message>
         <source>constants: %1</source>
-        <translation type="unfinished"></translation>
+        <translation>常量：%1</translation>
     </message>
     <message>
         <source>schedules: %1</source>
-        <translation type="unfinished"></translation>
+        <translation>调度：%1</translation>
     </message>
 </context>
 <context>
@@ -3926,105 +3934,105 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
     </message>
     <message>
         <source>To compile StableHLO, start Stairwell with the python3 of JAX, or iree-opt, on PATH.</source>
-        <translation type="unfinished"></translation>
+        <translation>要编译 StableHLO，请在 PATH 中含有 JAX 的 python3 或 iree-opt 时启动 Stairwell。</translation>
     </message>
 </context>
 <context>
     <name>stairwell::TrialPlot</name>
     <message>
         <source>Trials</source>
-        <translation type="unfinished"></translation>
+        <translation>试验</translation>
     </message>
     <message>
         <source>Trials, and the whole model</source>
-        <translation type="unfinished"></translation>
+        <translation>各次试验与整个模型</translation>
     </message>
     <message>
         <source>%L1 s</source>
-        <translation type="unfinished">%L1 s</translation>
+        <translation>%L1 秒</translation>
     </message>
 </context>
 <context>
     <name>stairwell::TuningControls</name>
     <message>
         <source>Tune Kernel</source>
-        <translation type="unfinished"></translation>
+        <translation>调优内核</translation>
     </message>
     <message>
         <source>F10</source>
-        <translation type="unfinished">F10</translation>
+        <translation>F10</translation>
     </message>
     <message>
         <source>Tune Model</source>
-        <translation type="unfinished"></translation>
+        <translation>调优模型</translation>
     </message>
     <message>
         <source>Ctrl+F10</source>
-        <translation type="unfinished">Ctrl+F10</translation>
+        <translation>Ctrl+F10</translation>
     </message>
     <message>
         <source> s</source>
-        <translation type="unfinished"></translation>
+        <translation> 秒</translation>
     </message>
     <message>
         <source>The longest that tuning may take</source>
-        <translation type="unfinished"></translation>
+        <translation>调优的最长用时</translation>
     </message>
     <message>
         <source>Stop Tuning</source>
-        <translation type="unfinished"></translation>
+        <translation>停止调优</translation>
     </message>
     <message>
         <source>Shift+F10</source>
-        <translation type="unfinished">Shift+F10</translation>
+        <translation>Shift+F10</translation>
     </message>
     <message>
         <source>Schedules (*.json)</source>
-        <translation type="unfinished"></translation>
+        <translation>调度 (*.json)</translation>
     </message>
     <message>
         <source>Load Schedules…</source>
-        <translation type="unfinished"></translation>
+        <translation>加载调度…</translation>
     </message>
     <message>
         <source>Ctrl+Shift+F10</source>
-        <translation type="unfinished">Ctrl+Shift+F10</translation>
+        <translation>Ctrl+Shift+F10</translation>
     </message>
     <message>
         <source>Load Schedules</source>
-        <translation type="unfinished"></translation>
+        <translation>加载调度</translation>
     </message>
     <message>
         <source>Save Schedules…</source>
-        <translation type="unfinished"></translation>
+        <translation>保存调度…</translation>
     </message>
     <message>
         <source>Ctrl+Alt+S</source>
-        <translation type="unfinished"></translation>
+        <translation>Ctrl+Alt+S</translation>
     </message>
     <message>
         <source>Save Schedules</source>
-        <translation type="unfinished"></translation>
+        <translation>保存调度</translation>
     </message>
     <message>
         <source>Tuning: %L1 trials  ·  the model takes %L2 ms, from %L3</source>
-        <translation type="unfinished"></translation>
+        <translation>调优中：%L1 次试验  ·  模型用时 %L2 毫秒，原为 %L3</translation>
     </message>
     <message>
         <source>Tuning…</source>
-        <translation type="unfinished"></translation>
+        <translation>正在调优…</translation>
     </message>
     <message>
         <source>No schedule made the whole model faster, in %L1 trials.</source>
-        <translation type="unfinished"></translation>
+        <translation>%L1 次试验中没有调度能使整个模型更快。</translation>
     </message>
     <message>
         <source>Tune</source>
-        <translation type="unfinished"></translation>
+        <translation>调优</translation>
     </message>
     <message>
         <source>Tuned from %L1 to %L2 ms, in %L3 trials.</source>
-        <translation type="unfinished"></translation>
+        <translation>经 %L3 次试验，从 %L1 毫秒降至 %L2 毫秒。</translation>
     </message>
 </context>
 <context>

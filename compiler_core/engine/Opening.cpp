@@ -37,6 +37,10 @@ llvm::Expected<func::FuncOp> chooseEntry(const records::Recipe &recipe, ModuleOp
     return functions.empty() ? func::FuncOp()
                              : module.lookupSymbol<func::FuncOp>(functions.front());
   std::string name = recipe.function().empty() ? functions.front() : recipe.function();
+  // JAX may leave a comparator public, and put it first.
+  if (recipe.function().empty() && llvm::is_contained(functions, "main") &&
+      llvm::is_contained(dialectsIn(module), "stablehlo"))
+    name = "main";
   if (functions.size() != 1 || name != functions.front())
     if (llvm::Error error = keepOnlyFunction(module, name))
       return error;

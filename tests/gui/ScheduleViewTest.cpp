@@ -47,6 +47,7 @@ private Q_SLOTS:
     ScheduleView &view = openAtStem(fixture);
     Compilation &compilation = fixture.workbench().compilation;
     QVERIFY(std::ranges::count(view.kernel()->nodes(), "/stem/Conv") > 0);
+    QVERIFY(view.findChild<QLabel *>("trial")->text().isEmpty());
     const std::string key = view.kernel()->key();
 
     type(view, "tile", "[3, 9999]");

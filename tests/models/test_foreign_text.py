@@ -8,6 +8,7 @@ import time
 
 import numpy as np
 import pytest
+from jax_programs import only_converter
 from outside_tools import (
     ARITHMETIC,
     IREE_CPU,
@@ -78,6 +79,13 @@ def iree_dumps(tmp_path_factory):
     return folder / "dumps", stages
 
 
+@pytest.fixture
+def no_converter():
+    with only_converter(None):
+        yield
+
+
+@pytest.mark.usefixtures("no_converter")
 def test_foreign_text_is_shown_as_it_is_and_has_a_graph(tmp_path):
     file = written(tmp_path / "in.mlir", STABLEHLO)
     coloured = written(
@@ -140,6 +148,7 @@ def test_lineage_without_locations_is_a_guess(iree_dumps):
     assert any("linalg.matmul" in text[line - 1] for line in stage["lines"])
 
 
+@pytest.mark.usefixtures("no_converter")
 def test_an_upstream_stage_of_a_log_runs(iree_dumps, tmp_path):
     folder, _ = iree_dumps
     values = ["--values", "input_0=0.5", "--values", "input_1=-0.25"]

@@ -38,6 +38,8 @@ def test_what_stablehlo_s_passes_leave(converter):
         return (
             x.at[rows].add(x[:4], mode="drop"),
             jax.vmap(lambda row, at: row.at[at].multiply(3))(x[:4], rows),
+            jnp.take(x, rows, 0, mode="clip"),
+            jnp.flip(rows.astype(jnp.uint8)),
             jnp.argsort(x, 0),
             lax.sort((x > 0, x), num_keys=1),
             lax.top_k(x, 3),
@@ -76,6 +78,17 @@ def test_nans_zeros_and_floats_that_fit_no_integer():
         ),
         x,
     )
+
+
+def test_reductions_over_nothing():
+    agree(lambda x: (jnp.unique(x.round(), size=4), x[:0].sum(0), x[:0].prod()), normal(9, 5))
+
+
+def test_main_is_the_entry_though_another_function_comes_first(jaxlib):
+    text = text_of(layer, *LAYER_INPUTS).replace(
+        "  func.func", "  func.func @first() { return }\n  func.func", 1
+    )
+    assert_close(run(text, LAYER_INPUTS), xla(layer, *LAYER_INPUTS))
 
 
 def test_long_sums_of_halves_do_not_stall():

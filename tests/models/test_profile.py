@@ -56,4 +56,4 @@ def test_checks_of_sizes_are_not_kernels(tmp_path):
       return
     }"""
     profile = json.loads(cli("profile", save(text, tmp_path), "--json", "--runs", 1))
-    assert [kernel["name"] for kernel in profile["kernels"]] == ["scf.parallel"]
+    assert [kernel["name"] for kernel in profile["kernels"]] == ["Exp_0"]

@@ -72,7 +72,7 @@ def test_senseless_node(op, inputs, attributes, cause, form):
 
 
 @pytest.mark.parametrize("op", ["Trilu", "LogSoftmax", "Relu"])
-@pytest.mark.parametrize("element", ["STRING", "COMPLEX64", "INT4"])
+@pytest.mark.parametrize("element", ["STRING", "COMPLEX64", "FLOAT4E2M1"])
 def test_element_type_that_cannot_be_compiled(op, element):
     model, _ = one_node(op, [normal(2, 2)])
     model.graph.input[0].type.tensor_type.elem_type = getattr(onnx.TensorProto, element)

@@ -41,6 +41,9 @@ ScheduleView::ScheduleView(Workbench &workbench)
   kernels->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
   QToolBar *bar = makeToolBar();
   bar->addWidget(kernels);
+  timeAction = bar->addAction(tr("Time"), this, [this] { attempt(kernel()->schedule(), false); });
+  timeAction->setToolTip(tr("Compile, check and time this kernel alone"));
+  timeAction->setEnabled(false);
   resetAction = bar->addAction(tr("Reset"), this, [this] { keep({}); });
   resetAction->setToolTip(tr("Leave this kernel's schedule to the cost model"));
   bar->addSeparator();
@@ -92,6 +95,8 @@ ScheduleView::ScheduleView(Workbench &workbench)
     trialChannel.drop();
     trials->hide();
     timed = {};
+    timesKernels = false;
+    status->clear();
     setList({});
   });
   connect(&workbench.compilation, &Compilation::recipeChanged, &trialChannel, &Channel::drop);
@@ -173,7 +178,11 @@ void ScheduleView::showKernel() {
   form->setKernel(shown, all.steering());
   controls->setSubject(shown.key());
   resetAction->setEnabled(all.steering().schedules().contains(shown.key()));
-  if (kernel() && !controls->isTuning() && timed != std::pair(shown.key(), shown.schedule()))
+  timeAction->setEnabled(kernel());
+  if (!kernel() || timed == std::pair(shown.key(), shown.schedule()))
+    return;
+  status->clear();
+  if (timesKernels && !controls->isTuning())
     attempt(shown.schedule(), false);
 }
 
@@ -186,6 +195,7 @@ void ScheduleView::pickKernel() {
 void ScheduleView::attempt(const std::string &schedule, bool isEdit) {
   if (controls->isTuning())
     return problem->showMessage(tr("Stop tuning before you change a schedule."));
+  timesKernels = true;
   records::TrialRequest request;
   *request.mutable_recipe() = workbench.compilation.recipe();
   *request.mutable_inputs() = RunSettings::of(workbench.compilation).inputs;

@@ -46,6 +46,9 @@ private:
   std::string listedStage;
   /// The key and the schedule whose time is on show.
   std::pair<std::string, std::string> timed;
+  /// Opening a file runs none of its code, so a kernel is timed only once the user has asked for
+  /// one.
+  bool timesKernels = false;
   QComboBox *kernels;
   QLabel *status;
   Banner *problem;
@@ -53,7 +56,7 @@ private:
   ScheduleForm *form;
   TuningControls *controls;
   Placeholder *placeholder;
-  QAction *resetAction;
+  QAction *timeAction, *resetAction;
 };
 
 } // namespace stairwell

@@ -60,23 +60,25 @@ void approximateErf(math::ErfOp op) {
   op.erase();
 }
 
-/// With n the nearest whole x / ln 2, this is 2^(n - 1) times a minimax fit of 2 exp(x - n ln 2).
-/// That split lets the exponent's bits overflow to infinity and underflow to 0 by themselves, so it
+/// With n the whole part of x / ln 2, this is 2^n times a minimax fit of exp(x - n ln 2). That
+/// split lets the exponent's bits overflow to infinity and underflow to 0 by themselves, so it
 /// takes two thirds of the ops of MLIR's.
 void approximateExp(math::ExpOp op) {
   constexpr double ln2High = 0.693359375, ln2Low = std::numbers::ln2 - ln2High;
-  // Adding it rounds, and leaves the biased n - 1 in the low bits.
-  constexpr double anchor = 0x1.8p23 + 126;
+  // Adding it rounds, and leaves the biased n in the low bits.
+  constexpr double anchor = 0x1.8p23 + 127;
   ImplicitLocOpBuilder builder(op.getLoc(), op);
   Value x = op.getOperand();
   auto constant = [&](double value) { return constantLike(builder, x, value); };
   for (auto [beyond, limit] :
-       {std::pair(arith::CmpFPredicate::OLT, -87.3), {arith::CmpFPredicate::OGT, 89}}) {
+       {std::pair(arith::CmpFPredicate::OLT, -87.5), {arith::CmpFPredicate::OGT, 89}}) {
     Value bound = constant(limit);
     x = arith::SelectOp::create(builder, arith::CmpFOp::create(builder, beyond, x, bound), bound,
                                 x);
   }
-  Value anchored = polynomial(builder, x, {std::numbers::log2e, anchor});
+  // Not quite a half, so that exp(0) is exactly 1.
+  Value lowered = polynomial(builder, x, {std::numbers::log2e, -0.4999999});
+  Value anchored = arith::AddFOp::create(builder, lowered, constant(anchor));
   Value n = arith::SubFOp::create(builder, anchored, constant(anchor));
   Value rest = math::FmaOp::create(builder, n, constant(-ln2High), x);
   rest = math::FmaOp::create(builder, n, constant(-ln2Low), rest);
@@ -84,7 +86,7 @@ void approximateExp(math::ExpOp op) {
       builder, cast<VectorType>(x.getType()).clone(builder.getI32Type()), anchored);
   bits = arith::ShLIOp::create(builder, bits, constantLike(builder, bits, 23));
   Value fit = polynomial(builder, rest,
-                         {0.0165806265, 0.0837959712, 0.333352731, 0.999982982, 1.99999941, 2});
+                         {0.0116694565, 0.0390625159, 0.167554968, 0.499870824, 1.00000596, 1});
   op.replaceAllUsesWith(
       arith::MulFOp::create(builder, fit, arith::BitcastOp::create(builder, x.getType(), bits))
           .getResult());

@@ -1,3 +1,4 @@
+#include "compiler_core/frontends/foreign/text/Locations.h"
 #include "compiler_core/frontends/linalg/Signless.h"
 #include "compiler_core/frontends/stablehlo/Converter.h"
 #include "compiler_core/frontends/stablehlo/to_linalg/HiddenOps.h"
@@ -54,9 +55,16 @@ private:
 
 /// The reason is that of an op which the converter has left, if the parser stumbles over one.
 llvm::Expected<OwningOpRef<ModuleOp>> parseConverted(StringRef text, MLIRContext &context) {
-  for (const Sketch::Op &op : Sketch::of(text).ops)
-    if (isStablehlo(op.name))
-      return badInput("StableHLO's passes have no lowering for '{0}' in this form", op.name);
+  const Sketch sketch = Sketch::of(text);
+  for (const Sketch::Op &op : sketch.ops)
+    if (isStablehlo(op.name)) {
+      records::Diagnostic left =
+          makeDiagnostic(records::Diagnostic::ERROR,
+                         "StableHLO's passes have no lowering for '" + op.name + "' in this form");
+      for (const SourcePlace &place : LocationReader(sketch).placesOf(op))
+        left.set_line(place.line);
+      return llvm::make_error<DiagnosedError>(std::vector{left});
+    }
   DiagnosticCollector diagnostics(context);
   OwningOpRef<ModuleOp> module = parseSourceString<ModuleOp>(text, &context);
   if (!module)

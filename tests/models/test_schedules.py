@@ -50,7 +50,8 @@ def test_the_product_inside_a_winograd_convolution_has_a_schedule(tmp_path):
     part = next(kernel for kernel in answer("schedules", RESIDUAL)["kernels"] if kernel["part_of"])
     option = given(tmp_path, {part["key"]: SLOW})
     assert "tile = [1, 2]" in cli("ir", RESIDUAL, "--after", "onnx-pack-weights", *option)
-    assert answer("schedules", RESIDUAL, "--kernel", part["key"], "--try", SLOW)["error"] < 1e-4
+    (trial,) = answer("schedules", RESIDUAL, "--kernel", part["key"], "--try", SLOW)["trials"]
+    assert trial["error"] < 1e-4
 
 
 @pytest.mark.parametrize("sample", ["attention", "digits"])
@@ -58,7 +59,9 @@ def test_each_kernel_runs_alone(sample):
     options = [SAMPLES / sample / f"{sample}.onnx", "--data", SAMPLES / sample / "test_data_set_0"]
     for kernel in answer("schedules", *options)["kernels"]:
         other = random.Random(0).choice(kernel["alternatives"] or [kernel["schedule"]])
-        trial = answer("schedules", *options, "--kernel", kernel["key"], "--try", other)
+        (trial,) = answer("schedules", *options, "--kernel", kernel["key"], "--try", other)[
+            "trials"
+        ]
         assert trial["ms"] > 0 and trial["error"] < 1e-4, (kernel["name"], other)
 
 

@@ -3,6 +3,7 @@
 #include "compiler_core/engine/GivenSchedules.h"
 #include "compiler_core/session/schedules/Tuning.h"
 #include "compiler_core/support/errors/Files.h"
+#include "compiler_core/support/errors/Stopwatch.h"
 #include "compiler_core/support/ir/Diagnostics.h"
 #include "compiler_core/support/ir/Reasons.h"
 
@@ -30,7 +31,8 @@ public:
     options.add("-o,--output", output, "Write them as a file for --schedules");
     options.add("--kernel", chosen,
                 "Only the kernel of this key or node, with its loops and alternatives");
-    options.add("--try", tried, "Check and time that kernel alone with this schedule");
+    options.add("--try", tried,
+                "Check and time that kernel alone with this schedule; may be repeated");
   }
 
   llvm::Error run(Invocation &invocation) override {
@@ -86,21 +88,29 @@ private:
     *request.mutable_recipe() = invocation.recipe;
     *request.mutable_inputs() = invocation.recipe.inputs();
     request.set_key(kernel.key());
-    request.set_schedule(tried);
-    llvm::Expected<records::Trial> trial = trySchedule(request, invocation.session);
-    if (!trial)
-      return trial.takeError();
+    llvm::json::Array rows;
+    for (const std::string &schedule : tried) {
+      request.set_schedule(schedule);
+      const Stopwatch watch;
+      llvm::Expected<records::Trial> trial = trySchedule(request, invocation.session);
+      if (!trial)
+        return trial.takeError();
+      rows.push_back(llvm::json::Object{{"ms", trial->ms()},
+                                        {"time_ratio", trial->ratio()},
+                                        {"error", trial->error()},
+                                        {"seconds", watch.seconds()}});
+      if (!invocation.json)
+        invocation.out() << llvm::formatv("{0:f4} ms, which is {1:f2} of the default's time; off "
+                                          "by {2:e1} of the largest result\n",
+                                          trial->ms(), trial->ratio(), trial->error());
+    }
     if (invocation.json)
-      invocation.print(llvm::json::Object{
-          {"ms", trial->ms()}, {"time_ratio", trial->ratio()}, {"error", trial->error()}});
-    else
-      invocation.out() << llvm::formatv(
-          "{0:f4} ms, which is {1:f2} of the default's time; off by {2:e1} of the largest result\n",
-          trial->ms(), trial->ratio(), trial->error());
+      invocation.print(llvm::json::Object{{"trials", std::move(rows)}});
     return llvm::Error::success();
   }
 
-  std::string output, chosen, tried;
+  std::string output, chosen;
+  std::vector<std::string> tried;
 };
 
 Commands::Add<Schedules> command("schedules", "List each kernel's schedule, or try another");

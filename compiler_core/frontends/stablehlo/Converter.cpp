@@ -56,6 +56,7 @@ Error complaintIn(StringRef messages, StringRef program) {
                      program + ": " + (cause.empty() ? "it crashed" : cause.take_front(400)));
   if (int32_t line = 0; hasPlace && to_integer(parts[1], line))
     error.set_line(line);
+  error.set_column(1);
   return make_error<DiagnosedError>(std::vector{error});
 }
 

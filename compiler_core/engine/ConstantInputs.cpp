@@ -27,6 +27,18 @@ FrontEnd::ConstantOp constantOpIn(ModuleOp module) {
   return {};
 }
 
+/// Whoever calls the constants `input_N` will call the other inputs so too, by their old positions.
+void numberInputsIfConstantsAre(records::Signature &signature, const records::Recipe &recipe) {
+  records::Signature numbered = signature;
+  for (auto [position, input] : llvm::enumerate(*numbered.mutable_inputs())) {
+    if (StringRef(input.name()).starts_with("input_"))
+      return;
+    input.set_name("input_" + std::to_string(position));
+  }
+  if (llvm::expectedToOptional(givenInputs(numbered, constantsOf(recipe))))
+    signature = numbered;
+}
+
 Value buildConstant(BlockArgument input, const records::Tensor &tensor, FrontEnd::ConstantOp op) {
   ImplicitLocOpBuilder builder(input.getLoc(), input.getOwner(), input.getOwner()->begin());
   builder.getContext()->loadDialect<arith::ArithDialect>();
@@ -69,6 +81,7 @@ llvm::Error bindConstants(const records::Recipe &recipe, Source &source) {
   for (const std::string &given : recipe.constants())
     if (!StringRef(given).contains('=') && extensionOf(given) != ".npz")
       return badInput("the constant {0} needs the name of its input, as NAME=FILE", given);
+  numberInputsIfConstantsAre(*signature, recipe);
   auto tensors = givenInputs(*signature, constantsOf(recipe));
   if (!tensors)
     return tensors.takeError();

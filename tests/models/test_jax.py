@@ -131,6 +131,8 @@ def test_constant_weights_are_packed(tmp_path, jaxlib, debug_info, name):
     option = ["--constant", f"{name}={tmp_path}/w.npy"]
     check(file, [x, bias], xla(layer, *LAYER_INPUTS), *option)
     assert len(answer("profile", file, *option)["kernels"]) == 1
+    last = "bias" if name == "weights" else "input_2"
+    assert_close(run(file, [x], *option, "--values", f"{last}=0"), xla(layer, x, weights, 0 * bias))
 
 
 def test_with_no_converter_the_message_says_what_to_install(tmp_path):

@@ -5,7 +5,8 @@
 #include "compiler_core/backend/jit/Sampler.h"
 #include "compiler_core/backend/llvm/AssembledListing.h"
 #include "compiler_core/backend/llvm/Throughput.h"
-#include "compiler_core/stages/text/StagePrinter.h"
+#include "compiler_core/stages/TextOrigins.h"
+#include "compiler_core/stages/text/ScannedText.h"
 #include "compiler_core/support/errors/Files.h"
 #include "compiler_core/support/errors/Stopwatch.h"
 #include "compiler_core/tensors/RequestedInputs.h"
@@ -69,17 +70,10 @@ void addLoops(records::HotCode &hot, ArrayRef<StringRef> lines, const AssembledL
   }
 }
 
-ArrayRef<int32_t> parentsOf(int32_t op, const records::Origins &origins) {
-  if (op < 0 || op >= origins.ends_size())
-    return {};
-  return {origins.parents().data() + (op > 0 ? origins.ends(op - 1) : 0),
-          origins.parents().data() + origins.ends(op)};
-}
-
 Shares backwards(const Shares &shares, const records::Origins &origins) {
   Shares before;
   for (auto [op, share] : shares)
-    for (ArrayRef<int32_t> parents = parentsOf(op, origins); int32_t parent : parents)
+    for (ArrayRef<int32_t> parents = parentsOf(origins, op); int32_t parent : parents)
       before[parent] += share / static_cast<double>(parents.size());
   return before;
 }
@@ -90,7 +84,7 @@ void spreadOverListing(const Shares &shares, const records::Origins &origins, re
   for (int32_t parent : origins.parents())
     ++children[parent];
   for (int32_t line : seq(origins.ends_size()))
-    for (int32_t parent : parentsOf(line, origins))
+    for (int32_t parent : parentsOf(origins, line))
       if (shares.contains(parent))
         (*heat.mutable_lines())[line] = shares.at(parent) / children[parent];
 }
@@ -114,7 +108,7 @@ Expected<records::HotCode> sample(const records::SampleRequest &request, Session
   if (Error error = joinErrors(session.plainText(last.key()).moveInto(text),
                                session.copy(last.key()).moveInto(module)))
     return error;
-  const SmallVector<StringRef> lines(split(text, '\n'));
+  const std::vector<StringRef> lines = splitLines(text);
   const krnl::Target target = krnl::Target::of(module->get());
   session.observer().begin("generating machine code");
   Expected<AssembledListing> code = AssembledListing::of(lines, target);

@@ -1,5 +1,7 @@
 #include "app/cli/Arguments.h"
 
+#include "compiler_core/support/ByteSizes.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 // Optimising these templates takes long and saves nothing that can be measured.
@@ -122,6 +124,12 @@ void addRecipeOptions(SubcommandOptions &options, Arguments &arguments) {
     recipe.set_threads(threads);
     return isGood;
   });
+  options.addEach("--memory-budget", "SIZE",
+                  "The largest pool allowed: bytes, or as 1.5MB or 512KiB", [&](StringRef text) {
+                    const std::optional<int64_t> bytes = parseByteSize(text.str());
+                    recipe.set_memory_budget(bytes.value_or(0));
+                    return bytes.has_value();
+                  });
   options.add("--schedules", arguments.schedules,
               "A file of schedules, as `schedules` and `tune` write it");
   options.addText(

@@ -15,6 +15,7 @@
 #include "compiler_core/session/Focusing.h"
 #include "compiler_core/session/HotCode.h"
 #include "compiler_core/session/MemoryPlans.h"
+#include "compiler_core/session/MemoryTrades.h"
 #include "compiler_core/session/Profiling.h"
 #include "compiler_core/session/blame/Blame.h"
 #include "compiler_core/session/blame/Probes.h"
@@ -102,6 +103,8 @@ llvm::Error handleRequest(const google::protobuf::Any &body, Session &session, S
   dispatch.on<BlameRequest>([&](auto &request) { return blame(session, request, send); });
   dispatch.on<ReduceRequest>([&](auto &request) { return reduce(session, request, send); });
   dispatch.on<MemoryRequest>([&](auto &request) { return memoryPlan(request, session); });
+  dispatch.on<FrontierRequest>(
+      [&](auto &request) { return measureFrontier(request, session, send); });
   dispatch.on<SaveMemoryPlanRequest>(
       [&](auto &save) { return saveMemoryPlan(save.plan(), save.file(), paintPlan); });
   dispatch.on<ProfileRequest>([&](auto &request) { return profile(request, session); });

@@ -8,6 +8,7 @@
 #include "compiler_core/frontends/FrontEnd.h"
 #include "compiler_core/frontends/mlir/MlirFile.h"
 #include "compiler_core/frontends/stablehlo/Converter.h"
+#include "compiler_core/loops/ir/KrnlDialect.h"
 #include "compiler_core/loops/ir/Target.h"
 #include "compiler_core/records/RecipeEdits.h"
 #include "compiler_core/support/errors/Files.h"
@@ -88,6 +89,9 @@ llvm::Error prepare(const records::Recipe &recipe, Source &source) {
   source.opened.set_weight_bytes(weightBytes);
   if (llvm::Error error = attachTarget(recipe, module))
     return error;
+  if (recipe.has_memory_budget())
+    module->setAttr(krnl::memoryBudgetAttrName, Builder(module).getI64IntegerAttr(
+                                                    std::max<int64_t>(recipe.memory_budget(), 0)));
   return attachSteering(recipe.steering(), module);
 }
 

@@ -40,6 +40,7 @@ std::vector<std::string> argumentsOf(const records::Recipe &recipe) {
     add("--constant", constant, true);
   for (const std::string &node : recipe.steering().unfused())
     add("--unfuse", node, true);
+  add("--memory-budget", std::to_string(recipe.memory_budget()), recipe.has_memory_budget());
   add("--threads", std::to_string(recipe.threads()), recipe.threads() > 0);
   add("--target", recipe.triple(), !recipe.triple().empty());
   add("--cpu", recipe.cpu(), !recipe.cpu().empty());

@@ -6,6 +6,7 @@
 #include "compiler_core/queries/memory/AllocationReader.h"
 #include "compiler_core/queries/memory/PlanFigures.h"
 #include "compiler_core/queries/memory/PlanReader.h"
+#include "compiler_core/session/MemoryTrades.h"
 #include "compiler_core/support/errors/Files.h"
 
 using namespace llvm;
@@ -74,6 +75,8 @@ readPlan(const records::Stage &stage, const records::MemoryRequest &request, Ses
 }
 
 Expected<MemoryPlan> readStage(const records::MemoryRequest &request, Session &session) {
+  if (request.with_whole_tensors())
+    return planWithWholeTensors(request, session);
   Expected<std::vector<records::Stage>> stages = session.stagesTo(request.stage());
   if (!stages)
     return stages.takeError();
@@ -86,6 +89,8 @@ Expected<MemoryPlan> readStage(const records::MemoryRequest &request, Session &s
     if (std::optional<MemoryPlan> &plan = *read) {
       plan->set_stage(stage.key());
       plan->set_pass(stage.pass());
+      if (Error error = addAdvice(*plan, session))
+        return error;
       return *plan;
     }
   }
@@ -170,6 +175,21 @@ json::Object toJson(const MemoryPlan &plan) {
   result["sizes"] = std::move(sizes);
   result["not_pooled"] = std::move(separate);
   result["weight_bytes"] = plan.weight_bytes();
+  result["stack_bytes"] = plan.stack_bytes();
+  json::Array chains, advice;
+  for (const MemoryPlan::Chain &chain : plan.chains())
+    chains.push_back(json::Object{{"lower", chain.lower()},
+                                  {"upper", chain.upper()},
+                                  {"rows", chain.rows()},
+                                  {"rounds", chain.rounds()}});
+  for (const MemoryPlan::Advice &own : plan.advice())
+    advice.push_back(json::Object{{"budget", own.budget()},
+                                  {"time_ratio", own.time_ratio()},
+                                  {"first_node", own.first_node()},
+                                  {"last_node", own.last_node()},
+                                  {"rows", own.rows()}});
+  result["chains"] = std::move(chains);
+  result["advice"] = std::move(advice);
   result["input_bytes"] = plan.input_bytes();
   result["output_bytes"] = plan.has_output_bytes() ? json::Value(plan.output_bytes()) : nullptr;
   return result;

@@ -5,13 +5,13 @@ Usage: scripts/python tests tests/models/random_graphs.py FIRST_SEED COUNT
 
 import contextlib
 import platform
-import sys
 
 import numpy as np
 import onnx
 from growing_graph import GrowingGraph, Unfit
 from random_steps import STEPS, binary
-from stairwell import Refused, Tensors, assert_close, default_passes, onnx_runtime, run
+from seeds import try_seeds
+from stairwell import Tensors, assert_close, default_passes, onnx_runtime, run
 
 # Narrower vectors than this machine's, with and without FMA.
 OTHER_CPUS = ["x86-64", "haswell"] if platform.machine() == "x86_64" else ["generic"]
@@ -91,19 +91,5 @@ def outline(model: onnx.ModelProto) -> str:
     return onnx.printer.to_text(model.graph)
 
 
-def main(first: int, count: int) -> int:
-    failures = 0
-    for seed in range(first, first + count):
-        try:
-            compare(seed)
-        except (AssertionError, Refused) as failure:
-            failures += 1
-            print(
-                f"seed {seed}: {failure}", outline(random_graph(seed).model), sep="\n", flush=True
-            )
-    print(f"{count - failures} of {count} graphs agree")
-    return 1 if failures else 0
-
-
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    try_seeds(compare, lambda seed: outline(random_graph(seed).model))

@@ -5,14 +5,14 @@ Usage: scripts/python tests tests/models/random_schedules.py FIRST_SEED COUNT
 
 import json
 import random
-import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 from outside_tools import answer
 from random_graphs import random_graph, tuned_options
-from stairwell import Refused, assert_close, onnx_runtime, run, save
+from seeds import try_seeds
+from stairwell import assert_close, onnx_runtime, run, save
 
 
 def check_seed(seed: int) -> None:
@@ -37,16 +37,5 @@ def check_seed(seed: int) -> None:
             assert_close(actual, expected, 1e-3, 1e-3, f"seed {seed} with {target} and {chosen}")
 
 
-def main(first: int, count: int) -> int:
-    failures = 0
-    for seed in range(first, first + count):
-        try:
-            check_seed(seed)
-        except (AssertionError, Refused) as failure:
-            failures += 1
-            print(f"seed {seed}: {' '.join(str(failure).split())[:1500]}", flush=True)
-    return min(failures, 1)
-
-
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    try_seeds(check_seed)

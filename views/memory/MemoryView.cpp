@@ -6,6 +6,7 @@
 #include "views/frame/SavePath.h"
 #include "views/frame/Text.h"
 #include "views/frame/Theme.h"
+#include "views/memory/FrontierPage.h"
 #include "views/memory/PlanPanel.h"
 #include "views/memory/PlanText.h"
 
@@ -16,11 +17,18 @@
 #include <google/protobuf/util/message_differencer.h>
 
 namespace stairwell {
+namespace {
+
+/// Among the strategies to compare with.
+constexpr const char *wholeTensors = "whole-tensors";
+
+} // namespace
 
 MemoryView::MemoryView(Workbench &workbench)
     : View(workbench), planChannel(workbench.workers, Lane::Background),
       comparedChannel(workbench.workers, Lane::Background),
-      saveChannel(workbench.workers, Lane::Background), panel(new PlanPanel),
+      saveChannel(workbench.workers, Lane::Background), frontier(new FrontierPage(workbench)),
+      panel(new PlanPanel(frontier, tr("Frontier"))),
       problem(new Banner("memoryProblem", Banner::Tone::Fault)) {
   setWindowTitle(tr("Memory"));
   auto *body = new QWidget;
@@ -37,6 +45,9 @@ MemoryView::MemoryView(Workbench &workbench)
     if (const std::string &stage = panel->plan().record().stage(); !stage.empty())
       this->workbench.selection.pickOpsOf(stage, ops, this);
   });
+
+  connect(panel, &PlanPanel::budgetPicked, frontier,
+          [this](qint64 bytes) { frontier->useBudget(bytes); });
 
   Selection *selection = &workbench.selection;
   connect(selection, &Selection::stageChanged, this, &View::invalidate);
@@ -75,6 +86,7 @@ QToolBar *MemoryView::makeControls() {
   strategyBox->setToolTip(tr("Shows how a strategy would place these buffers. To compile with it, "
                              "set the option of optimize-memory-pools."));
   comparedBox = makeStrategyBox("comparedStrategy", tr("nothing"));
+  comparedBox->insertItem(1, tr("Whole tensors"), QString(wholeTensors));
   comparedBox->setAccessibleName(tr("Strategy to compare with"));
   sizeFields = new QWidget;
   (new QHBoxLayout(sizeFields))->setContentsMargins(10, 0, 0, 0);
@@ -103,6 +115,10 @@ QToolBar *MemoryView::makeControls() {
   add("memory.peak", tr("Go to the &Peak"), tr("Ctrl+M"), "peak", [this] { panel->showPeak(); });
   add("memory.fit", tr("Show the &Whole Pool"), tr("Ctrl+Shift+M"), "fit",
       [this] { panel->showAll(); });
+  add("memory.frontier", tr("Measure the &Frontier"), tr("Ctrl+Alt+F"), "frontier", [this] {
+    panel->showLastPage();
+    frontier->measure();
+  });
   add("memory.export", tr("&Export Memory Plan…"), tr("Ctrl+Alt+M"), "export",
       [this] { askForExport(); });
   return bar;
@@ -151,7 +167,10 @@ void MemoryView::receive(records::MemoryPlan &plan) {
   if (comparedStrategy.isEmpty())
     return present(std::move(plan), {});
   records::MemoryRequest second = request;
-  second.set_strategy(comparedStrategy.toStdString());
+  if (comparedStrategy != wholeTensors)
+    second.set_strategy(comparedStrategy.toStdString());
+  else if (request.has_stage())
+    second.set_with_whole_tensors(true);
   comparedChannel.ask(
       second, [this, plan](records::MemoryPlan &compared) { present(plan, std::move(compared)); });
 }
@@ -159,6 +178,7 @@ void MemoryView::receive(records::MemoryPlan &plan) {
 void MemoryView::present(records::MemoryPlan plan, std::optional<records::MemoryPlan> compared) {
   problem->hide();
   panel->setPlans(std::move(plan), std::move(compared));
+  frontier->setCurrent(panel->plan().record().pool_bytes());
   const bool hasBuffers = panel->plan().count() > 0;
   if (hasBuffers || !panel->plan().record().outsiders().empty())
     placeholder->hide();

@@ -10,6 +10,7 @@ class QToolBar;
 namespace stairwell {
 
 class Banner;
+class FrontierPage;
 class PlanPanel;
 
 /// The memory pool of the current stage, or the buffers of an open CSV file.
@@ -50,6 +51,7 @@ private:
   /// Whether the panel already shows the pick, as the user made it there.
   bool pickedHere = false;
 
+  FrontierPage *frontier;
   PlanPanel *panel;
   Placeholder *placeholder;
   Banner *problem;

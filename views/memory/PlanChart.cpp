@@ -53,7 +53,9 @@ QStringList addressLabels(const std::vector<double> &ticks) {
 
 void ChartState::frame(const Plan &plan, int64_t top) {
   time.setLimits(static_cast<double>(plan.firstStep()), static_cast<double>(plan.endStep()), 1);
-  address.setLimits(0, 1.03 * static_cast<double>(top), 8);
+  // The names of chains stand above the pool.
+  address.setLimits(0, (plan.record().chains().empty() ? 1.03 : 1.14) * static_cast<double>(top),
+                    8);
 }
 
 PlanChart::PlanChart(const Plan &plan, ChartState &state, QSizeF size, const QFont &font)
@@ -100,6 +102,7 @@ void PlanChart::paint(QPainter &painter) const {
   painter.save();
   painter.setClipRect(plot.adjusted(0, 0, 1, 1));
   paintPools(painter);
+  paintChains(painter);
   for (int buffer = 0; buffer < plan.count(); ++buffer)
     paintBuffer(painter, buffer);
   painter.setPen(boundPen());
@@ -184,6 +187,24 @@ void PlanChart::paintPools(QPainter &painter) const {
   } else if (plan.record().layout() == MemoryPlan::POOL_EACH) {
     for (int buffer = 0; buffer < plan.count(); ++buffer)
       paintBand(plan.buffer(buffer).offset(), plan.buffer(buffer).size(), buffer % 2 ? 0.05 : 0.14);
+  }
+}
+
+void PlanChart::paintChains(QPainter &painter) const {
+  const QColor color = Theme::colors().accent;
+  for (const MemoryPlan::Chain &chain : plan.record().chains()) {
+    const QRectF span(QPointF(xOf(chain.lower()) + 1, plot.top()),
+                      QPointF(xOf(chain.upper()) - 1, plot.bottom()));
+    painter.fillRect(span, faded(color, 0.07));
+    painter.fillRect(QRectF(span.topLeft(), QSizeF(span.width(), 2)), faded(color, 0.6));
+    const QRectF label = QRectF(span.left(), span.top() + 2, span.width(), metrics.height()) & plot;
+    painter.setPen(color);
+    for (const QString &text : {tr("%1 bands of height %2").arg(chain.rounds()).arg(chain.rows()),
+                                u"%1×"_qs.arg(chain.rounds())})
+      if (metrics.horizontalAdvance(text) <= label.width()) {
+        painter.drawText(label, Qt::AlignCenter, text);
+        break;
+      }
   }
 }
 

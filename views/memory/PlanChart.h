@@ -41,6 +41,7 @@ private:
   void paintHeader(QPainter &painter) const;
   void paintAxes(QPainter &painter) const;
   void paintPools(QPainter &painter) const;
+  void paintChains(QPainter &painter) const;
   void paintBuffer(QPainter &painter, int buffer) const;
   void paintLabel(QPainter &painter, QRectF box, const QString &name, const QString &size) const;
   void paintSelection(QPainter &painter) const;

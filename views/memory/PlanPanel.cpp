@@ -12,9 +12,10 @@
 
 namespace stairwell {
 
-PlanPanel::PlanPanel()
+PlanPanel::PlanPanel(QWidget *page, const QString &title)
     : mainCanvas(new PlanCanvas(main, state)), otherCanvas(new PlanCanvas(other, state)),
-      tabs(new QTabWidget), details(new QTextBrowser), buffers(makeTable("memoryBuffers")),
+      earlierCanvas(new PlanCanvas(other, earlierState)), tabs(new QTabWidget),
+      details(new QTextBrowser), buffers(makeTable("memoryBuffers")),
       alive(makeTable("memoryAlive")) {
   mainCanvas->setObjectName("memoryChart");
   otherCanvas->setObjectName("comparedChart");
@@ -22,6 +23,13 @@ PlanPanel::PlanPanel()
   auto *sideBySide = new QHBoxLayout(charts);
   sideBySide->setContentsMargins({});
   sideBySide->setSpacing(1);
+  earlierCanvas->setObjectName("earlierChart");
+  earlierCanvas->hide();
+  sideBySide->addWidget(earlierCanvas, 1);
+  connect(earlierCanvas, &PlanCanvas::stateChanged, this, [this] {
+    state.address = earlierState.address;
+    redraw();
+  });
   for (PlanCanvas *canvas : {mainCanvas, otherCanvas}) {
     sideBySide->addWidget(canvas, 1);
     connect(canvas, &PlanCanvas::stateChanged, this, &PlanPanel::redraw);
@@ -45,6 +53,7 @@ PlanPanel::PlanPanel()
   tabs->addTab(details, {});
   tabs->addTab(buffers, {});
   tabs->addTab(alive, {});
+  tabs->addTab(page, title);
 
   addWidget(charts);
   addWidget(tabs);
@@ -95,14 +104,18 @@ void PlanPanel::setPlans(records::MemoryPlan shown, std::optional<records::Memor
   // Freeing a huge plan takes too long for this thread.
   QThreadPool::globalInstance()->start(
       [old = new Plan(std::exchange(main, Plan(std::move(shown))))] { delete old; });
-  const bool compares = compared && compared->buffers_size() == main.count();
-  other = compares ? Plan(std::move(*compared)) : Plan();
-  otherCanvas->setVisible(compares);
+  const bool isEarlier =
+      compared && compared->stage() != main.record().stage() && !compared->buffers().empty();
+  other = compared ? Plan(std::move(*compared)) : Plan();
+  otherCanvas->setVisible(compared && !isEarlier && other.count() == main.count());
+  earlierCanvas->setVisible(isEarlier);
 
   const ChartState before = state;
   const int64_t top = std::max(main.top(), other.top());
   state = {};
+  earlierState = {};
   state.frame(main, top);
+  earlierState.frame(other, top);
   if (steps == std::pair(main.firstStep(), main.endStep())) {
     state.time = before.time;
     state.cursor = before.cursor;
@@ -173,6 +186,8 @@ void PlanPanel::follow(const QUrl &link) {
   const int64_t target = link.path().toLongLong();
   if (link.scheme() == "buffer") {
     pick(static_cast<int>(target));
+  } else if (link.scheme() == "budget") {
+    Q_EMIT budgetPicked(target);
   } else if (link.scheme() == "op") {
     Q_EMIT opsPicked({static_cast<int>(target)});
   } else {
@@ -201,6 +216,7 @@ void PlanPanel::listAlive() {
 
 void PlanPanel::showAll() {
   state.time.showAll();
+  earlierState.time.showAll();
   state.address.showAll();
   redraw();
 }
@@ -210,7 +226,11 @@ void PlanPanel::showPeak() {
   tabs->setCurrentWidget(alive);
 }
 
+void PlanPanel::showLastPage() { tabs->setCurrentIndex(tabs->count() - 1); }
+
 void PlanPanel::redraw() {
+  earlierState.address = state.address;
+  earlierCanvas->update();
   mainCanvas->update();
   otherCanvas->update();
 }

@@ -11,12 +11,13 @@ namespace stairwell {
 
 class SortedTable;
 
-/// A plan's chart, beside it that of another placement of the same buffers, and their lists.
+/// A plan's chart, beside it that of another plan, and their lists.
 class PlanPanel : public QSplitter {
   Q_OBJECT
 
 public:
-  PlanPanel();
+  /// `page` becomes its last tab.
+  PlanPanel(QWidget *page, const QString &title);
 
   /// The zoom, the cursor and the selection stay where they still mean the same.
   void setPlans(records::MemoryPlan shown, std::optional<records::MemoryPlan> compared);
@@ -28,12 +29,14 @@ public:
   void setCursorStep(int64_t step);
   void showAll();
   void showPeak();
+  void showLastPage();
   /// By buffer; empty for all.
   void narrowTo(std::vector<bool> isInFocus);
 
 Q_SIGNALS:
   /// Ops of the plan's stage, which the user picked here.
   void opsPicked(const std::vector<int> &ops);
+  void budgetPicked(qint64 bytes);
 
 private:
   SortedTable *makeTable(const QString &name);
@@ -44,9 +47,10 @@ private:
   void redraw();
 
   Plan main, other;
-  ChartState state;
+  /// A plan with other buffers and steps shares only the addresses.
+  ChartState state, earlierState;
   int64_t framedTop = 0;
-  PlanCanvas *mainCanvas, *otherCanvas;
+  PlanCanvas *mainCanvas, *otherCanvas, *earlierCanvas;
   QTabWidget *tabs;
   QTextBrowser *details;
   SortedTable *buffers, *alive;

@@ -78,7 +78,8 @@ QString PlanText::headline() const {
   const QString layout =
       record.layout() == MemoryPlan::SEPARATE ? tr("Separate allocations (%L1)").arg(plan.count())
       : record.layout() == MemoryPlan::POOL_EACH ? tr("Separate pools (%L1)").arg(plan.count())
-                                                 : strategyName(record.strategy());
+      : record.stage().empty() && !record.steps().empty() ? tr("Whole tensors")
+                                                          : strategyName(record.strategy());
   QString text = tr("%1: %2, %3").arg(layout, bytes(record.pool_bytes()), distanceFromBound());
   if (!record.violations().empty())
     text += tr("  ·  faults: %L1").arg(record.violations_size());
@@ -138,12 +139,43 @@ QString PlanText::violationHtml(const MemoryPlan::Violation &violation) const {
   return u"<div style='color:%1'>%2</div>"_qs.arg(Theme::colors().error.name(), text);
 }
 
+QString PlanText::footprintRows() const {
+  const int64_t total = record.pool_bytes() + record.weight_bytes() + record.input_bytes() +
+                        record.output_bytes() + record.stack_bytes();
+  return row(tr("Compiled weights"), exactly(record.weight_bytes())) +
+         row(tr("Inputs"), exactly(record.input_bytes())) +
+         row(tr("Outputs"), record.has_output_bytes() ? exactly(record.output_bytes())
+                                                      : tr("known only at run time")) +
+         row(tr("Stack, each thread"), exactly(record.stack_bytes())) +
+         row(tr("In all"), "<b>" + exactly(total) + "</b>");
+}
+
+QString PlanText::adviceHtml() const {
+  QString html = record.advice().empty() ? QString() : heading(tr("To lower the peak"));
+  for (const MemoryPlan::Advice &advice : record.advice()) {
+    const QString chain = advice.first_node().empty() ? tr("Bands of height %1").arg(advice.rows())
+                                                      : tr("Bands of height %1 from %2 to %3")
+                                                            .arg(QString::number(advice.rows()),
+                                                                 abridged(advice.first_node()),
+                                                                 abridged(advice.last_node()));
+    const QString outcome = tr("%1 less, at about %L2 times the time.")
+                                .arg(bytes(record.pool_bytes() - advice.budget()))
+                                .arg(advice.time_ratio(), 0, 'f', 2);
+    html += u"<div style='margin-bottom:4px'>%1: %2 %3</div>"_qs.arg(
+        link("budget", advice.budget(), tr("Fit in %1").arg(bytes(advice.budget()))), outcome,
+        dim(chain));
+  }
+  return html;
+}
+
 QString PlanText::overviewHtml() const {
   QString html;
   for (int i = 0; i < std::min(record.violations_size(), mostListed); ++i)
     html += violationHtml(record.violations(i));
 
   QString rows = row(tr("Pool"), "<b>" + exactly(record.pool_bytes()) + "</b>");
+  if (record.has_budget())
+    rows += row(tr("Budget"), exactly(record.budget()));
   if (plan.count() > 0) {
     rows += row(tr("Lower bound"), exactly(record.lower_bound_bytes()));
     if (record.aligned_bound_bytes() != record.lower_bound_bytes())
@@ -155,15 +187,11 @@ QString PlanText::overviewHtml() const {
     rows += row(tr("Saved"), tr("%1, or %L2%")
                                  .arg(bytes(saved))
                                  .arg(100.0 * saved / record.no_reuse_bytes(), 0, 'f', 1));
-  if (!record.stage().empty()) {
-    rows += row(tr("Compiled weights"), exactly(record.weight_bytes()));
-    rows += row(tr("Inputs"), exactly(record.input_bytes()));
-    rows += row(tr("Outputs"), record.has_output_bytes() ? exactly(record.output_bytes())
-                                                         : tr("known only at run time"));
-  }
+  if (!record.stage().empty())
+    rows += footprintRows();
   if (record.has_planning_seconds())
     rows += row(tr("Planned in"), tr("%L1 ms").arg(1000 * record.planning_seconds(), 0, 'f', 1));
-  html += table(rows);
+  html += table(rows) + adviceHtml();
 
   if (!record.outsiders().empty())
     html += heading(tr("Allocated apart, on every run"));

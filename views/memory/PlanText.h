@@ -6,7 +6,8 @@
 
 namespace stairwell {
 
-/// What the views say about a plan. In HTML, links are `buffer:POSITION`, `step:STEP` or `op:ID`.
+/// What the views say about a plan. In HTML, links are `buffer:POSITION`, `step:STEP`, `op:ID` or
+/// `budget:BYTES`.
 class PlanText {
   Q_DECLARE_TR_FUNCTIONS(PlanText)
 
@@ -31,6 +32,8 @@ private:
   QString stepLink(int64_t step) const;
   QString stepLinks(const google::protobuf::RepeatedField<int32_t> &steps) const;
   QString factsHtml(int buffer, int mostTensors) const;
+  QString footprintRows() const;
+  QString adviceHtml() const;
   QString keeperHtml(int buffer) const;
   QString violationHtml(const records::MemoryPlan::Violation &violation) const;
   static QString reason(records::MemoryPlan::Outsider::Reason reason);

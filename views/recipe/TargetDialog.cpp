@@ -1,5 +1,6 @@
 #include "views/recipe/TargetDialog.h"
 
+#include "compiler_core/support/ByteSizes.h"
 #include "views/frame/Controls.h"
 #include "views/recipe/ConstantsBox.h"
 
@@ -75,6 +76,9 @@ QString describeTarget(const records::Recipe &recipe) {
     parts << TargetDialog::tr("constants: %1").arg(recipe.constants_size());
   if (!recipe.steering().schedules().empty())
     parts << TargetDialog::tr("schedules: %1").arg(recipe.steering().schedules_size());
+  if (recipe.has_memory_budget())
+    parts << TargetDialog::tr("pool within %1")
+                 .arg(QLocale().formattedDataSize(recipe.memory_budget()));
   if (recipe.threads() > 0)
     parts << TargetDialog::tr("threads: %1").arg(recipe.threads());
   return parts.join(", ");
@@ -98,6 +102,11 @@ TargetDialog::TargetDialog(QWidget *parent, Compilation &compilation)
                                                          "x86-64", "neoverse-n1", "cortex-a72"}));
   form->addRow(tr("T&riple"),
                triple = makeName(recipe.triple(), {"x86_64-linux-gnu", "aarch64-linux-gnu"}));
+
+  budget = new QLineEdit(recipe.has_memory_budget() ? QString::number(recipe.memory_budget()) : "");
+  budget->setObjectName("memoryBudget");
+  budget->setPlaceholderText(tr("none, or such as 1.5MB"));
+  form->addRow(tr("&Memory budget"), budget);
 
   auto *buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
   connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
@@ -156,6 +165,14 @@ void TargetDialog::accept() {
     }
     if (!shape->sizes().empty())
       (*recipe.mutable_shapes())[name] = *shape;
+  }
+  recipe.clear_memory_budget();
+  if (const std::optional<int64_t> bytes = parseByteSize(budget->text().toStdString())) {
+    recipe.set_memory_budget(*bytes);
+  } else if (!budget->text().trimmed().isEmpty()) {
+    problem->setText(tr("Write a budget in bytes, or as 1.5MB or 512KiB."));
+    problem->show();
+    return budget->setFocus();
   }
   constants->applyTo(recipe);
   recipe.set_threads(threads->value());

@@ -31,7 +31,7 @@ private:
   std::map<std::string, QLineEdit *> shapes;
   ConstantsBox *constants;
   QSpinBox *threads;
-  QLineEdit *cpu, *triple;
+  QLineEdit *cpu, *triple, *budget;
   QLabel *problem;
 };
 

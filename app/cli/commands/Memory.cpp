@@ -6,6 +6,7 @@
 #include "compiler_core/records/BufferFile.h"
 #include "compiler_core/records/ToolSteps.h"
 #include "compiler_core/session/MemoryPlans.h"
+#include "compiler_core/session/MemoryTrades.h"
 #include "compiler_core/support/errors/Files.h"
 
 namespace stairwell {
@@ -27,6 +28,9 @@ void printPlan(llvm::raw_ostream &out, const MemoryPlan &plan) {
     out << llvm::formatv(
         "not pooled   {0}: {1} ({2})\n", outsider.tensor().name(), outsider.tensor().type(),
         llvm::StringRef(MemoryPlan::Outsider::Reason_Name(outsider.reason())).lower());
+  for (const MemoryPlan::Chain &chain : plan.chains())
+    out << llvm::formatv("bands        steps {0} to {1}, in {2} rounds of {3} rows\n",
+                         chain.lower(), chain.upper() - 1, chain.rounds(), chain.rows());
   for (const MemoryPlan::Size &size : plan.sizes())
     out << llvm::formatv("for          {0} = {1}\n", size.name(), size.value());
   out << llvm::formatv("pool         {0:N} bytes", plan.pool_bytes());
@@ -44,6 +48,38 @@ void printPlan(llvm::raw_ostream &out, const MemoryPlan &plan) {
                          plan.weight_bytes(), plan.input_bytes());
   if (plan.has_output_bytes())
     out << llvm::formatv("outputs      {0:N} bytes\n", plan.output_bytes());
+  if (!plan.stage().empty())
+    out << llvm::formatv("stack        {0:N} bytes for each thread\n", plan.stack_bytes());
+  for (const MemoryPlan::Advice &advice : plan.advice())
+    out << llvm::formatv(
+        "smaller      --memory-budget {0} saves {1:N} bytes, at about {2:F2} times the time\n",
+        advice.budget(), plan.pool_bytes() - advice.budget(), advice.time_ratio());
+}
+
+llvm::Error printFrontier(Invocation &invocation) {
+  records::FrontierRequest request;
+  *request.mutable_recipe() = invocation.recipe;
+  *request.mutable_inputs() = invocation.recipe.inputs();
+  records::Frontier frontier;
+  if (llvm::Error error = measureFrontier(request, invocation.session,
+                                          [&](const records::Frontier &now) { frontier = now; }))
+    return error;
+  llvm::json::Array points;
+  std::string table = "  pool bytes         ms  with\n";
+  for (const records::Frontier::Point &point : frontier.points()) {
+    points.push_back(llvm::json::Object{
+        {"pool_bytes", point.pool_bytes()},
+        {"ms", point.ms()},
+        {"budget", point.has_budget() ? llvm::json::Value(point.budget()) : nullptr}});
+    table += llvm::formatv("{0,12:N} {1,10:F3}  {2}\n", point.pool_bytes(), point.ms(),
+                           point.has_budget() ? "--memory-budget " + std::to_string(point.budget())
+                                              : "the default");
+  }
+  if (invocation.json)
+    invocation.print(llvm::json::Object{{"points", std::move(points)}});
+  else
+    invocation.out() << table;
+  return llvm::Error::success();
 }
 
 /// Compiles as far as the last pool pass, or to the end of MLIR if there is none.
@@ -77,10 +113,18 @@ public:
                 "Place the buffers anew (default: keep the offsets, or search if there are none)");
     options.allowOnly({"no-reuse", "first-fit", "greedy-by-size", "search"});
     options.add("--at", sizes, "NAME=N: show a dynamic plan at this size (--dim compiles it in)");
+    options.add("--frontier", wantsFrontier,
+                "Compile and time the plans that trade time for memory");
     options.add("--alignment", alignment, "For a buffer CSV, what offsets are multiples of");
   }
 
   llvm::Error run(Invocation &invocation) override {
+    if (wantsFrontier && !(output + after + request.strategy()).empty())
+      return badInput("--frontier prints its points; it takes no -o, --after or --strategy");
+    if (wantsFrontier && !sizes.empty())
+      return badInput("--frontier runs the model, so its sizes come from --dim or from its inputs");
+    if (wantsFrontier)
+      return printFrontier(invocation);
     if (!output.empty() &&
         !llvm::is_contained({".svg", ".png", ".csv", ".json"}, extensionOf(output)))
       return badInput("{0}: a plan is written as .svg, .png, .csv or .json", output);
@@ -134,6 +178,7 @@ private:
   std::string output;
   std::vector<std::string> sizes;
   int alignment = 1;
+  bool wantsFrontier = false;
 };
 
 Commands::Add<Memory> command("memory",

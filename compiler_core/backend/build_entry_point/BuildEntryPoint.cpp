@@ -5,6 +5,7 @@
 #include "compiler_core/backend/signature/BareBuffers.h"
 #include "compiler_core/backend/signature/EntrySignature.h"
 #include "compiler_core/loops/ir/KrnlOps.h"
+#include "compiler_core/loops/ir/Target.h"
 #include "compiler_core/memory/pooling/PoolCheck.h"
 #include "compiler_core/records/TensorValues.h"
 
@@ -198,6 +199,13 @@ private:
           builder, loc, func::CallOp::create(builder, loc, sizer, arguments).getResult(0),
           arith::ConstantIndexOp::create(builder, loc, 0)));
     }
+    if (const std::optional<int64_t> budget = krnl::memoryBudgetOf(function);
+        budget && !size.empty())
+      require(
+          arith::CmpIPredicate::sle, size.front(),
+          arith::ConstantIndexOp::create(builder, loc, *budget),
+          llvm::formatv("inputs of these sizes need a pool over the memory budget of {0:N} bytes",
+                        *budget));
     arguments.push_back(allocate(type, size, std::nullopt));
     arguments.back().getDefiningOp()->setAttr(krnl::poolAttrName, builder.getUnitAttr());
     return success();

@@ -24,6 +24,8 @@ void planKernels(PipelineBuilder &passes) {
 void lowerToLoops(PipelineBuilder &passes) {
   passes.beginPhase("loops");
   passes.add("canonicalize");
+  passes.add("order-kernels", O3);
+  passes.add("band-kernels", O3);
   passes.add("one-shot-bufferize{bufferize-function-boundaries=true "
              "function-boundary-type-conversion=identity-layout-map "
              "allow-return-allocs-from-loops=true}");

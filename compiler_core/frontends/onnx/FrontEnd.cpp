@@ -32,7 +32,9 @@ void prepareForFusion(PipelineBuilder &passes) {
 
 void planKernels(PipelineBuilder &passes) {
   passes.beginPhase("kernels");
-  for (StringRef pass : {"onnx-fuse", "choose-schedules", "onnx-pack-weights", "cse"})
+  for (StringRef pass :
+       {"onnx-fuse", "choose-schedules", "onnx-pack-weights", "cse", "order-kernels",
+        "onnx-concat-in-place", "band-kernels", "onnx-pad-in-place"})
     passes.add(pass, O3);
 }
 

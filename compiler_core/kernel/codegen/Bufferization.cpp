@@ -10,6 +10,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 using namespace mlir::bufferization;
@@ -41,35 +42,37 @@ struct Reader : BufferizableOpInterface::ExternalModel<Reader<Op>, Op> {
 };
 
 struct UpstreamBuffers : Buffers {
-  explicit UpstreamBuffers(FormulaOp formula, RewriterBase &rewriter)
-      : formula(formula), rewriter(rewriter) {}
+  /// `op` is a formula, or a chain of them.
+  explicit UpstreamBuffers(Operation *op, RewriterBase &rewriter)
+      : op(op), formula(dyn_cast<FormulaOp>(op)), rewriter(rewriter) {}
 
   Value bufferOf(Value tensor) override { return buffers.at(tensor); }
   Value allocate(OpResult result) override { return buffers.at(result); }
   Value scalarOf(Value outside) override { return outside; }
 
   Value index(int64_t value) override {
-    OpBuilder atStart = OpBuilder::atBlockBegin(formula->getBlock(), rewriter.getListener());
+    OpBuilder atStart = OpBuilder::atBlockBegin(op->getBlock(), rewriter.getListener());
     Value &constant = constants[value];
     if (!constant)
-      constant = arith::ConstantIndexOp::create(atStart, formula.getLoc(), value);
+      constant = arith::ConstantIndexOp::create(atStart, op->getLoc(), value);
     return constant;
   }
 
   LogicalResult findOperands(const BufferizationOptions &options, BufferizationState &state) {
-    for (Operation &member : formula.getBody())
-      for (Value operand : member.getOperands()) {
-        if (!isa<TensorType>(operand.getType()) || buffers.contains(operand))
-          continue;
-        if (getElementTypeOrSelf(operand).isUnsignedInteger())
-          return member.emitOpError("can read unsigned elements only among onnx ops");
-        FailureOr<Value> buffer = getBuffer(rewriter, operand, options, state);
-        if (succeeded(buffer) && buffer->getType() != contiguousType(operand))
-          buffer = castOrReallocMemRefValue(rewriter, *buffer, contiguousType(operand), options);
-        if (failed(buffer))
-          return failure();
-        buffers[operand] = *buffer;
-      }
+    SetVector<Value> used;
+    getUsedValuesDefinedAbove(op->getRegions(), used);
+    for (Value operand : used) {
+      if (!isa<TensorType>(operand.getType()))
+        continue;
+      if (getElementTypeOrSelf(operand).isUnsignedInteger())
+        return op->emitOpError("can read unsigned elements only among onnx ops");
+      FailureOr<Value> buffer = getBuffer(rewriter, operand, options, state);
+      if (succeeded(buffer) && buffer->getType() != contiguousType(operand))
+        buffer = castOrReallocMemRefValue(rewriter, *buffer, contiguousType(operand), options);
+      if (failed(buffer))
+        return failure();
+      buffers[operand] = *buffer;
+    }
     return success();
   }
 
@@ -102,8 +105,8 @@ struct UpstreamBuffers : Buffers {
 
   /// Spares the copy of a result that goes straight into a buffer.
   bool takeDestination() {
-    auto copy = dyn_cast<MaterializeInDestinationOp>(formula->getNextNode());
-    if (!copy || formula->getNumResults() != 1 || !formula->hasOneUse() ||
+    auto copy = dyn_cast<MaterializeInDestinationOp>(op->getNextNode());
+    if (!copy || !formula || formula->getNumResults() != 1 || !formula->hasOneUse() ||
         copy.getSource() != formula.getResult(0) ||
         copy.getDest().getType() != contiguousType(copy.getSource()) ||
         !canOverwrite(copy.getDest()))
@@ -114,15 +117,18 @@ struct UpstreamBuffers : Buffers {
   }
 
   LogicalResult allocateResults(const BufferizationOptions &options) {
-    for (OpResult result : formula->getResults()) {
+    for (OpResult result : op->getResults()) {
       MemRefType type = contiguousType(result);
       if (type.getElementType().isUnsignedInteger())
-        return formula.emitOpError("can give unsigned elements only among onnx ops");
+        return op->emitOpError("can give unsigned elements only among onnx ops");
       SmallVector<Value> dynamic;
-      for (auto [axis, size] : llvm::enumerate(sizesOf(formula, result.getResultNumber())))
+      const auto made =
+          formula ? result : cast<OpResult>(cast<BandsOp>(op).getKept()[result.getResultNumber()]);
+      for (auto [axis, size] :
+           llvm::enumerate(sizesOf(cast<FormulaOp>(made.getOwner()), made.getResultNumber())))
         if (type.isDynamicDim(axis))
-          dynamic.push_back(getValueOrCreateConstantIndexOp(rewriter, formula.getLoc(), size));
-      FailureOr<Value> buffer = options.createAlloc(rewriter, formula.getLoc(), type, dynamic);
+          dynamic.push_back(getValueOrCreateConstantIndexOp(rewriter, op->getLoc(), size));
+      FailureOr<Value> buffer = options.createAlloc(rewriter, op->getLoc(), type, dynamic);
       if (failed(buffer))
         return failure();
       buffers[result] = *buffer;
@@ -130,13 +136,15 @@ struct UpstreamBuffers : Buffers {
     return success();
   }
 
+  Operation *op;
   FormulaOp formula;
   RewriterBase &rewriter;
   DenseMap<Value, Value> buffers;
   llvm::SmallDenseMap<int64_t, Value> constants;
 };
 
-struct Kernel : BufferizableOpInterface::ExternalModel<Kernel, FormulaOp> {
+template <typename Op>
+struct Kernel : BufferizableOpInterface::ExternalModel<Kernel<Op>, Op> {
   bool bufferizesToAllocation(Operation *, Value) const { return true; }
   bool isWritable(Operation *, Value, const AnalysisState &) const { return true; }
 
@@ -147,12 +155,18 @@ struct Kernel : BufferizableOpInterface::ExternalModel<Kernel, FormulaOp> {
 
   LogicalResult bufferize(Operation *op, RewriterBase &rewriter,
                           const BufferizationOptions &options, BufferizationState &state) const {
-    UpstreamBuffers buffers(cast<FormulaOp>(op), rewriter);
+    // It goes with its chain.
+    if (isa<BandsOp>(op->getParentOp()))
+      return success();
+    UpstreamBuffers buffers(op, rewriter);
     if (failed(buffers.findOperands(options, state)) ||
         (!buffers.takeDestination() && failed(buffers.allocateResults(options))))
       return failure();
     ImplicitLocOpBuilder builder(op->getLoc(), rewriter);
-    emitKernel(buffers.formula, buffers, builder);
+    if (buffers.formula)
+      emitKernel(buffers.formula, buffers, builder);
+    else
+      emitBands(cast<BandsOp>(op), buffers, builder);
     replaceOpWithBufferizedValues(rewriter, op,
                                   llvm::map_to_vector(op->getResults(), [&](Value result) {
                                     return buffers.bufferOf(result);
@@ -167,7 +181,9 @@ void registerBufferization(DialectRegistry &registry) {
   registry.addExtension(+[](MLIRContext *context, KernelDialect *) {
     context->loadDialect<krnl::KrnlDialect, memref::MemRefDialect, scf::SCFDialect,
                          vector::VectorDialect>();
-    FormulaOp::attachInterface<Kernel>(*context);
+    FormulaOp::attachInterface<Kernel<FormulaOp>>(*context);
+    BandsOp::attachInterface<Kernel<BandsOp>>(*context);
+    KeepOp::attachInterface<Reader<KeepOp>>(*context);
     ReadOp::attachInterface<Reader<ReadOp>>(*context);
     GatherOp::attachInterface<Reader<GatherOp>>(*context);
     WinogradInputOp::attachInterface<Reader<WinogradInputOp>>(*context);

@@ -51,7 +51,9 @@ void emitContraction(const Product &product, FormulaCode &code) {
     if (loop == outerCount && addedRows)
       sizes.push_back(code.index(1));
     renumbered[loops[loop].back()] = renumbered[dimCount + loop] =
-        builder.getAffineDimExpr(sizes.size());
+        builder.getAffineDimExpr(sizes.size()) + (code.startOf(loop)
+                                                      ? code.symbolFor(code.startOf(loop))
+                                                      : builder.getAffineConstantExpr(0));
     sizes.push_back(code.valueOf(code.tripsOf(loop)));
   }
   auto mapOf = [&](ArrayRef<AffineExpr> indices, unsigned inputs) {
@@ -81,7 +83,7 @@ void emitContraction(const Product &product, FormulaCode &code) {
   Block *epilogue = builder.createBlock(&contract.getEpilogue());
   auto addArgument = [&](Type type) { return epilogue->addArgument(type, product.dot->getLoc()); };
   for (unsigned loop : llvm::seq(outerCount))
-    code.setCounter(loop, addArgument(builder.getIndexType()));
+    code.setCounter(loop, code.counterAt(loop, addArgument(builder.getIndexType())));
   if (addedRows)
     addArgument(builder.getIndexType());
   code.setCounter(columnLoop, addArgument(builder.getIndexType()));

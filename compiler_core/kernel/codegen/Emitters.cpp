@@ -10,8 +10,25 @@ using namespace mlir;
 namespace stairwell::kernel {
 namespace {
 
+/// One loop can run through several axes only if all but the first are whole.
+void splitLoopsAtParts(Schedule &schedule, const Formula &formula, Buffers &buffers) {
+  auto split = [&](const Place &place, Value tensor) {
+    bool isCut = false;
+    for (auto [index, shift] : llvm::zip(place.indices, buffers.shiftsOf(tensor))) {
+      isCut |= !shift.isNull();
+      if (std::optional<unsigned> dim = plainDim(index); dim && std::exchange(isCut, false))
+        schedule.startLoopAt(*dim);
+    }
+  };
+  for (OpResult result : formula.op.getResults())
+    split(formula.resultPlace(result.getResultNumber()), result);
+  for (ReadOp read : formula.op.getBody().getOps<ReadOp>())
+    split(formula.placeOf(read), read.getTensor());
+}
+
 /// Returns whether it followed the schedule.
-bool emit(const Formula &formula, Buffers &buffers, ImplicitLocOpBuilder &builder) {
+bool emit(const Formula &formula, Buffers &buffers, ImplicitLocOpBuilder &builder,
+          std::optional<Band> band) {
   ScheduleAttr given = formula.op.getScheduleAttr();
   Schedule schedule = given ? Schedule::of(given) : Schedule();
   std::optional<Product> product;
@@ -28,7 +45,10 @@ bool emit(const Formula &formula, Buffers &buffers, ImplicitLocOpBuilder &builde
     schedule.loops = llvm::map_to_vector(llvm::seq(formula.op.getNumDims()),
                                          [](unsigned dim) { return Dims{dim}; });
 
-  FormulaCode code(formula, schedule, buffers, builder);
+  splitLoopsAtParts(schedule, formula, buffers);
+  if (band)
+    schedule.startLoopAt(band->dim);
+  FormulaCode code(formula, schedule, buffers, builder, band);
   if (auto input = dyn_cast_if_present<WinogradInputOp>(formula.winograd))
     emitWinogradInput(input, code);
   else if (formula.winograd)
@@ -46,10 +66,11 @@ bool emit(const Formula &formula, Buffers &buffers, ImplicitLocOpBuilder &builde
 
 } // namespace
 
-void emitKernel(FormulaOp formula, Buffers &buffers, ImplicitLocOpBuilder &builder) {
+void emitKernel(FormulaOp formula, Buffers &buffers, ImplicitLocOpBuilder &builder,
+                std::optional<Band> band) {
   // A marker, since constants may be put anywhere before it.
   Operation *start = arith::ConstantIndexOp::create(builder, 0);
-  bool isScheduled = emit(Formula(formula), buffers, builder);
+  bool isScheduled = emit(Formula(formula), buffers, builder, band);
 
   constexpr int mostNames = 4;
   SmallVector<StringRef> names;

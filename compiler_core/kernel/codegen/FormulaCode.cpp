@@ -15,7 +15,7 @@ using namespace mlir;
 namespace stairwell::kernel {
 
 FormulaCode::FormulaCode(const Formula &formula, const Schedule &schedule, Buffers &buffers,
-                         ImplicitLocOpBuilder &builder)
+                         ImplicitLocOpBuilder &builder, std::optional<Band> band)
     : formula(formula), schedule(schedule), buffers(buffers), builder(builder),
       parking(schedule.park ? Parking::find(formula) : std::nullopt) {
   scope.point.resize(formula.extents.size() + schedule.loops.size());
@@ -23,16 +23,24 @@ FormulaCode::FormulaCode(const Formula &formula, const Schedule &schedule, Buffe
     symbols.push_back(buffers.scalarOf(symbol));
   for (OpFoldResult extent : formula.extents)
     extents.push_back(lowered(extent));
-  for (const Dims &loop : schedule.loops)
-    trips.push_back(
-        multiply(llvm::map_to_vector(loop, [&](unsigned dim) { return extents[dim]; })));
+  for (const Dims &loop : schedule.loops) {
+    auto factors = llvm::map_to_vector(loop, [&](unsigned dim) { return extents[dim]; });
+    Value &start = starts.emplace_back();
+    if (band && loop.front() == band->dim) {
+      factors.front() = band->first;
+      start = valueOf(multiply(factors));
+      factors.front() = band->count;
+    }
+    trips.push_back(multiply(factors));
+  }
   for (OpResult result : formula.op.getResults()) {
     const Place &place = formula.resultPlace(result.getResultNumber());
-    elements[&place] = locate(place, buffers.allocate(result));
+    elements[&place] = locate(place, buffers.allocate(result), buffers.shiftsOf(result));
   }
   for (ReadOp read : formula.op.getBody().getOps<ReadOp>())
     elements[&formula.placeOf(read)] =
-        locate(formula.placeOf(read), buffers.bufferOf(read.getTensor()));
+        locate(formula.placeOf(read), buffers.bufferOf(read.getTensor()),
+               buffers.shiftsOf(read.getTensor()));
   for (GatherOp gather : formula.op.getBody().getOps<GatherOp>())
     scope.values[gather.getTensor()] = buffers.bufferOf(gather.getTensor());
 }
@@ -68,29 +76,49 @@ OpFoldResult FormulaCode::multiply(ArrayRef<OpFoldResult> factors) {
   return product ? getAsOpFoldResult(product) : builder.getIndexAttr(known);
 }
 
-FormulaCode::Element FormulaCode::locate(const Place &place, Value buffer) {
+AffineExpr FormulaCode::symbolFor(OpFoldResult number) {
+  if (std::optional<int64_t> constant = getConstantIntValue(number))
+    return builder.getAffineConstantExpr(*constant);
+  symbols.push_back(cast<Value>(number));
+  return builder.getAffineSymbolExpr(symbols.size() - 1);
+}
+
+FormulaCode::Element FormulaCode::locate(const Place &place, Value buffer,
+                                         ArrayRef<OpFoldResult> shifts) {
+  Indices shifted = place.indices;
+  auto isShifted = [&](unsigned axis) { return axis < shifts.size() && shifts[axis]; };
+  for (auto [axis, index] : llvm::enumerate(shifted))
+    if (isShifted(axis))
+      index = index + symbolFor(shifts[axis]);
   // By its first axis, each run of axes that one loop goes through: its last axis, and the loop.
   llvm::SmallDenseMap<unsigned, std::pair<unsigned, unsigned>> runs;
   for (auto [loop, dims] : llvm::enumerate(schedule.loops))
     if (auto axes = dims.size() > 1 ? contiguousAxes(place, dims, formula) : std::nullopt)
       runs[axes->first] = {axes->second, loop};
   if (runs.empty())
-    return {buffer, place.indices};
+    return {buffer, shifted};
 
   Indices indices;
   Extents sizes;
   Extents own =
       llvm::map_to_vector<4>(place.sizes, [&](OpFoldResult size) { return lowered(size); });
   for (unsigned axis = 0; axis < own.size(); ++axis) {
+    if (isShifted(axis))
+      own[axis] = builder.getIndexAttr(cast<MemRefType>(buffer.getType()).getDimSize(axis));
     auto run = runs.find(axis);
     if (run == runs.end()) {
-      indices.push_back(place.indices[axis]);
+      indices.push_back(shifted[axis]);
       sizes.push_back(own[axis]);
       continue;
     }
     auto [last, loop] = run->second;
     indices.push_back(builder.getAffineDimExpr(extents.size() + loop));
-    sizes.push_back(multiply(ArrayRef(own).slice(axis, last - axis + 1)));
+    Extents factors(ArrayRef(own).slice(axis, last - axis + 1));
+    sizes.push_back(multiply(factors));
+    if (isShifted(axis)) {
+      factors.front() = shifts[axis];
+      indices.back() = indices.back() + symbolFor(multiply(factors));
+    }
     axis = last;
   }
   Type element = getElementTypeOrSelf(buffer);
@@ -98,6 +126,26 @@ FormulaCode::Element FormulaCode::locate(const Place &place, Value buffer) {
     buffer = view.getSource();
   auto [shape, dynamic] = decomposeMixedValues(sizes);
   return {krnl::ViewOp::create(builder, MemRefType::get(shape, element), buffer, dynamic), indices};
+}
+
+FormulaCode::Operand FormulaCode::operandOf(Value tensor) {
+  Operand operand{buffers.bufferOf(tensor), buffers.shiftsOf(tensor), {}};
+  for (auto [axis, size] : llvm::enumerate(cast<ShapedType>(tensor.getType()).getShape()))
+    operand.sizes.push_back(ShapedType::isStatic(size)
+                                ? OpFoldResult(builder.getIndexAttr(size))
+                                : builder.createOrFold<memref::DimOp>(operand.buffer, index(axis)));
+  return operand;
+}
+
+Value FormulaCode::load(const Operand &operand, SmallVector<Value> indices) {
+  for (auto [own, shift] : llvm::zip(indices, operand.shifts))
+    if (shift)
+      own = builder.createOrFold<arith::AddIOp>(own, valueOf(shift));
+  return memref::LoadOp::create(builder, operand.buffer, indices);
+}
+
+Value FormulaCode::counterAt(unsigned loop, Value trip) {
+  return starts[loop] ? arith::AddIOp::create(builder, trip, starts[loop]) : trip;
 }
 
 void FormulaCode::setCounter(unsigned loop, Value counter) {
@@ -254,8 +302,8 @@ void FormulaCode::emitLoops() {
   Sweep outer = plan(formula.outer);
   krnl::IterateOp nest =
       krnl::LoopNest(builder, builder.getLoc(), outer.uppers).build([&](ValueRange at) {
-        for (auto [loop, counter] : llvm::zip(outer.loops, at))
-          setCounter(loop, counter);
+        for (auto [loop, trip] : llvm::zip(outer.loops, at))
+          setCounter(loop, counterAt(loop, trip));
         storeResults();
       });
   bool hasVectors = schedule.vector && *schedule.vector < outer.loops.size();

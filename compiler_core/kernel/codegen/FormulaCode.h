@@ -13,7 +13,7 @@ class FormulaCode {
 public:
   /// Allocates the results and finds the buffers, so it is made outside any loop.
   FormulaCode(const Formula &formula, const Schedule &schedule, Buffers &buffers,
-              mlir::ImplicitLocOpBuilder &builder);
+              mlir::ImplicitLocOpBuilder &builder, std::optional<Band> band = std::nullopt);
 
   /// The outer loops around `storeResults`.
   void emitLoops();
@@ -37,7 +37,21 @@ public:
   const Element &elementOf(const Place &place) const { return elements.at(&place); }
   llvm::SmallVector<mlir::Value> indicesOf(const Element &element);
 
+  /// The loop over a band has fewer trips than points, and starts later; others start at null.
   mlir::OpFoldResult tripsOf(unsigned loop) const { return trips[loop]; }
+  mlir::Value startOf(unsigned loop) const { return starts[loop]; }
+  mlir::Value counterAt(unsigned loop, mlir::Value trip);
+  mlir::OpFoldResult extentOf(unsigned dim) const { return extents[dim]; }
+  mlir::AffineExpr symbolFor(mlir::OpFoldResult number);
+
+  /// A tensor that an emitter reads by itself. It is made outside any loop.
+  struct Operand {
+    mlir::Value buffer;
+    llvm::SmallVector<mlir::OpFoldResult> shifts, sizes;
+  };
+  Operand operandOf(mlir::Value tensor);
+  mlir::Value load(const Operand &operand, llvm::SmallVector<mlir::Value> indices);
+
   mlir::Value index(int64_t value) { return buffers.index(value); }
   mlir::Value valueOf(mlir::OpFoldResult number);
 
@@ -66,7 +80,7 @@ private:
 
   mlir::OpFoldResult lowered(mlir::OpFoldResult number);
   mlir::OpFoldResult multiply(llvm::ArrayRef<mlir::OpFoldResult> factors);
-  Element locate(const Place &place, mlir::Value buffer);
+  Element locate(const Place &place, mlir::Value buffer, llvm::ArrayRef<mlir::OpFoldResult> shifts);
   mlir::Value dimension(unsigned dim);
   mlir::Value expand(mlir::AffineExpr index);
 
@@ -89,6 +103,7 @@ private:
                  llvm::function_ref<Values(mlir::ValueRange terms, mlir::ValueRange totals)> step);
 
   Extents extents, trips;
+  Values starts;
   llvm::DenseMap<const Place *, Element> elements;
   llvm::DenseMap<std::pair<mlir::Value, mlir::Value>, mlir::Value> products;
   std::optional<Parking> parking;

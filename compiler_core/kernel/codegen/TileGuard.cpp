@@ -1,7 +1,6 @@
 #include "compiler_core/kernel/codegen/TileGuard.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
@@ -28,9 +27,9 @@ GuardOperands::GuardOperands(WinogradOutputOp op, FormulaCode &code)
     : pads(op.getPads()), channels(cast<ShapedType>(op.getGuard()[Taps].getType()).getDimSize(1)),
       tableRows(cast<ShapedType>(op.getGuard()[Table].getType()).getDimSize(0)) {
   for (Value tensor : op.getGuard())
-    buffers.push_back(code.buffers.bufferOf(tensor));
+    parts.push_back(code.operandOf(tensor));
   for (auto [axis, size] : llvm::enumerate(imageSizes))
-    size = code.builder.createOrFold<memref::DimOp>(buffers[Image], code.index(axis + 1));
+    size = code.valueOf(parts[Image].sizes[axis + 1]);
 }
 
 TileGuard::TileGuard(const GuardOperands &operands, Winograd algorithm, ValueRange tileAt,
@@ -108,8 +107,8 @@ void TileGuard::replaceDoubtful(function_ref<void(Value, Value, Value)> store) {
                                       apply<arith::DivUIOp>(position, tile));
     Value column = arith::AddIOp::create(builder, cellOf(code, tileAt[2], tile, 0),
                                          apply<arith::RemUIOp>(position, tile));
-    Value exists = arith::AndIOp::create(builder, isBelow(row, code.valueOf(code.tripsOf(1))),
-                                         isBelow(column, code.valueOf(code.tripsOf(2))));
+    Value exists = arith::AndIOp::create(builder, isBelow(row, code.valueOf(code.extentOf(1))),
+                                         isBelow(column, code.valueOf(code.extentOf(2))));
     Value bit =
         arith::ShLIOp::create(builder, arith::ExtUIOp::create(builder, doubts.getType(), exists),
                               arith::IndexCastOp::create(builder, doubts.getType(), position));
@@ -166,7 +165,7 @@ TileGuard::Values TileGuard::sumChannels(ValueRange pixel, Value tap, ValueRange
 Value TileGuard::fallsShort(Value mass) { return demand.compare(Predicate::UGT, {&builder, mass}); }
 
 Float TileGuard::load(GuardPart part, ValueRange at) {
-  return {&builder, memref::LoadOp::create(builder, operands.buffers[part], at)};
+  return {&builder, code.load(operands.parts[part], at)};
 }
 
 /// As an unsigned number, a negative index is too large.

@@ -15,7 +15,7 @@ struct GuardOperands {
   GuardOperands(WinogradOutputOp op, FormulaCode &code);
 
   /// By `GuardPart`.
-  llvm::SmallVector<mlir::Value> buffers;
+  llvm::SmallVector<FormulaCode::Operand, 0> parts;
   /// For the rows and the columns of the image.
   std::array<mlir::Value, 2> imageSizes;
   llvm::ArrayRef<int64_t> pads;

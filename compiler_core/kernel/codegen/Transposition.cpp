@@ -45,14 +45,21 @@ void emitTransposition(FormulaCode &code) {
   Extents counts;
   for (unsigned loop : llvm::seq<unsigned>(loops.size()))
     counts.push_back(loop < firstTiled ? code.tripsOf(loop)
-                                       : builder.getIndexAttr(llvm::divideCeil(
-                                             formula.pointsOf(loops[loop]), side)));
+                     : code.startOf(loop)
+                         ? Value(arith::DivUIOp::create(builder, code.valueOf(code.tripsOf(loop)),
+                                                        code.index(side)))
+                         : OpFoldResult(builder.getIndexAttr(
+                               llvm::divideCeil(formula.pointsOf(loops[loop]), side))));
   auto copyTile = [&](ValueRange tile) {
     SmallVector<Value> corner(tile);
-    for (unsigned loop : {firstTiled, firstTiled + 1})
-      corner[loop] = arith::MinUIOp::create(
-          builder, arith::MulIOp::create(builder, tile[loop], code.index(side)),
-          code.index(formula.pointsOf(loops[loop]) - side));
+    for (auto [loop, start] : llvm::enumerate(corner)) {
+      if (loop >= firstTiled)
+        start = arith::MulIOp::create(builder, start, code.index(side));
+      if (loop >= firstTiled && !code.startOf(loop))
+        start = arith::MinUIOp::create(builder, start,
+                                       code.index(formula.pointsOf(loops[loop]) - side));
+      start = code.counterAt(loop, start);
+    }
     // `down` counts along the result's rows, and `along` along the operands'.
     auto at = [&](Value down, Value along) {
       FormulaCode there = code;

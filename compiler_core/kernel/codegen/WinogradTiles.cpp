@@ -1,7 +1,6 @@
 #include "compiler_core/kernel/codegen/TileGuard.h"
 #include "compiler_core/loops/ir/LoopNest.h"
 
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Matchers.h"
 
@@ -29,12 +28,17 @@ std::array<Line, 6> transformColumns(int64_t side, function_ref<Line(const Line 
 /// The nests over a transformed tensor, [points, batch, tile rows, tile columns, channels].
 class TileLoops {
 public:
-  TileLoops(FormulaCode &code, Extents sizes) : code(code), sizes(std::move(sizes)) {}
+  /// The rows of tiles start at `firstRow`, unless that is null.
+  TileLoops(FormulaCode &code, Extents sizes, Value firstRow)
+      : code(code), sizes(std::move(sizes)), firstRow(firstRow) {}
 
   /// `body` gets the batch, the tile's row and its column.
   void forEachTile(function_ref<void(ValueRange)> body) {
     krnl::LoopNest nest(code.builder, code.builder.getLoc(), ArrayRef(sizes).slice(1, 3));
-    krnl::Schedule::give(nest.build(body), code.schedule.parallel > 0 ? 3 : 0);
+    nest.build([&](ValueRange at) {
+      body({at[0], firstRow ? arith::AddIOp::create(code.builder, at[1], firstRow) : at[1], at[2]});
+    });
+    krnl::Schedule::give(nest.get(), code.schedule.parallel > 0 ? 3 : 0);
   }
 
   void forEachChannel(function_ref<void(Value)> body) {
@@ -47,6 +51,7 @@ public:
 private:
   FormulaCode &code;
   Extents sizes;
+  Value firstRow;
 };
 
 template <typename Op>
@@ -60,11 +65,10 @@ void emitWinogradInput(WinogradInputOp op, FormulaCode &code) {
   Winograd algorithm = algorithmOf(op);
   int64_t side = algorithm.side();
   ImplicitLocOpBuilder &builder = code.builder;
-  Value image = code.buffers.bufferOf(op.getSource());
+  const FormulaCode::Operand image = code.operandOf(op.getSource());
   std::array<Value, 2> lastCells;
   for (auto [axis, last] : llvm::enumerate(lastCells)) {
-    Value size = builder.createOrFold<memref::DimOp>(image, code.index(axis + 1));
-    last = builder.createOrFold<arith::SubIOp>(size, code.index(1));
+    last = builder.createOrFold<arith::SubIOp>(code.valueOf(image.sizes[axis + 1]), code.index(1));
     Value hasCells =
         builder.createOrFold<arith::CmpIOp>(arith::CmpIPredicate::sge, last, code.index(0));
     if (!matchPattern(hasCells, m_One()))
@@ -73,15 +77,18 @@ void emitWinogradInput(WinogradInputOp op, FormulaCode &code) {
   }
   auto transform = [&](const Line &line) { return algorithm.input(line); };
 
-  TileLoops loops(code, llvm::map_to_vector<4>(llvm::seq(5u),
-                                               [&](unsigned loop) { return code.tripsOf(loop); }));
+  TileLoops loops(
+      code,
+      llvm::map_to_vector<4>(llvm::seq(5u), [&](unsigned loop) { return code.tripsOf(loop); }),
+      code.startOf(2));
   loops.forEachTile([&](ValueRange at) {
-    // A cell in the padding reads a cell of the image in its place, and drops it.
+    // A cell in the padding reads the nearest cell of the image in its place, and drops it.
     std::array<SmallVector<Value>, 2> cells, isInside;
     for (auto [axis, last] : llvm::enumerate(lastCells))
       for (int64_t offset = 0; offset < side; ++offset) {
         Value cell = cellOf(code, at[axis + 1], algorithm.tile, offset - op.getPads()[axis]);
-        cells[axis].push_back(arith::MinUIOp::create(builder, cell, last));
+        cells[axis].push_back(arith::MinUIOp::create(
+            builder, arith::MaxSIOp::create(builder, cell, code.index(0)), last));
         isInside[axis].push_back(
             arith::CmpIOp::create(builder, arith::CmpIPredicate::ule, cell, last));
       }
@@ -89,8 +96,7 @@ void emitWinogradInput(WinogradInputOp op, FormulaCode &code) {
 
     loops.forEachChannel([&](Value channel) {
       auto element = [&](int64_t row, int64_t column) -> FusibleFloat {
-        Value loaded = memref::LoadOp::create(
-            builder, image, ValueRange{at[0], cells[0][row], cells[1][column], channel});
+        Value loaded = code.load(image, {at[0], cells[0][row], cells[1][column], channel});
         Value exists = arith::AndIOp::create(builder, isInside[0][row], isInside[1][column]);
         return {&builder, arith::SelectOp::create(builder, exists, loaded, zero)};
       };
@@ -112,22 +118,30 @@ void emitWinogradOutput(WinogradOutputOp op, FormulaCode &code) {
   ImplicitLocOpBuilder &builder = code.builder;
   Winograd algorithm = algorithmOf(op);
   int64_t tile = algorithm.tile, side = algorithm.side();
-  Value tiles = code.buffers.bufferOf(op.getSource());
+  const FormulaCode::Operand tiles = code.operandOf(op.getSource());
   auto transform = [&](const Line &line) { return algorithm.output(line); };
   std::optional<GuardOperands> guardOperands;
   if (!op.getGuard().empty())
     guardOperands.emplace(op, code);
 
-  TileLoops loops(code, memref::getMixedSizes(builder, builder.getLoc(), tiles));
+  Extents sizes(tiles.sizes.begin(), tiles.sizes.end());
+  Value firstRow = code.startOf(1);
+  if (firstRow) {
+    firstRow = arith::DivUIOp::create(builder, firstRow, code.index(tile));
+    Value filled =
+        arith::AddIOp::create(builder, code.valueOf(code.tripsOf(1)), code.index(tile - 1));
+    sizes[2] = Value(arith::DivUIOp::create(builder, filled, code.index(tile)));
+  }
+  TileLoops loops(code, sizes, firstRow);
   loops.forEachTile([&](ValueRange at) {
     auto ifInside = [&](unsigned axis, int64_t offset, function_ref<void()> body) {
       Value cell = cellOf(code, at[axis], tile, offset);
       code.setCounter(axis, cell);
-      std::optional<int64_t> size = getConstantIntValue(code.tripsOf(axis));
+      std::optional<int64_t> size = getConstantIntValue(code.extentOf(axis));
       if (offset <= (size ? (*size - 1) % tile : 0))
         return body();
       Value exists = arith::CmpIOp::create(builder, arith::CmpIPredicate::ult, cell,
-                                           code.valueOf(code.tripsOf(axis)));
+                                           code.valueOf(code.extentOf(axis)));
       scf::IfOp::create(builder, exists, [&](OpBuilder &, Location) {
         body();
         scf::YieldOp::create(builder);
@@ -144,10 +158,8 @@ void emitWinogradOutput(WinogradOutputOp op, FormulaCode &code) {
       std::array<Line, 6> rows =
           transformColumns(side, transform, [&](int64_t row, int64_t column) {
             int64_t point = row * side + column;
-            return products[point] = {&builder,
-                                      memref::LoadOp::create(builder, tiles,
-                                                             ValueRange{code.index(point), at[0],
-                                                                        at[1], at[2], filter})};
+            return products[point] = {&builder, code.load(tiles, {code.index(point), at[0], at[1],
+                                                                  at[2], filter})};
           });
       if (guard)
         guard->beginFilter(filter, products);

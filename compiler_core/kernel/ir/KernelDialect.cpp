@@ -26,6 +26,7 @@ void KernelDialect::initialize() {
 #define GET_OP_LIST
 #include "compiler_core/kernel/ir/FormulaOps.cpp.inc"
       >();
+  addPartOps();
   addInterfaces<KeepsConstants>();
 }
 

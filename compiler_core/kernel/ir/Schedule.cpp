@@ -195,6 +195,20 @@ ScheduleAttr Schedule::toAttr(MLIRContext *context) const {
       vector ? int64_t{*vector} : -1, counts(lanes), block, prefetch, park, singleRow);
 }
 
+void Schedule::startLoopAt(unsigned dim) {
+  Dims *loop = llvm::find_if(loops, [&](const Dims &own) { return llvm::is_contained(own, dim); });
+  if (loop->front() == dim)
+    return;
+  const unsigned position = loop - loops.begin();
+  const Dims rest(llvm::find(*loop, dim), loop->end());
+  loop->pop_back_n(rest.size());
+  loops.insert(loop + 1, rest);
+  if (algorithm == Algorithm::Loops && parallel > position)
+    ++parallel;
+  if (vector >= position)
+    ++*vector;
+}
+
 llvm::Error Schedule::checkFor(const Formula &formula) const {
   if (formula.winograd)
     return algorithm == Algorithm::Winograd

@@ -31,6 +31,9 @@ struct Schedule {
     return algorithm == Algorithm::ProductByRows || algorithm == Algorithm::ProductByPanels;
   }
 
+  /// Splits the loop that holds `dim`, if need be, so that `dim` is the outermost of one.
+  void startLoopAt(unsigned dim);
+
   /// Says why a formula cannot run so, if it cannot.
   llvm::Error checkFor(const Formula &formula) const;
 };

@@ -35,6 +35,11 @@ inline constexpr llvm::StringLiteral overwrittenAttrName = "krnl.overwritten";
 /// On a nest: it follows a kernel's schedule, even if that asks for neither threads nor vectors.
 inline constexpr llvm::StringLiteral scheduledAttrName = "krnl.scheduled";
 
+/// On the `scf.for` over the rounds of a chain of kernels: the rows that its last one makes in
+/// each.
+inline constexpr llvm::StringLiteral bandsAttrName = "krnl.bands";
+/// On a module: the most bytes that its pool may have.
+inline constexpr llvm::StringLiteral memoryBudgetAttrName = "krnl.memory_budget";
 /// On a loop: the number of lanes that its schedule asked for.
 inline constexpr llvm::StringLiteral vectorizeAttrName = "krnl.vectorize";
 

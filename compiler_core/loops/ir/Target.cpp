@@ -181,9 +181,21 @@ bool Target::runsHere() const {
   });
 }
 
+std::optional<int64_t> memoryBudgetOf(Operation *op) {
+  while (op && !op->hasAttr(memoryBudgetAttrName))
+    op = op->getParentOp();
+  return op ? std::optional(op->getAttrOfType<IntegerAttr>(memoryBudgetAttrName).getInt())
+            : std::nullopt;
+}
+
 LogicalResult KrnlDialect::verifyOperationAttribute(Operation *op, NamedAttribute attribute) {
   StringRef name = attribute.getName();
   bool isNumber = name == threadsAttrName || name == l1AttrName || name == l2AttrName;
+  if (name == memoryBudgetAttrName || name == bandsAttrName) {
+    auto count = dyn_cast<IntegerAttr>(attribute.getValue());
+    if (!count || !count.getType().isSignlessInteger(64) || count.getInt() < 0)
+      return emitError(op->getLoc()) << name << " must be an i64 that is not negative";
+  }
   if (name != tripleAttrName && name != cpuAttrName && !isNumber)
     return success();
   if (isNumber ? !isa<IntegerAttr>(attribute.getValue()) : !isa<StringAttr>(attribute.getValue()))

@@ -2,6 +2,7 @@
 
 #include "llvm/Support/Error.h"
 
+#include <optional>
 #include <string>
 
 namespace mlir {
@@ -44,5 +45,8 @@ struct Target {
   int64_t l1Bytes = 0;
   int64_t l2Bytes = 0;
 };
+
+/// The most bytes that the pool may have, in the module that is or holds `op`.
+std::optional<int64_t> memoryBudgetOf(mlir::Operation *op);
 
 } // namespace stairwell::krnl

@@ -146,6 +146,12 @@ public:
                       "{1:N} to repay waking them",
                       int64_t(work), int64_t(leastWorkOfRun * double(leastWork)));
       });
+    // Bands differ in size only at the edges, and follow each other closely.
+    DenseSet<StringRef> banded;
+    scope->walk([&](func::CallOp call) {
+      if (call->getParentOp()->hasAttr(krnl::bandsAttrName))
+        banded.insert(call.getCallee());
+    });
     // All are measured first, since the work of an OpenMP loop is not.
     SmallVector<std::tuple<scf::ParallelOp, int, Value>> shared;
     scope->walk<WalkOrder::PreOrder>([&](func::FuncOp function) {
@@ -159,7 +165,7 @@ public:
                 int64_t(*work.constant()), int64_t(leastWork));
           else
             shared.emplace_back(loop, threads,
-                                leastWork > 0
+                                leastWork > 0 && !banded.contains(function.getName())
                                     ? work.buildIsAtLeast(leastDynamicWork * double(leastWork))
                                     : Value());
         }

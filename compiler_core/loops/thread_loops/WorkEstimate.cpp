@@ -54,7 +54,8 @@ Value WorkEstimate::buildIsAtLeast(double least) {
 }
 
 std::optional<WorkEstimate::Amount> WorkEstimate::workOf(Operation *op, Frame &frame) {
-  if (++visitedOps > mostVisitedOps)
+  // The first round of bands says nothing about the others.
+  if (++visitedOps > mostVisitedOps || op->hasAttr(krnl::bandsAttrName))
     return std::nullopt;
   if (auto copy = dyn_cast<krnl::MemcpyOp>(op)) {
     std::optional<Amount> bytes = amountOf(copy.getBytes(), frame);

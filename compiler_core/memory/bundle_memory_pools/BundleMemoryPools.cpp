@@ -17,7 +17,7 @@ struct BundleMemoryPoolsPass : impl::BundleMemoryPoolsBase<BundleMemoryPoolsPass
     for (auto function : getOperation().getOps<func::FuncOp>()) {
       const pooling::Lifetimes lifetimes(function);
       pooling::EntrySizes entry(function);
-      SmallVector<pooling::Slot> slots;
+      pooling::Stacking slots;
       for (const pooling::Lifetime *buffer : pooling::movableBuffers(function, lifetimes, entry))
         slots.push_back({cast<krnl::GetRefOp>(buffer->definition), 0, 1});
       if (slots.empty())

@@ -1,5 +1,7 @@
+#include "compiler_core/loops/ir/Target.h"
 #include "compiler_core/memory/optimize_memory_pools/InPlace.h"
 #include "compiler_core/memory/optimize_memory_pools/StackingOrder.h"
+#include "compiler_core/memory/pooling/Budget.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -60,6 +62,8 @@ struct OptimizeMemoryPoolsPass : impl::OptimizeMemoryPoolsBase<OptimizeMemoryPoo
     SymbolTableCollection symbols;
     for (auto function : getOperation().getOps<func::FuncOp>()) {
       plan(function, symbols);
+      if (failed(pooling::checkBudget(function, typical)))
+        return signalPassFailure();
       if (poison)
         poisonDeadRanges(function);
     }
@@ -71,7 +75,9 @@ struct OptimizeMemoryPoolsPass : impl::OptimizeMemoryPoolsBase<OptimizeMemoryPoo
       return emitError(getOperation().getLoc())
              << "'" << strategy.getValue()
              << "' is not a strategy; use no-reuse, first-fit, greedy-by-size or search";
-    options = {.strategy = *known, .budget = std::clamp<int64_t>(budget, 0, 1'000'000'000)};
+    options = {.strategy = *known,
+               .budget = std::clamp<int64_t>(budget, 0, 1'000'000'000),
+               .limit = krnl::memoryBudgetOf(getOperation()).value_or(INT64_MAX)};
     for (StringRef size : typicalSizes) {
       const auto [name, digits] = size.rsplit(':');
       int64_t &value = typical.byName[name.str()];
@@ -106,8 +112,7 @@ struct OptimizeMemoryPoolsPass : impl::OptimizeMemoryPoolsBase<OptimizeMemoryPoo
         slots.push_back({getRef, 0, 1});
     }
     if (!slots.empty()) {
-      sortBottomUp(function, slots, options, typical);
-      stackInOnePool(function, slots, entry, counts)
+      stackInOnePool(function, stackingOrders(function, slots, options, typical), entry, counts)
           ->setAttr(pooling::strategyAttribute, StringAttr::get(&getContext(), strategy));
     }
     entry.finish();

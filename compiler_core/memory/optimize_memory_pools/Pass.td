@@ -7,6 +7,8 @@ def OptimizeMemoryPools : Pass<"optimize-memory-pools", "mlir::ModuleOp"> {
     it. The other buffers get offsets by their lifetimes. With dynamic sizes the strategy chooses
     which buffer lies above which, and the offsets, computed at entry, are right for every size.
 
+    A pool over the module's `krnl.memory_budget` is an error.
+
     The pool is marked with its strategy, and is not planned again. No later pass may move a memory
     access from one loop nest to another.
   }];

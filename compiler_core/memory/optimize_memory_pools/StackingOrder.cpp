@@ -10,6 +10,9 @@ namespace {
 using Sample = std::vector<memory::Buffer>;
 using Order = SmallVector<size_t>;
 
+/// Each costs some arithmetic at the start of a run.
+constexpr size_t mostOrders = 4;
+
 struct PlainNumbers {
   static int64_t max(int64_t a, int64_t b) { return std::max(a, b); }
   static int64_t add(int64_t a, int64_t b) { return a + b; }
@@ -42,39 +45,42 @@ double ratioToBound(const Order &order, const Sample &sample) {
   return static_cast<double>(skyline.top(rule)) / static_cast<double>(memory::lowerBound(sample));
 }
 
-Order bestOrder(ArrayRef<Sample> samples, const memory::PlacementOptions &options) {
-  constexpr double weightOfTypical = 10;
-  Order best;
-  double leastWaste = INFINITY;
-  for (const Sample &planned : samples) {
-    const Order order = orderFor(planned, options);
-    double waste = 0;
-    for (auto [position, sample] : llvm::enumerate(samples))
-      waste += (ratioToBound(order, sample) - 1) * (position == 0 ? weightOfTypical : 1);
-    if (waste < leastWaste) {
-      leastWaste = waste;
-      best = order;
-    }
-    if (waste == 0)
-      break;
+/// Each further order is made for the sample at which the earlier ones waste most.
+std::vector<Order> coveringOrders(ArrayRef<Sample> samples,
+                                  const memory::PlacementOptions &options) {
+  constexpr double closeEnough = 1.02;
+  std::vector<Order> orders;
+  std::vector<double> ratios(samples.size(), INFINITY);
+  for (size_t worst = 0, tries = 0; ratios[worst] > closeEnough && tries < mostOrders; ++tries) {
+    const Order order = orderFor(samples[worst], options);
+    if (ratioToBound(order, samples[worst]) < ratios[worst])
+      orders.push_back(order);
+    for (auto [ratio, sample] : llvm::zip(ratios, samples))
+      ratio = std::min(ratio, ratioToBound(order, sample));
+    // No order does better there.
+    ratios[worst] = 1;
+    worst = llvm::max_element(ratios) - ratios.begin();
   }
-  return best;
+  return orders;
 }
 
 } // namespace
 
-void sortBottomUp(func::FuncOp function, SmallVectorImpl<Slot> &slots,
-                  memory::PlacementOptions options, const SizeChoice &typical) {
+std::vector<Stacking> stackingOrders(func::FuncOp function, ArrayRef<Slot> slots,
+                                     memory::PlacementOptions options, const SizeChoice &typical) {
   options.alignment = poolAlignment;
   SmallVector<Sample> samples = {sampleAt(function, slots, typical)};
   if (llvm::any_of(slots, [](Slot slot) { return !slot.buffer.getType().hasStaticShape(); })) {
-    for (auto [leading, inner] : {std::pair{1, 32}, {8, 96}, {1, 224}, {1, 512}})
-      samples.push_back(sampleAt(function, slots, {.leading = leading, .inner = inner}));
-    options.budget /= 2 * std::ssize(samples);
+    for (int inner : {1, 4, 8, 16, 24, 32, 48, 64, 96, 160, 224, 384, 512})
+      samples.push_back(sampleAt(function, slots, {.inner = inner}));
+    for (int inner : {8, 32, 96})
+      samples.push_back(sampleAt(function, slots, {.leading = 8, .inner = inner}));
+    options.budget /= 2 * mostOrders;
   }
-  const SmallVector<Slot> unsorted(slots.begin(), slots.end());
-  for (auto [slot, position] : llvm::zip_equal(slots, bestOrder(samples, options)))
-    slot = unsorted[position];
+  std::vector<Stacking> stackings;
+  for (const Order &order : coveringOrders(samples, options))
+    stackings.push_back(llvm::map_to_vector(order, [&](size_t slot) { return slots[slot]; }));
+  return stackings;
 }
 
 } // namespace stairwell::pooling

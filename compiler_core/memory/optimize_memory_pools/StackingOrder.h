@@ -6,11 +6,11 @@
 
 namespace stairwell::pooling {
 
-/// Sorts buffers from the bottom of the pool to its top.
+/// Orders of the buffers from the bottom of the pool to its top.
 ///
-/// With dynamic sizes no order is best for all of them. The buffers are placed at a few choices of
-/// sizes, and the order that wastes least over those choices wins; `typical` counts most.
-void sortBottomUp(mlir::func::FuncOp function, llvm::SmallVectorImpl<Slot> &slots,
-                  memory::PlacementOptions options, const SizeChoice &typical);
+/// With dynamic sizes no order is best for all of them. The buffers are placed at many choices of
+/// sizes, and a few orders are kept that between them waste least; `typical` counts most.
+std::vector<Stacking> stackingOrders(mlir::func::FuncOp function, llvm::ArrayRef<Slot> slots,
+                                     memory::PlacementOptions options, const SizeChoice &typical);
 
 } // namespace stairwell::pooling

@@ -31,10 +31,10 @@ int64_t length(const Buffer &buffer) { return buffer.upper - buffer.lower; }
 
 class Search {
 public:
-  Search(const Problem &problem, int64_t budget)
+  Search(const Problem &problem, int64_t budget, int64_t limit)
       : problem(problem), bound(problem.lowerBound),
         // Steps miss the cache on large problems, and more of them gain little there.
-        budget(budget * 1'000'000 / (problem.count() > 2000 ? 8 : 1)) {}
+        budget(budget * 1'000'000 / (problem.count() > 2000 ? 8 : 1)), limit(limit) {}
 
   std::vector<int64_t> run() {
     offer(placeAtLowestFit(problem, prioritiesBy(problem, size), work));
@@ -52,7 +52,7 @@ public:
 private:
   /// The last two percent are worth a moment, but not a wait.
   int64_t workLeft() const {
-    const bool isClose = height - problem.lowerBound <= problem.lowerBound / 50;
+    const bool isClose = height <= limit && height - problem.lowerBound <= problem.lowerBound / 50;
     return (isClose ? budget / 50 : budget) - work;
   }
   bool isFinished() const { return height <= bound || workLeft() <= 0; }
@@ -105,7 +105,7 @@ private:
   const Problem &problem;
   /// No plan is lower than this.
   int64_t bound;
-  int64_t budget;
+  int64_t budget, limit;
   int64_t work = 0;
   std::vector<int64_t> best;
   int64_t height = 0;
@@ -119,7 +119,7 @@ std::vector<int64_t> solve(const Problem &problem, const PlacementOptions &optio
   case Strategy::GreedyBySize:
     return placeAtLowestFit(problem, prioritiesBy(problem, size), work);
   case Strategy::Search:
-    return Search(problem, options.budget).run();
+    return Search(problem, options.budget, options.limit / options.alignment).run();
   case Strategy::NoReuse:
     break;
   }

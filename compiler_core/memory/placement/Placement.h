@@ -27,6 +27,8 @@ struct PlacementOptions {
   /// The search's limit, in millions of elementary steps. It is not a time, so that every machine
   /// finds the same plan.
   int64_t budget = 3000;
+  /// The search does not settle for a pool above this, however close to the lower bound.
+  int64_t limit = INT64_MAX;
 };
 
 struct Placement {

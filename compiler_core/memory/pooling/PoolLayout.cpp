@@ -60,33 +60,56 @@ void removeFromPool(krnl::GetRefOp buffer, EntrySizes &entry) {
   eraseIfEmpty(pool, entry);
 }
 
-memref::AllocOp stackInOnePool(func::FuncOp function, ArrayRef<Slot> bottomUp, EntrySizes &entry,
-                               ByteCounts &counts) {
+memref::AllocOp stackInOnePool(func::FuncOp function, ArrayRef<Stacking> stackings,
+                               EntrySizes &entry, ByteCounts &counts) {
   OpBuilder &builder = entry.builder();
   const Location location = function.getLoc();
-  Skyline skyline(ByteCounts::zero());
-  std::map<ByteCounts::Count, Value> offsets;
+  std::map<ByteCounts::Count, Value> numbers;
+  auto numberOf = [&](const ByteCounts::Count &count) {
+    Value &number = numbers[count];
+    if (number)
+      return number;
+    if (std::optional<int64_t> bytes = ByteCounts::constantOf(count))
+      return number = arith::ConstantIntOp::create(builder, location, *bytes, 64);
+    return number = arith::IndexCastOp::create(builder, location, builder.getI64Type(),
+                                               counts.materialize(count));
+  };
+  DenseMap<Operation *, Value> offsets;
+  std::optional<int64_t> bytes;
+  Value height;
+  for (const Stacking &stacking : stackings) {
+    Skyline skyline(ByteCounts::zero());
+    SmallVector<Value> own;
+    for (auto [buffer, lower, upper] : stacking)
+      own.push_back(numberOf(skyline.stack(lower, upper, counts.alignedSizeOf(buffer), counts)));
+    const ByteCounts::Count count = skyline.top(counts);
+    bytes = stackings.size() == 1 ? ByteCounts::constantOf(count) : std::nullopt;
+    const Value top = bytes ? Value() : counts.materialize(count);
+    const Value isLower =
+        height ? arith::CmpIOp::create(builder, location, arith::CmpIPredicate::slt, top, height)
+               : Value();
+    DenseMap<std::pair<Value, Value>, Value> choices;
+    auto choose = [&](Value now, Value before) {
+      Value &chosen = choices[{now, before}];
+      if (!chosen)
+        chosen =
+            before ? builder.createOrFold<arith::SelectOp>(location, isLower, now, before) : now;
+      return chosen;
+    };
+    for (auto [slot, offset] : llvm::zip(stacking, own))
+      offsets[slot.buffer] = choose(offset, offsets.lookup(slot.buffer));
+    height = choose(top, height);
+  }
+  const ArrayRef<Slot> bottomUp = stackings.front();
   llvm::SetVector<Operation *> oldPools;
-  for (auto [buffer, lower, upper] : bottomUp) {
-    const ByteCounts::Count count =
-        skyline.stack(lower, upper, counts.alignedSizeOf(buffer), counts);
-    Value &offset = offsets[count];
-    if (!offset) {
-      if (std::optional<int64_t> bytes = ByteCounts::constantOf(count))
-        offset = arith::ConstantIntOp::create(builder, location, *bytes, 64);
-      else
-        offset = arith::IndexCastOp::create(builder, location, builder.getI64Type(),
-                                            counts.materialize(count));
-    }
-    release(buffer.getOffset(), entry);
-    buffer.getOffsetMutable().assign(offset);
-    oldPools.insert(buffer.getPool().getDefiningOp());
+  for (Slot slot : bottomUp) {
+    release(slot.buffer.getOffset(), entry);
+    slot.buffer.getOffsetMutable().assign(offsets[slot.buffer]);
+    oldPools.insert(slot.buffer.getPool().getDefiningOp());
   }
 
-  const ByteCounts::Count top = skyline.top(counts);
-  const std::optional<int64_t> bytes = ByteCounts::constantOf(top);
   auto type = MemRefType::get({bytes.value_or(ShapedType::kDynamic)}, builder.getI8Type());
-  const SmallVector<Value> sizes(bytes ? 0 : 1, bytes ? Value() : counts.materialize(top));
+  const SmallVector<Value> sizes(bytes ? 0 : 1, height);
   OpBuilder afterSizes(&function.front(), std::next(builder.getInsertionPoint()));
   auto pool = memref::AllocOp::create(afterSizes, location, type, sizes,
                                       builder.getI64IntegerAttr(poolAlignment));

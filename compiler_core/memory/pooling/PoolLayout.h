@@ -25,9 +25,14 @@ struct Slot {
   int64_t upper;
 };
 
+/// From the bottom of a pool to its top.
+using Stacking = llvm::SmallVector<Slot>;
+
 /// Moves buffers into one new pool, and erases the pools that this empties. Each buffer lies just
-/// above the earlier ones that are alive with it, whatever the sizes turn out to be.
-mlir::memref::AllocOp stackInOnePool(mlir::func::FuncOp function, llvm::ArrayRef<Slot> bottomUp,
-                                     EntrySizes &entry, ByteCounts &counts);
+/// above the earlier ones that are alive with it, whatever the sizes turn out to be. Of several
+/// stackings of the same buffers, a run takes the lowest.
+mlir::memref::AllocOp stackInOnePool(mlir::func::FuncOp function,
+                                     llvm::ArrayRef<Stacking> stackings, EntrySizes &entry,
+                                     ByteCounts &counts);
 
 } // namespace stairwell::pooling

@@ -76,6 +76,12 @@ void SizeEvaluator::bind(func::FuncOp callee, ValueRange operands, SizeEvaluator
   }
 }
 
+SizeEvaluator SizeEvaluator::assuming(Value counter, int64_t value) const {
+  SizeEvaluator copy = *this;
+  copy.values[counter] = IntegerAttr::get(counter.getType(), value);
+  return copy;
+}
+
 std::optional<int64_t> SizeEvaluator::valueOf(Value value) {
   if (auto number = dyn_cast_or_null<IntegerAttr>(evaluate(value)))
     return number.getValue().trySExtValue();

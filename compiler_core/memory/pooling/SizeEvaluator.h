@@ -28,6 +28,9 @@ public:
   /// Each dynamic size once, with the value chosen for it.
   llvm::ArrayRef<std::pair<std::string, int64_t>> sizes() const { return named; }
 
+  /// A copy for one iteration of a loop. Nothing that depends on `counter` may have been asked yet.
+  SizeEvaluator assuming(mlir::Value counter, int64_t value) const;
+
   /// Nothing for what depends on data, and for sizes that are negative or overflow.
   std::optional<int64_t> valueOf(mlir::Value value);
   std::optional<int64_t> sizeOf(mlir::Value buffer, int64_t axis);

@@ -1,5 +1,7 @@
 #include "compiler_core/queries/memory/PlanReader.h"
 
+#include "compiler_core/loops/ir/ContractionOps.h"
+#include "compiler_core/loops/ir/Target.h"
 #include "compiler_core/memory/pooling/PoolLayout.h"
 #include "compiler_core/queries/memory/PlanFigures.h"
 #include "compiler_core/support/ir/NodeNames.h"
@@ -72,6 +74,7 @@ public:
         return error;
     layOutPools();
     findPeak(plan, pooling::poolAlignment);
+    addChains();
     addTotals();
     return std::move(plan);
   }
@@ -195,7 +198,41 @@ private:
       plan.set_strategy(strategy.str());
   }
 
+  void addChains() {
+    for (auto [position, op] : llvm::enumerate(lifetimes.steps())) {
+      auto rounds = dyn_cast<scf::ForOp>(op->getParentOp());
+      auto rows = rounds ? rounds->getAttrOfType<IntegerAttr>(krnl::bandsAttrName) : nullptr;
+      if (!rows)
+        continue;
+      if (position == 0 || lifetimes.steps()[position - 1]->getParentOp() != rounds) {
+        MemoryPlan::Chain &chain = *plan.add_chains();
+        chain.set_lower(position);
+        chain.set_rows(rows.getInt());
+        chain.set_rounds(evaluator.valueOf(rounds.getUpperBound()).value_or(0) -
+                         evaluator.valueOf(rounds.getLowerBound()).value_or(0));
+      }
+      plan.mutable_chains()->rbegin()->set_upper(position + 1);
+    }
+  }
+
+  /// A product's tile gets its buffer when it is expanded.
+  int64_t stackBytesOf(func::FuncOp kernel) {
+    int64_t bytes = 0;
+    kernel.walk([&](Operation *op) {
+      if (isa<memref::AllocaOp>(op))
+        bytes += evaluator.bytesOf(op->getResult(0)).value_or(0);
+      if (auto product = dyn_cast<krnl::ContractOp>(op))
+        bytes += product.getTileRows() * product.getPanelWidth() *
+                 llvm::divideCeil(product.getLhs().getType().getElementTypeBitWidth(), 8);
+    });
+    return bytes;
+  }
+
   void addTotals() {
+    for (auto kernel : ids.module().getOps<func::FuncOp>())
+      plan.set_stack_bytes(std::max(plan.stack_bytes(), stackBytesOf(kernel)));
+    if (std::optional<int64_t> budget = krnl::memoryBudgetOf(function))
+      plan.set_budget(*budget);
     for (BlockArgument argument : function.getArguments())
       if (!function.getArgAttr(argument.getArgNumber(), krnl::poolAttrName))
         plan.set_input_bytes(plan.input_bytes() + evaluator.bytesOf(argument).value_or(0));

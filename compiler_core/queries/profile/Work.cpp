@@ -1,5 +1,6 @@
 #include "compiler_core/queries/profile/Work.h"
 
+#include "compiler_core/loops/ir/BufferAccess.h"
 #include "compiler_core/loops/ir/ContractionOps.h"
 #include "compiler_core/memory/pooling/Lifetimes.h"
 #include "compiler_core/memory/pooling/Pools.h"
@@ -140,9 +141,7 @@ private:
   DenseMap<std::pair<Value, int>, double> bytesAsked;
 };
 
-} // namespace
-
-Work workOf(Operation *op, pooling::SizeEvaluator &sizes, SymbolTableCollection &symbols) {
+Work workOfOneCall(Operation *op, pooling::SizeEvaluator &sizes, SymbolTableCollection &symbols) {
   auto call = dyn_cast<func::CallOp>(op);
   auto callee =
       call ? symbols.lookupNearestSymbolFrom<func::FuncOp>(op, call.getCalleeAttr()) : nullptr;
@@ -156,14 +155,33 @@ Work workOf(Operation *op, pooling::SizeEvaluator &sizes, SymbolTableCollection 
   for (Operation &inner : callee.getOps())
     counter.count(&inner, callee.getBody().hasOneBlock() ? 1 : unknown);
   Work work = counter.total();
-  for (Value operand : call.getOperands()) {
-    Value source = operand;
-    while (auto view = source.getDefiningOp<ViewLikeOpInterface>())
-      source = view.getViewSource();
-    if (isa_and_present<krnl::GlobalOp, memref::GetGlobalOp>(source.getDefiningOp()))
+  for (Value operand : call.getOperands())
+    if (isa_and_present<krnl::GlobalOp, memref::GetGlobalOp>(
+            krnl::underlyingBuffer(operand).getDefiningOp()))
       work.weightBytes += sizes.bytesOf(operand).value_or(0);
-  }
   return work;
+}
+
+} // namespace
+
+Work workOf(Operation *op, pooling::SizeEvaluator &sizes, SymbolTableCollection &symbols) {
+  auto rounds = dyn_cast<scf::ForOp>(op->getParentOp());
+  if (!rounds || !rounds->hasAttr(krnl::bandsAttrName))
+    return workOfOneCall(op, sizes, symbols);
+  // Bands at the edges are shorter, so it is the mean.
+  const int64_t first = getConstantIntValue(rounds.getLowerBound()).value_or(0);
+  const int64_t end = getConstantIntValue(rounds.getUpperBound()).value_or(first);
+  Work mean{0.0, 0.0};
+  for (int64_t round = first; round < end; ++round) {
+    pooling::SizeEvaluator now = sizes.assuming(rounds.getInductionVar(), round);
+    const Work work = workOfOneCall(op, now, symbols);
+    if (!work.flops || !work.bytes)
+      return work;
+    *mean.flops += *work.flops / (end - first);
+    *mean.bytes += *work.bytes / (end - first);
+    mean.weightBytes = work.weightBytes;
+  }
+  return mean;
 }
 
 } // namespace stairwell

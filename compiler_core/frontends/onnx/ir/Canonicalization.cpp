@@ -70,7 +70,7 @@ struct MergeReshapes : OpRewritePattern<ReshapeOp> {
 
   LogicalResult matchAndRewrite(ReshapeOp op, PatternRewriter &rewriter) const override {
     Operation *inner = op.getData().getDefiningOp();
-    if (!inner || !inner->hasTrait<View>() ||
+    if (!inner || !inner->hasTrait<TensorView>() ||
         !cast<TensorType>(inner->getOperand(0).getType()).hasRank())
       return rewriter.notifyMatchFailure(op, "its operand is not a view");
     std::optional<SmallVector<int64_t>> shape = constantIntegers(op.getShape());

@@ -41,7 +41,7 @@ bool isCounted(LoopOp op, Shapes &shapes) {
     return !isAbsent(op.getM());
   Block &body = op.getBody().front();
   Value next = body.back().getOperand(0);
-  while (next.getDefiningOp() && next.getDefiningOp()->hasTrait<View>())
+  while (next.getDefiningOp() && next.getDefiningOp()->hasTrait<TensorView>())
     next = next.getDefiningOp()->getOperand(0);
   return isKnownTrue(op.getCond(), shapes) &&
          (next == body.getArgument(1) || isKnownTrue(next, shapes));

@@ -1,7 +1,7 @@
 #include "compiler_core/frontends/onnx/ir/Functions.h"
 
 #include "compiler_core/frontends/onnx/ir/OnnxDialect.h"
-#include "compiler_core/kernel/ir/KernelOps.h"
+#include "compiler_core/kernel/ir/PartOps.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/IR/Iterators.h"
@@ -12,7 +12,8 @@ namespace stairwell::onnx {
 
 bool holdsOnlyKernels(FunctionOpInterface function) {
   return function.getFunctionBody().hasOneBlock() && !llvm::hasSingleElement(function.front()) &&
-         llvm::all_of(function.front().without_terminator(), llvm::IsaPred<kernel::FormulaOp>) &&
+         llvm::all_of(function.front().without_terminator(),
+                      llvm::IsaPred<kernel::FormulaOp, kernel::BandsOp, kernel::AssembleOp>) &&
          llvm::all_of(function.getArgumentTypes(), llvm::IsaPred<RankedTensorType>);
 }
 

@@ -1,5 +1,6 @@
 #include "compiler_core/frontends/onnx/ir/Shapes.h"
 #include "compiler_core/kernel/ir/Formula.h"
+#include "compiler_core/kernel/ir/PartOps.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -75,6 +76,12 @@ LogicalResult inferFormula(kernel::FormulaOp op, Shapes &shapes) {
 LogicalResult inferKernelOp(Operation *op, Shapes &shapes) {
   if (auto formula = dyn_cast<kernel::FormulaOp>(op))
     return inferFormula(formula, shapes);
+  if (auto chain = dyn_cast<kernel::BandsOp>(op)) {
+    if (failed(shapes.inferBlock(*chain.getBody())))
+      return failure();
+    for (auto [result, kept] : llvm::zip(chain.getResults(), chain.getKept()))
+      (void)shapes.set(result, Shape(shapes.shapeOf(kept)), getElementTypeOrSelf(result));
+  }
   if (auto constant = dyn_cast<arith::ConstantIndexOp>(op))
     shapes.setIndex(constant, constant.value());
   if (auto apply = dyn_cast<affine::AffineApplyOp>(op)) {

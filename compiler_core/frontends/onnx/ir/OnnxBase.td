@@ -16,7 +16,7 @@ def OptionalInts : OptionalAttr<I64ArrayAttr>;
 
 class OnnxTrait<string name> : NativeOpTrait<name> { let cppNamespace = "::stairwell::onnx"; }
 def ElementwiseTrait : OnnxTrait<"Elementwise">;
-def ViewTrait : OnnxTrait<"View">;
+def ViewTrait : NativeOpTrait<"TensorView"> { let cppNamespace = "::stairwell"; }
 
 class CountOfSingleValues<dag values> {
   int count = !size(!filter(i, !range(!size(values)), !initialized(!getdagarg<Type>(values, i))));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "compiler_core/support/ir/TensorView.h"
+
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/Dialect.h"
@@ -21,10 +23,6 @@ struct Signature {
 /// Each element of the result comes from the same element of the broadcast operands.
 template <typename Op>
 class Elementwise : public mlir::OpTrait::TraitBase<Op, Elementwise> {};
-
-/// The result is the first operand's elements, in the same order, under another shape.
-template <typename Op>
-class View : public mlir::OpTrait::TraitBase<Op, View> {};
 
 /// Nothing for an op that the dialect does not define.
 std::optional<Signature> signatureOf(mlir::OperationName name);

@@ -61,8 +61,9 @@ LogicalResult checkLowerable(Operation *op, onnx::Shapes &shapes) {
 
 Lowering::Lowering(FunctionOpInterface function, onnx::Shapes &shapes, Block &entry)
     : builder(ImplicitLocOpBuilder::atBlockEnd(function.getLoc(), &entry)), shapes(shapes),
-      current(function), sizeValues(std::make_unique<SizeValues>(
-                             builder, entry, [this](Value tensor) { return buffer(tensor); })) {
+      housing(function.front()), current(function),
+      sizeValues(std::make_unique<SizeValues>(builder, entry,
+                                              [this](Value tensor) { return buffer(tensor); })) {
   for (auto [tensor, argument] : llvm::zip(function.front().getArguments(), entry.getArguments()))
     bind(tensor, argument);
 }
@@ -277,8 +278,8 @@ FailureOr<SmallVector<Value>> Lowering::lowerBlock(Block &block) {
     RewriteStep step(name, &op);
     if (failed(lower(&op)))
       return failure();
-    auto made =
-        llvm::map_to_vector(op.getResults(), [&](Value own) { return buffers.lookup(own); });
+    auto made = llvm::map_to_vector(
+        op.getResults(), [&](Value own) { return buffers.lookup(housing.wholeOf(own)); });
     // Sizes and absent values become nothing of their own.
     if (!made.empty() && !made.front())
       step.cancel();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler_core/frontends/onnx/ir/Shapes.h"
+#include "compiler_core/kernel/ir/Housing.h"
 
 #include "mlir/IR/Builders.h"
 
@@ -57,6 +58,8 @@ public:
   /// At the place for new code, with the location of the op being lowered.
   mlir::ImplicitLocOpBuilder builder;
   onnx::Shapes &shapes;
+  /// Of the function's own block. A tensor that lies in another has no `buffer`.
+  const kernel::Housing housing;
 
   llvm::ArrayRef<Size> shapeOf(mlir::Value tensor) { return shapes.shapeOf(tensor); }
   /// Null for an absent operand.

@@ -48,7 +48,7 @@ const LoweringTable::Rule *LoweringTable::find(Operation *op) const {
   auto found = rules.find(op->getName().getStringRef());
   if (found == rules.end() && op->hasTrait<onnx::Elementwise>())
     found = rules.find("Elementwise");
-  if (found == rules.end() && op->hasTrait<onnx::View>())
+  if (found == rules.end() && op->hasTrait<TensorView>())
     found = rules.find("View");
   return found == rules.end() ? nullptr : &found->second;
 }

@@ -83,18 +83,20 @@ Obstacle obstacleToInlining(const Formula &producer, ArrayRef<ReadOp> reads,
   return isReadOnce ? nullptr : "it is broadcast, so each element would be computed again";
 }
 
-/// `reads` gets those of its result, in order.
-Obstacle findReads(const Formula &producer, SmallVectorImpl<ReadOp> &reads) {
+/// A block of another tensor, which any reader reaches there as fast as in a copy.
+bool isSlice(const Formula &producer) {
+  ReadOp source = onlyReadOf(producer.op);
+  const Indices &own = producer.resultPlace().indices;
+  return source &&
+         llvm::equal(producer.placeOf(source).indices, own, [&](AffineExpr a, AffineExpr b) {
+           return isa<AffineConstantExpr>(simplifyAffineExpr(a - b, producer.extents.size(),
+                                                             producer.symbols.values().size()));
+         });
+}
+
+/// Puts `reads`, which are of one reader, in order.
+Obstacle obstacleToReader(const Formula &producer, MutableArrayRef<ReadOp> reads) {
   FormulaOp op = producer.op;
-  if (llvm::any_of(producer.resultPlace().indices,
-                   [](AffineExpr index) { return !plainDim(index) && index != 0; }))
-    return "it writes several dimensions as one axis";
-  for (Operation *user : op->getUsers()) {
-    if (!isa<ReadOp>(user) || user->getParentOp()->getBlock() != op->getBlock())
-      return "its result is needed in memory";
-    if (reads.emplace_back(cast<ReadOp>(user))->getBlock() != reads.front()->getBlock())
-      return "several kernels read its result, and each would compute it again";
-  }
   auto into = cast<FormulaOp>(reads.front()->getParentOp());
   if (isKeptApart(op, into))
     return forbidden;
@@ -102,6 +104,28 @@ Obstacle findReads(const Formula &producer, SmallVectorImpl<ReadOp> &reads) {
     return tooManyOps;
   llvm::sort(reads, [](ReadOp a, ReadOp b) { return a->isBeforeInBlock(b); });
   return obstacleToInlining(producer, reads, Formula(into));
+}
+
+/// `reads` gets those of its result, in order. Of a slice, those of one of its readers.
+Obstacle findReads(const Formula &producer, SmallVectorImpl<ReadOp> &reads) {
+  FormulaOp op = producer.op;
+  if (llvm::any_of(producer.resultPlace().indices,
+                   [](AffineExpr index) { return !plainDim(index) && index != 0; }))
+    return "it writes several dimensions as one axis";
+  llvm::MapVector<Block *, SmallVector<ReadOp>> readers;
+  for (Operation *user : op->getUsers()) {
+    if (!isa<ReadOp>(user) || user->getParentOp()->getBlock() != op->getBlock())
+      return "its result is needed in memory";
+    readers[user->getBlock()].push_back(cast<ReadOp>(user));
+    if (readers.size() > 1 && !isSlice(producer))
+      return "several kernels read its result, and each would compute it again";
+  }
+  for (SmallVector<ReadOp> &own : llvm::make_second_range(readers)) {
+    if (Obstacle obstacle = obstacleToReader(producer, own))
+      return obstacle;
+    reads.assign(own);
+  }
+  return nullptr;
 }
 
 struct FuseProducer : OpRewritePattern<FormulaOp> {
@@ -135,7 +159,10 @@ struct FuseProducer : OpRewritePattern<FormulaOp> {
       into.setLabel(joinLabels({op.getLabel(), into.getLabel()}));
       keepAnchorsSchedule(into, into.getScheduleAttr());
     });
-    rewriter.eraseOp(op);
+    if (op->use_empty())
+      rewriter.eraseOp(op);
+    else
+      (void)matchAndRewrite(op, rewriter);
     return success();
   }
 };

@@ -15,7 +15,7 @@ namespace stairwell {
 namespace {
 
 kernel::Role roleOf(Operation *op) {
-  if (op->hasTrait<onnx::View>())
+  if (op->hasTrait<TensorView>())
     return kernel::Role::Views;
   bool computes = isa<onnx::ShapeRule>(op) && op->getNumOperands() > 0 && !isa<onnx::SizesOp>(op) &&
                   llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>);

@@ -266,7 +266,7 @@ struct CancelTransposes : GraphPattern<TransposeOp> {
     if (llvm::equal(order, channelsMovedLast(unmoved)) && sources.contains(op.getData()))
       return sources.lookup(op.getData());
     Operation *origin = op.getData().getDefiningOp();
-    while (origin && (origin->hasTrait<View>() || isa<TransposeOp>(origin)))
+    while (origin && (origin->hasTrait<TensorView>() || isa<TransposeOp>(origin)))
       origin = origin->getOperand(0).getDefiningOp();
     if (origin && origin->getName().getStringRef() == OpName("ChannelsLastConv").withDialect() &&
         llvm::equal(channelsMovedLast(order), unmoved))

@@ -193,7 +193,7 @@ ElementsAttr evaluateSum(Operation *op, onnx::Shapes &shapes) {
 } // namespace
 
 ElementsAttr evaluate(Operation *op, onnx::Shapes &shapes) {
-  if (op->hasTrait<onnx::View>())
+  if (op->hasTrait<TensorView>())
     return evaluateView(op);
   if (op->getName().getStringRef() == onnx::OpName("BitCast").withDialect() &&
       !resultType(op).getElementType().isInteger(1))

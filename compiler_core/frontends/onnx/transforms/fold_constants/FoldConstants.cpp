@@ -36,7 +36,7 @@ int64_t bytesOf(ShapedType type) {
 }
 
 bool changesNothing(Operation *op, onnx::Shapes &shapes) {
-  if (!op->hasTrait<onnx::View>() && !isa<onnx::ExpandOp, onnx::PadOp, onnx::SliceOp>(op))
+  if (!op->hasTrait<TensorView>() && !isa<onnx::ExpandOp, onnx::PadOp, onnx::SliceOp>(op))
     return false;
   if (!shapes.requirementsOf(op).empty() ||
       shapes.shapeOf(op->getResult(0)) != shapes.shapeOf(op->getOperand(0)))
@@ -128,7 +128,7 @@ public:
     std::optional<int64_t> growth = growthOf(op, type);
     if (!growth || onnx::isLeftForPacking(op, shapes))
       return {};
-    bool copies = !op->hasTrait<onnx::View>();
+    bool copies = !op->hasTrait<TensorView>();
     if ((copies && bytesOf(type) > left.room) || *growth > std::min(left.maxGrowth, left.budget)) {
       (void)decline(
           op, "folding",

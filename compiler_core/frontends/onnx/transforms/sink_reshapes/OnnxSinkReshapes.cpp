@@ -65,7 +65,7 @@ private:
   /// The epilogue's value that `tensor` is a view of, if every user can take that in its place.
   Value sinkableSource(Value tensor) const {
     Operation *view = tensor.getDefiningOp();
-    if (!view || !view->hasTrait<View>() || !isEpilogue(view->getOperand(0)))
+    if (!view || !view->hasTrait<TensorView>() || !isEpilogue(view->getOperand(0)))
       return nullptr;
     ArrayRef<Size> from = shapes.shapeOf(tensor);
     ArrayRef<Size> to = shapes.shapeOf(view->getOperand(0));
@@ -88,7 +88,8 @@ private:
         return operand;
       ArrayRef<Size> shape = *shapeOnceSunk(graph.shapes.shapeOf(operand), from, to);
       Operation *view = operand.getDefiningOp();
-      return graph.reshape(view && view->hasTrait<View>() ? view->getOperand(0) : operand, shape);
+      return graph.reshape(view && view->hasTrait<TensorView>() ? view->getOperand(0) : operand,
+                           shape);
     };
     Value rebuilt = rebuild(graph, op, llvm::map_to_vector(op->getOperands(), sunk));
     followers.insert(rebuilt);

@@ -1,0 +1,166 @@
+// A tensor that a chain does not keep has a window: the rows of one round, after the halo of
+// earlier rows that are read again. Windows live within a round, so they share bytes in the pool
+// like any other buffers. Only the halos last from one round to the next, in small buffers of their
+// own.
+
+#include "compiler_core/kernel/codegen/Emitters.h"
+#include "compiler_core/kernel/ir/Chain.h"
+#include "compiler_core/kernel/ir/FormulaBuilder.h"
+#include "compiler_core/loops/ir/ContractionOps.h"
+#include "compiler_core/loops/ir/LoopNest.h"
+#include "compiler_core/loops/ir/Target.h"
+#include "compiler_core/support/ir/ElementTypes.h"
+#include "compiler_core/support/ir/Weights.h"
+
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/TypeUtilities.h"
+
+using namespace mlir;
+
+namespace stairwell::kernel {
+namespace {
+
+class Rounds : public Buffers {
+public:
+  Rounds(BandsOp op, Buffers &outer, ImplicitLocOpBuilder &builder)
+      : op(op), chain(llvm::cantFail(Chain::of(op))), outer(outer), builder(builder) {}
+
+  void emit() {
+    for (auto [kept, result] : llvm::zip(op.getKept(), op->getResults())) {
+      const Value buffer = outer.allocate(result);
+      homes[kept] = {buffer, outer.shiftsOf(result)};
+    }
+    for (const Chain::Member &member : chain.members)
+      for (OpResult result : member.op->getResults())
+        if (int64_t halo = member.halos[result.getResultNumber()];
+            halo > 0 && !homes.contains(result))
+          halos[result] = allocateRows(member, result, halo);
+
+    const auto [first, end] = chain.roundsAt(op.getRows());
+    builder.setLoc(op.getLoc());
+    scf::ForOp::create(builder, index(first), index(end), index(1), ValueRange(),
+                       [&](OpBuilder &, Location, Value round, ValueRange) {
+                         for (const Chain::Member &member : chain.members)
+                           advance(member, round);
+                         for (Value window : windows)
+                           outer.release(window);
+                         scf::YieldOp::create(builder);
+                       })
+        ->setAttr(krnl::bandsAttrName, op.getRowsAttr());
+    for (Value halo : llvm::make_second_range(halos))
+      outer.release(halo);
+  }
+
+  Value bufferOf(Value tensor) override {
+    return homes.contains(tensor) ? homes[tensor].buffer : outer.bufferOf(tensor);
+  }
+  SmallVector<OpFoldResult> shiftsOf(Value tensor) override {
+    return homes.contains(tensor) ? homes[tensor].shifts : outer.shiftsOf(tensor);
+  }
+  Value allocate(OpResult result) override { return bufferOf(result); }
+  Value scalarOf(Value outside) override { return outer.scalarOf(outside); }
+  Value index(int64_t value) override { return outer.index(value); }
+
+private:
+  struct Home {
+    Value buffer;
+    SmallVector<OpFoldResult> shifts;
+  };
+
+  void advance(const Chain::Member &member, Value round) {
+    builder.setLoc(member.op->getLoc());
+    const int64_t rows = member.rowsAt(op.getRows());
+    const Value steps = arith::MulIOp::create(builder, round, index(rows));
+    auto rowAt = [&](int64_t offset) -> Value {
+      const Value row = arith::AddIOp::create(builder, steps, index(member.lead + offset));
+      return arith::MinSIOp::create(builder, arith::MaxSIOp::create(builder, row, index(0)),
+                                    index(member.banding.extent));
+    };
+    for (auto [result, axis, halo] :
+         llvm::zip(member.op->getResults(), member.banding.axes, member.halos)) {
+      if (homes.contains(result))
+        continue;
+      Home &home = homes[result];
+      home.buffer = windows.emplace_back(allocateRows(member, result, halo + rows));
+      home.shifts.resize(cast<ShapedType>(result.getType()).getRank());
+      home.shifts[axis] = Value(arith::SubIOp::create(builder, index(halo - member.lead), steps));
+      if (halo > 0)
+        copyRows(halos[result], 0, home.buffer, axis, halo);
+    }
+    const Value first = rowAt(0);
+    emitKernel(member.op, *this, builder,
+               Band{member.banding.dim, first, arith::SubIOp::create(builder, rowAt(rows), first)});
+    for (auto [result, axis, halo] :
+         llvm::zip(member.op->getResults(), member.banding.axes, member.halos))
+      if (halos.contains(result))
+        copyRows(homes[result].buffer, rows, halos[result], axis, halo);
+  }
+
+  Value allocateRows(const Chain::Member &member, OpResult result, int64_t rows) {
+    SmallVector<int64_t> shape(cast<ShapedType>(result.getType()).getShape());
+    shape[member.banding.axes[result.getResultNumber()]] = rows;
+    SmallVector<Value> dynamic;
+    for (auto [stated, size] : llvm::zip(shape, sizesOf(member.op, result.getResultNumber()))) {
+      if (std::optional<int64_t> known = getConstantIntValue(size);
+          known && ShapedType::isDynamic(stated))
+        stated = *known;
+      if (ShapedType::isDynamic(stated))
+        dynamic.push_back(scalarOf(cast<Value>(size)));
+    }
+    return memref::AllocOp::create(
+        builder, result.getLoc(), MemRefType::get(shape, storageType(getElementTypeOrSelf(result))),
+        dynamic);
+  }
+
+  OpFoldResult productOf(ArrayRef<OpFoldResult> sizes, int64_t factor = 1) {
+    Value product = index(factor);
+    for (OpFoldResult size : sizes)
+      product = builder.createOrFold<arith::MulIOp>(
+          product, isa<Value>(size) ? cast<Value>(size) : index(*getConstantIntValue(size)));
+    return getAsOpFoldResult(product);
+  }
+
+  /// To the first rows of `to`. Both are seen as matrices: the axes before `axis`, by the others.
+  void copyRows(Value from, int64_t firstRow, Value to, unsigned axis, int64_t count) {
+    const SmallVector<OpFoldResult> sizes = memref::getMixedSizes(builder, builder.getLoc(), to);
+    const ArrayRef<OpFoldResult> row = ArrayRef(sizes).drop_front(axis + 1);
+    const OpFoldResult planes = productOf(ArrayRef(sizes).take_front(axis));
+    const Type element = getElementTypeOrSelf(to);
+    auto asMatrix = [&](Value buffer) -> Value {
+      const auto [shape, dynamic] = decomposeMixedValues(
+          {planes, productOf(row, cast<MemRefType>(buffer.getType()).getDimSize(axis))});
+      return krnl::ViewOp::create(builder, MemRefType::get(shape, element), buffer, dynamic);
+    };
+    const Value source = asMatrix(from), target = asMatrix(to);
+    const Value start =
+        getValueOrCreateConstantIndexOp(builder, builder.getLoc(), productOf(row, firstRow));
+    krnl::LoopNest nest(builder, builder.getLoc(), {planes, productOf(row, count)});
+    nest.build([&](ValueRange at) {
+      const Value moved = builder.createOrFold<arith::AddIOp>(at[1], start);
+      memref::StoreOp::create(
+          builder, memref::LoadOp::create(builder, source, ValueRange{at[0], moved}), target, at);
+    });
+    krnl::Schedule::give(nest.get(), 0, 0, 1,
+                         2 * krnl::Target::of(op).vectorBytes / elementBytes(element));
+    nest.get()->setAttr(krnl::labelAttrName, builder.getStringAttr("Halo"));
+    nest.get()->setAttr(krnl::scheduledAttrName, builder.getUnitAttr());
+  }
+
+  BandsOp op;
+  const Chain chain;
+  Buffers &outer;
+  ImplicitLocOpBuilder &builder;
+  DenseMap<Value, Home> homes;
+  llvm::MapVector<Value, Value> halos;
+  SmallVector<Value> windows;
+};
+
+} // namespace
+
+void emitBands(BandsOp op, Buffers &buffers, ImplicitLocOpBuilder &builder) {
+  Rounds(op, buffers, builder).emit();
+}
+
+} // namespace stairwell::kernel

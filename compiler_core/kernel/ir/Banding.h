@@ -1,0 +1,29 @@
+#pragma once
+
+#include "compiler_core/kernel/ir/Formula.h"
+
+namespace stairwell::kernel {
+
+/// How a formula can run a few rows at a time. Its rows are the points of one outer dimension.
+struct Banding {
+  /// The rows [a, b) read the rows [a * step / unit + before, b * step / unit + after) of a tensor.
+  struct Reach {
+    mlir::Value tensor;
+    /// Nothing if any band may read any part of it.
+    std::optional<unsigned> axis{};
+    int64_t step = 0, before = 0, after = 0;
+  };
+
+  /// One for each dimension that allows it, outermost first.
+  static llvm::SmallVector<Banding, 0> allOf(const Formula &formula);
+
+  unsigned dim = 0;
+  int64_t extent = 0;
+  /// Each band starts at a multiple of it.
+  int64_t unit = 1;
+  /// For each result, the axis that its rows are.
+  Dims axes{};
+  llvm::SmallVector<Reach, 4> reaches{};
+};
+
+} // namespace stairwell::kernel

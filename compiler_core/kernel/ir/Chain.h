@@ -1,0 +1,58 @@
+#pragma once
+
+#include "compiler_core/kernel/ir/Banding.h"
+#include "compiler_core/kernel/ir/PartOps.h"
+
+#include "llvm/Support/Error.h"
+
+#include <deque>
+
+namespace stairwell::kernel {
+
+/// Formulas that advance together. It is built from the last to the first, since each must keep
+/// ahead of its readers. Nothing in it depends on how many rows a band has.
+class Chain {
+public:
+  /// A number of rows for each row of the last formula.
+  struct Pace {
+    int64_t rows = 1, per = 1;
+    bool operator==(const Pace &) const = default;
+  };
+  struct Member {
+    /// In the round `t` it computes that many rows, from `t * rowsAt(band) + lead` on.
+    int64_t rowsAt(int64_t band) const { return band * pace.rows / pace.per; }
+
+    FormulaOp op;
+    Banding banding;
+    Pace pace{};
+    int64_t lead = 0;
+    /// For each result: how many rows from before a round are read in it.
+    llvm::SmallVector<int64_t, 2> halos{};
+  };
+
+  /// Says why it cannot run in bands.
+  static llvm::Expected<Chain> of(BandsOp op);
+
+  /// `choices` are the formula's bandings. False, with no change, if none suits its readers.
+  bool prepend(FormulaOp op, llvm::ArrayRef<Banding> choices);
+
+  /// The first round, and the one after the last.
+  std::pair<int64_t, int64_t> roundsAt(int64_t band) const;
+
+  std::deque<Member> members;
+  /// The rows of a band must be a multiple of it.
+  int64_t grain = 1;
+
+private:
+  /// What a reader needs in round 0: from `first`, to `end` rows past a band of the tensor's.
+  struct Demand {
+    std::optional<unsigned> axis;
+    Pace pace;
+    int64_t first, end;
+  };
+  std::optional<Member> fit(FormulaOp op, const Banding &banding) const;
+
+  llvm::DenseMap<mlir::Value, llvm::SmallVector<Demand, 1>> demands;
+};
+
+} // namespace stairwell::kernel

@@ -1,9 +1,16 @@
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  set(stairwell_quieted -Wno-missing-field-initializers -Wno-sign-compare -Wno-maybe-uninitialized
+      $<$<COMPILE_LANGUAGE:CXX>:-Wno-c++26-extensions -Wno-dangling-reference>)
+else()
+  set(stairwell_quieted -Wno-missing-designated-field-initializers -Wno-c23-extensions)
+endif()
+
 # Gives a target the project's warnings and include paths, and the precompiled headers `pch`:
 # mlir, qt, plain, or empty for none.
 function(stairwell_configure target pch)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR})
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-designated-field-initializers)
+  target_compile_options(${target} PRIVATE -Wall -Wextra ${stairwell_quieted})
   if(NOT pch)
     return()
   endif()

@@ -55,8 +55,3 @@ set_property(SOURCE tensors/Image.cpp PROPERTY COMPILE_OPTIONS ${pixbuf_flags})
 set_property(SOURCE engine/PassCatalog.cpp PROPERTY COMPILE_OPTIONS --embed-dir=compiler_core)
 set_property(SOURCE engine/PassCatalog.cpp APPEND PROPERTY OBJECT_DEPENDS
              ${CMAKE_CURRENT_BINARY_DIR}/PassPages.md)
-set_property(SOURCE backend/exports/Linker.cpp PROPERTY COMPILE_DEFINITIONS
-             STAIRWELL_LLD="${LLVM_TOOLS_BINARY_DIR}/ld.lld")
-set_property(SOURCE backend/jit/Executable.cpp PROPERTY COMPILE_DEFINITIONS
-             STAIRWELL_LLVM_LIBRARIES="${LLVM_LIBRARY_DIR}"
-             STAIRWELL_LLVM_VERSION="${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}")

@@ -18,7 +18,6 @@ namespace {
 
 /// What mlir-tblgen's -gen-pass-doc makes of every Pass.td.
 constexpr unsigned char ownPassPages[] = {
-#pragma clang diagnostic ignored "-Wc23-extensions"
 #embed "PassPages.md"
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler_core/records/Export.pb.h"
+#include "compiler_core/session/Session.h"
 #include "compiler_core/support/FileBatch.h"
 #include "compiler_core/support/errors/Observer.h"
 
@@ -9,9 +10,11 @@
 
 namespace stairwell {
 
-/// Writes a module in any format but a report. For those past MLIR, it is lowered in place first.
+using ModuleMaker = llvm::function_ref<llvm::Expected<OwnedModule>()>;
+
+/// Writes a module in any format but a report or a page. For those past MLIR, it is lowered first.
 llvm::Expected<records::Exported>
-exportModule(mlir::ModuleOp module, const records::ExportRequest &request, Observer &observer);
+exportModule(ModuleMaker makeModule, const records::ExportRequest &request, Session &session);
 
 /// MLIR text with the weights, and with locations, which hold the names of the nodes.
 FileContent mlirTextOf(mlir::ModuleOp module);

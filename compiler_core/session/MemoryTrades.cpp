@@ -23,7 +23,7 @@ namespace {
 using records::MemoryPlan;
 
 constexpr StringLiteral bandPass = "band-kernels", poolPass = "optimize-memory-pools";
-constexpr double secondsOfPoint = 0.5;
+constexpr double secondsOfPoint = 0.4;
 /// A plan that saves less is not worth advising.
 constexpr double adviceStep = 0.9;
 

@@ -12,6 +12,7 @@
 #include "compiler_core/session/Exports.h"
 #include "compiler_core/session/Program.h"
 #include "compiler_core/session/Report.h"
+#include "compiler_core/session/page/ReportPage.h"
 #include "compiler_core/support/errors/Files.h"
 #include "compiler_core/support/errors/Stopwatch.h"
 #include "compiler_core/support/ir/Diagnostics.h"
@@ -229,6 +230,8 @@ llvm::Expected<records::RunResult> Session::run(const records::Recipe &recipe,
 llvm::Expected<records::Exported> Session::write(const records::ExportRequest &request) {
   if (request.format() == records::ExportRequest::REPORT)
     return writeReport(*this, request);
+  if (request.format() == records::ExportRequest::HTML)
+    return writeReportPage(*this, request);
   if (const records::StoredStage *stage = store.find(request.stage());
       stage && stage->stage().kind() == records::Stage::TEXT &&
       request.format() == records::ExportRequest::MLIR) {
@@ -241,8 +244,7 @@ llvm::Expected<records::Exported> Session::write(const records::ExportRequest &r
     exported.add_files(request.path());
     return exported;
   }
-  llvm::Expected<OwnedModule> module = copy(request.stage());
-  return module ? exportModule(module->get(), request, listener) : module.takeError();
+  return exportModule([&] { return copy(request.stage()); }, request, *this);
 }
 
 llvm::Expected<records::Exported> Session::write(const records::Recipe &recipe,
@@ -253,8 +255,7 @@ llvm::Expected<records::Exported> Session::write(const records::Recipe &recipe,
       return error;
     return write(ofStage);
   }
-  llvm::Expected<OwnedModule> module = lastModuleOf(recipe);
-  return module ? exportModule(module->get(), request, listener) : module.takeError();
+  return exportModule([&] { return lastModuleOf(recipe); }, request, *this);
 }
 
 } // namespace stairwell

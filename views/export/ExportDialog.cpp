@@ -6,6 +6,7 @@
 #include "views/pipeline/Steps.h"
 #include "views/recipe/TargetDialog.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFileDialog>
@@ -29,6 +30,8 @@ struct Format {
 
   bool isOfOneStage() const { return value == Request::MLIR || value == Request::BYTECODE; }
   bool isNative() const { return value == Request::OBJECT || value == Request::SHARED_LIBRARY; }
+  bool isLinked() const { return isNative() || value == Request::WHEEL; }
+  bool isReport() const { return value == Request::REPORT || value == Request::HTML; }
 };
 
 std::vector<Format> formats() {
@@ -47,7 +50,11 @@ std::vector<Format> formats() {
        ExportDialog::tr("With its weights and a C header. It needs neither LLVM nor Stairwell.")},
       {Request::REPORT, ExportDialog::tr("Bug report"), "-report",
        ExportDialog::tr(
-           "A folder with every stage and the pipeline, which Stairwell opens again.")}};
+           "A folder with every stage and the pipeline, which Stairwell opens again.")},
+      {Request::WHEEL, ExportDialog::tr("Python package"), "-wheel",
+       ExportDialog::tr("A folder with a wheel for pip to install. It needs only NumPy.")},
+      {Request::HTML, ExportDialog::tr("Web page"), ".html",
+       ExportDialog::tr("One file with the stages, their changes, the graph and the pool.")}};
 }
 
 } // namespace
@@ -55,8 +62,10 @@ std::vector<Format> formats() {
 ExportDialog::ExportDialog(QWidget *parent, Workbench &workbench)
     : QDialog(parent), workbench(workbench), channel(workbench.workers, Lane::Background),
       fields(new QWidget), format(new QComboBox), stage(new QComboBox), path(new QLineEdit),
-      prefix(new QLineEdit), target(new QPushButton), explanation(makeDimLabel()),
-      status(makeDimLabel()), problem(makeProblemLabel()), progress(new QProgressBar) {
+      prefix(new QLineEdit), moreCpus(new QLineEdit), moduleName(new QLineEdit),
+      weightsFile(new QCheckBox(tr("Keep the &weights in a file of their own"))),
+      target(new QPushButton), explanation(makeDimLabel()), status(makeDimLabel()),
+      problem(makeProblemLabel()), progress(new QProgressBar) {
   setAttribute(Qt::WA_DeleteOnClose);
   setWindowTitle(tr("Export"));
   setMinimumWidth(42 * fontMetrics().height());
@@ -69,6 +78,10 @@ ExportDialog::ExportDialog(QWidget *parent, Workbench &workbench)
   path->setText(QDir(QSettings().value(folderSetting, QDir::currentPath()).toString())
                     .filePath(source.completeBaseName()));
   prefix->setPlaceholderText(tr("none; needed to link two models into one program"));
+  moreCpus->setObjectName("moreCpus");
+  moreCpus->setPlaceholderText(tr("none, or such as x86-64-v3, x86-64-v4"));
+  moduleName->setPlaceholderText(tr("that of the model's file"));
+  weightsFile->setObjectName("weightsFile");
   status->setWordWrap(true);
 
   progress->setRange(0, 0);
@@ -84,7 +97,10 @@ ExportDialog::ExportDialog(QWidget *parent, Workbench &workbench)
   form->addRow(QString(), explanation);
   form->addRow(tr("&Stage"), stage);
   form->addRow(tr("&Target"), target);
+  form->addRow(tr("&Also for the CPUs"), moreCpus);
   form->addRow(tr("Symbol &prefix"), prefix);
+  form->addRow(tr("Module &name"), moduleName);
+  form->addRow(QString(), weightsFile);
   form->addRow(tr("Write to"), pathRow);
   auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
   confirm = buttons->addButton(tr("&Export"), QDialogButtonBox::AcceptRole);
@@ -129,7 +145,7 @@ ExportDialog::ExportDialog(QWidget *parent, Workbench &workbench)
 void ExportDialog::listStages() {
   const Compilation &compilation = workbench.compilation;
   bool isOfOneStage = formats()[format->currentIndex()].isOfOneStage();
-  bool isReport = formats()[format->currentIndex()].value == Request::REPORT;
+  bool isReport = formats()[format->currentIndex()].isReport();
   stage->clear();
   for (const records::Stage &offered : compilation.stages())
     if (offered.kind() == records::Stage::MLIR || offered.kind() == records::Stage::TEXT ||
@@ -158,7 +174,11 @@ void ExportDialog::followFormat() {
   Format chosen = formats()[format->currentIndex()];
   chosenStage.reset();
   explanation->setText(chosen.explanation);
-  static_cast<QFormLayout *>(fields->layout())->setRowVisible(prefix, chosen.isNative());
+  auto *form = static_cast<QFormLayout *>(fields->layout());
+  form->setRowVisible(moreCpus, chosen.isLinked());
+  form->setRowVisible(prefix, chosen.isNative());
+  form->setRowVisible(moduleName, chosen.value == Request::WHEEL);
+  form->setRowVisible(weightsFile, chosen.isNative());
   QString stem = path->text();
   for (const Format &other : formats())
     if (stem.endsWith(other.suffix))
@@ -199,7 +219,14 @@ void ExportDialog::accept() {
   request.set_path(file.absoluteFilePath().toStdString());
   if (chosen.isNative())
     request.set_symbol_prefix(prefix->text().trimmed().toStdString());
-  if (chosen.value == Request::REPORT)
+  request.set_weights_file(chosen.isNative() && weightsFile->isChecked());
+  request.set_name(moduleName->text().trimmed().toStdString());
+  *request.mutable_recipe() = workbench.compilation.recipe();
+  if (chosen.isLinked())
+    for (const QString &cpu :
+         moreCpus->text().split(QRegularExpression("[, ]"), Qt::SkipEmptyParts))
+      request.add_more_cpus(cpu.toStdString());
+  if (chosen.isReport())
     *request.mutable_pipeline() = workbench.compilation.opened().pipeline();
   channel.send(request);
   setWorking(true);

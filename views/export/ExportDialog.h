@@ -4,6 +4,7 @@
 
 #include <QDialog>
 
+class QCheckBox;
 class QComboBox;
 
 class QLabel;
@@ -35,7 +36,8 @@ private:
   Channel channel;
   QWidget *fields;
   QComboBox *format, *stage;
-  QLineEdit *path, *prefix;
+  QLineEdit *path, *prefix, *moreCpus, *moduleName;
+  QCheckBox *weightsFile;
   QPushButton *target, *confirm;
   QLabel *explanation, *status, *problem;
   QProgressBar *progress;

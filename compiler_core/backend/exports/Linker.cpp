@@ -1,5 +1,6 @@
 #include "compiler_core/backend/exports/Linker.h"
 
+#include "compiler_core/backend/llvm/Toolchain.h"
 #include "compiler_core/support/errors/Files.h"
 
 #include "llvm/Support/Errno.h"
@@ -17,7 +18,8 @@ namespace stairwell {
 
 // It runs inside the folder, since it takes each % in its output's path for a random letter.
 Error Linker::runLld(std::vector<std::string> arguments) const {
-  std::vector<const char *> words{STAIRWELL_LLD};
+  const std::string program = linkerPath();
+  std::vector<const char *> words{program.c_str()};
   for (const std::string &argument : arguments)
     words.push_back(argument.c_str());
   words.push_back(nullptr);
@@ -27,7 +29,7 @@ Error Linker::runLld(std::vector<std::string> arguments) const {
     // A worker's standard streams carry its protocol.
     if (chdir(folder.path().c_str()) == 0 && dup2(creat("log", S_IRWXU), STDOUT_FILENO) >= 0 &&
         dup2(STDOUT_FILENO, STDERR_FILENO) >= 0)
-      execv(STAIRWELL_LLD, const_cast<char **>(words.data()));
+      execv(program.c_str(), const_cast<char **>(words.data()));
     _exit(EXIT_FAILURE);
   }
   if (int status = 0;
@@ -35,7 +37,7 @@ Error Linker::runLld(std::vector<std::string> arguments) const {
     return Error::success();
   auto log = MemoryBuffer::getFile(pathOf("log"));
   StringRef complaint = log ? (*log)->getBuffer().trim() : "";
-  return badInput("{0} failed in {1}: {2}", STAIRWELL_LLD, folder.path(),
+  return badInput("{0} failed in {1}: {2}", program, folder.path(),
                   complaint.empty() ? "it did not start, or was killed" : complaint);
 }
 
@@ -58,7 +60,7 @@ Error Linker::need(StringRef library, Writer emptyObject) {
   return runLld({"-shared", "-soname", inputs.back(), *empty, "-o", inputs.back()});
 }
 
-Expected<FileContent> Linker::link(bool shared) {
+Expected<std::string> Linker::link(bool shared) {
   // lld maps its output, and so would crash on a full disk.
   uint64_t bytes = 0;
   std::error_code unknown;
@@ -78,13 +80,7 @@ Expected<FileContent> Linker::link(bool shared) {
   // The copy may need their room.
   for (const std::string &input : inputs)
     (void)sys::fs::remove(pathOf(input));
-  auto linked = MemoryBuffer::getFile(pathOf("linked"), /*IsText=*/false,
-                                      /*RequiresNullTerminator=*/false);
-  if (!linked)
-    return createFileError(pathOf("linked"), linked.getError());
-  return [file = std::shared_ptr(std::move(*linked))](const ByteSink &sink) {
-    sink(file->getBuffer());
-  };
+  return pathOf("linked");
 }
 
 } // namespace stairwell

@@ -15,18 +15,22 @@ public:
   using Writer = llvm::function_ref<void(llvm::raw_ostream &)>;
 
   llvm::Error add(Writer object);
+  /// One that the caller has written to `pathOf(name)`.
+  void addWritten(std::string name) { inputs.push_back(std::move(name)); }
 
   /// Makes a shared library need another, such as "libm.so.6". The real one is not read, since it
   /// may be for another architecture: `emptyObject` is linked into a stand-in of that name.
   llvm::Error need(llvm::StringRef library, Writer emptyObject);
 
-  /// Makes a shared library, or else one relocatable object. Its content lasts while this does.
-  llvm::Expected<FileContent> link(bool shared);
+  /// Makes a shared library, or else one relocatable object, and gives its path.
+  llvm::Expected<std::string> link(bool shared);
+
+  std::string pathOf(llvm::StringRef name) const { return (folder.path() + "/" + name).str(); }
+  const std::optional<WriteFailure> &failure() const { return folder.failure(); }
 
 private:
   llvm::Expected<std::string> save(Writer object);
   llvm::Error runLld(std::vector<std::string> arguments) const;
-  std::string pathOf(llvm::StringRef name) const { return (folder.path() + "/" + name).str(); }
 
   ScratchFolder folder;
   unsigned saved = 0;

@@ -1,9 +1,5 @@
 #include "compiler_core/backend/exports/NativeExport.h"
 
-#include "compiler_core/backend/exports/CInterface.h"
-#include "compiler_core/backend/exports/Linker.h"
-#include "compiler_core/backend/exports/WeightsObject.h"
-#include "compiler_core/backend/llvm/MachineCode.h"
 #include "compiler_core/support/errors/Files.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -14,74 +10,38 @@ using namespace llvm;
 namespace stairwell {
 namespace {
 
-Error addCode(Linker &linker, LlvmProgram &program, CInterface &interface) {
-  auto runtime = emitMachineCode(*interface.attachRuntime(), *createTargetMachine(program.target()),
-                                 CodeGenFileType::ObjectFile);
-  if (!runtime)
-    return runtime.takeError();
-  Expected<ObjectFiles> objects =
-      compileInParts(program.module(), program.target(), interface.internalPrefix());
-  if (!objects)
-    return objects.takeError();
-  objects->push_back(std::move(*runtime));
-  for (const std::unique_ptr<MemoryBuffer> &object : *objects)
-    if (Error error = linker.add([&](raw_ostream &stream) { stream << object->getBuffer(); }))
-      return error;
-  return Error::success();
+/// The file that goes beside `path`. One that Stairwell did not write is never replaced.
+Expected<std::string> companionOf(StringRef path, StringRef extension, StringRef role,
+                                  bool (*isOwn)(StringRef), bool isShared) {
+  SmallString<128> other = path;
+  sys::path::replace_extension(other, extension);
+  if (other == path)
+    return badInput("{0} is where {1}; choose another name, such as model.{2}", path, role,
+                    isShared ? "so" : "o");
+  if (sys::fs::is_regular_file(other) && !isOwn(other))
+    return badInput("{0} is where {1}, but Stairwell did not write that file; move it, or choose "
+                    "another name than {2}",
+                    other, role, path);
+  return std::string(other);
 }
 
-Expected<FileContent> linkModel(Linker &linker, LlvmProgram &program, CInterface &interface,
-                                bool shared) {
-  SmallVector<StringRef> libraries{"libm.so.6", "libc.so.6"};
-  if (program.usesThreads())
-    libraries.push_back("libomp.so.5");
-  for (Weight &weight : program.weights()) {
-    GlobalVariable *declared = program.module().getNamedGlobal(weight.symbol);
-    declared->setName(interface.internalPrefix() + weight.symbol);
-    weight.symbol = declared->getName();
-  }
-
-  if (Error error = addCode(linker, program, interface))
-    return error;
-  if (Error error = linker.add([&](raw_ostream &stream) {
-        writeWeightsObject(stream, program.weights(), program.target());
-      }))
-    return error;
-  auto writeEmpty = [&](raw_ostream &stream) { writeWeightsObject(stream, {}, program.target()); };
-  for (StringRef library : libraries)
-    if (Error error = shared ? linker.need(library, writeEmpty) : Error::success())
-      return error;
-  return linker.link(shared);
+/// What onnx-mlir's sessions make of a library's file name. Empty if no symbol can end in it.
+std::string tagOf(StringRef path) {
+  const StringRef stem = sys::path::stem(path);
+  return all_of(stem,
+                [](char letter) { return isAlnum(letter) || StringRef("_-.").contains(letter); })
+             ? stem.lower()
+             : "";
 }
 
-Expected<std::vector<std::string>> writeBinary(LlvmProgram &program, bool shared, StringRef path,
-                                               StringRef prefix) {
-  SmallString<128> header = path;
-  sys::path::replace_extension(header, ".h");
-  if (header == path)
-    return badInput("{0} is where the header goes; choose another name, such as model.{1}", path,
-                    shared ? "so" : "o");
-  if (sys::fs::is_regular_file(header) && !CInterface::isOwnHeader(header))
-    return badInput("{0} is where the header goes, but Stairwell did not write that file; move it, "
-                    "or choose another name than {1}",
-                    header, path);
-  if (Error error = program.checkComplete())
-    return error;
-  CInterface interface(program, prefix);
-  Linker linker;
-  Expected<FileContent> binary = linkModel(linker, program, interface, shared);
-  if (!binary)
-    return binary.takeError();
-  FileBatch files;
-  files.add(path.str(), *binary);
-  files.add(std::string(header),
-            printed([&](raw_ostream &stream) { interface.writeHeader(stream); }));
-  if (Error error = toError(files.commit()))
-    return error;
-  return std::vector{path.str(), std::string(header)};
-}
+} // namespace
 
-Expected<std::vector<std::string>> writeListing(Expected<Listing> listing, StringRef path) {
+WrittenFiles exportListing(mlir::ModuleOp module, bool isAssembly, StringRef path) {
+  Expected<LlvmProgram> program = LlvmProgram::translate(module);
+  if (!program)
+    return program.takeError();
+  program->optimize();
+  Expected<Listing> listing = isAssembly ? program->assembly() : program->ir();
   if (!listing)
     return listing.takeError();
   if (Error error = writeFile(path, [&](raw_ostream &stream) { stream << listing->text; }))
@@ -89,21 +49,43 @@ Expected<std::vector<std::string>> writeListing(Expected<Listing> listing, Strin
   return std::vector{path.str()};
 }
 
-} // namespace
-
-Expected<std::vector<std::string>> exportNative(mlir::ModuleOp module, NativeFormat format,
-                                                StringRef path, StringRef symbolPrefix) {
-  if (!all_of(symbolPrefix, [](char letter) { return isAlnum(letter) || letter == '_'; }) ||
-      (!symbolPrefix.empty() && isDigit(symbolPrefix.front())))
+WrittenFiles exportBinary(AddVersions addVersions, const BinaryOptions &options, StringRef path) {
+  const StringRef prefix = options.symbolPrefix;
+  if (!all_of(prefix, [](char letter) { return isAlnum(letter) || letter == '_'; }) ||
+      (!prefix.empty() && isDigit(prefix.front())))
     return badInput("the symbol prefix '{0}' cannot start a C name; use letters, digits and _",
-                    symbolPrefix);
-  Expected<LlvmProgram> program = LlvmProgram::translate(module);
-  if (!program)
-    return program.takeError();
-  if (format == NativeFormat::Object || format == NativeFormat::SharedLibrary)
-    return writeBinary(*program, format == NativeFormat::SharedLibrary, path, symbolPrefix);
-  program->optimize();
-  return writeListing(format == NativeFormat::LlvmIr ? program->ir() : program->assembly(), path);
+                    prefix);
+  std::string header, weights;
+  if (Error error =
+          companionOf(path, ".h", "the header goes", CInterface::isOwnHeader, options.isShared)
+              .moveInto(header))
+    return error;
+  if (options.hasWeightsFile)
+    if (Error error =
+            companionOf(path, ".weights", "the weights go", WeightsFile::isOwn, options.isShared)
+                .moveInto(weights))
+      return error;
+
+  LinkedModel model({options.isShared, prefix.str(), options.isShared ? tagOf(path) : "",
+                     sys::path::filename(weights).str()});
+  if (Error error = addVersions(model))
+    return error;
+  Expected<std::string> binary = model.link();
+  if (!binary)
+    return binary.takeError();
+
+  std::vector written{path.str(), header};
+  std::optional<WriteFailure> unread;
+  FileBatch files;
+  files.add(path.str(), contentOfFile(*binary, unread));
+  files.add(header, printed([&](raw_ostream &stream) {
+              model.interface().writeHeader(stream, model.options.weightsName);
+            }));
+  if (options.hasWeightsFile)
+    files.add(written.emplace_back(weights), contentOfFile(model.weightsPath(), unread));
+  if (Error error = toError(unread ? unread : files.commit()))
+    return error;
+  return written;
 }
 
 } // namespace stairwell

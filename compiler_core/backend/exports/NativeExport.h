@@ -1,20 +1,27 @@
 #pragma once
 
-#include "mlir/IR/BuiltinOps.h"
-#include "llvm/Support/Error.h"
+#include "compiler_core/backend/exports/LinkedModel.h"
 
-#include <string>
-#include <vector>
+// Modules here have been through `convert-krnl-to-llvm`. Each function returns the files written.
 
 namespace stairwell {
 
-enum class NativeFormat { LlvmIr, Assembly, Object, SharedLibrary };
+using WrittenFiles = llvm::Expected<std::vector<std::string>>;
 
-/// Writes a module that has been through `convert-krnl-to-llvm`, for the target that it names, and
-/// returns the files written. An object or a library holds the weights and the C interface, and has
-/// a header beside it. LLVM IR and assembly only declare the weights.
-llvm::Expected<std::vector<std::string>> exportNative(mlir::ModuleOp module, NativeFormat format,
-                                                      llvm::StringRef path,
-                                                      llvm::StringRef symbolPrefix = "");
+/// Adds the module of each CPU in turn, so that only one need be in memory.
+using AddVersions = llvm::function_ref<llvm::Error(LinkedModel &)>;
+
+/// Optimised LLVM IR or assembly, which only declares the weights.
+WrittenFiles exportListing(mlir::ModuleOp module, bool isAssembly, llvm::StringRef path);
+
+struct BinaryOptions {
+  bool isShared = true;
+  bool hasWeightsFile = false;
+  std::string symbolPrefix;
+};
+
+/// An object or a library, with a C header and perhaps its weights beside it.
+WrittenFiles exportBinary(AddVersions addVersions, const BinaryOptions &options,
+                          llvm::StringRef path);
 
 } // namespace stairwell

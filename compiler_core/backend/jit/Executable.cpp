@@ -2,6 +2,8 @@
 
 #include "compiler_core/backend/llvm/LlvmProgram.h"
 #include "compiler_core/backend/llvm/MachineCode.h"
+#include "compiler_core/backend/llvm/Teams.h"
+#include "compiler_core/backend/llvm/Toolchain.h"
 #include "compiler_core/backend/runtime/NarrowFloats.h"
 #include "compiler_core/backend/runtime/Run.h"
 #include "compiler_core/backend/signature/EntrySignature.h"
@@ -69,9 +71,7 @@ StringMap<void *> runtimeFunctions() {
 }
 
 /// What `mlir-runner`'s programs print, time and copy with.
-constexpr StringLiteral runnerLibraries[] = {
-    STAIRWELL_LLVM_LIBRARIES "/libmlir_c_runner_utils.so." STAIRWELL_LLVM_VERSION,
-    STAIRWELL_LLVM_LIBRARIES "/libmlir_runner_utils.so." STAIRWELL_LLVM_VERSION};
+constexpr StringLiteral runnerLibraries[] = {"libmlir_c_runner_utils", "libmlir_runner_utils"};
 
 bool isOfNoKnownLibrary(const Function &function) {
   StringRef name = function.getName();
@@ -142,7 +142,7 @@ std::string Executable::State::purposeOf(StairwellRequest request) const {
 
 Error Executable::State::link(LlvmProgram &program, const StringMap<void *> &extraFunctions,
                               StringRef ready) {
-  bool usesThreads = program.usesThreads();
+  const bool usesOpenMp = needsOpenMp(program.module());
   bool needsRunner = any_of(program.module(), isOfNoKnownLibrary);
   ObjectFiles objects;
   if (!ready.empty())
@@ -164,19 +164,21 @@ Error Executable::State::link(LlvmProgram &program, const StringMap<void *> &ext
   for (const StringMap<void *> &table : {runtimeFunctions(), extraFunctions})
     for (const auto &[name, address] : table)
       bind(name, address);
+  for (const TeamFunction &function : usesOpenMp ? ArrayRef<TeamFunction>() : teamFunctions())
+    bind(function.openMpName, function.address);
   for (Weight &weight : program.weights())
     bind(weight.symbol, alignedBytes(weight));
   if (Error error = library.define(orc::absoluteSymbols(std::move(addresses))))
     return error;
-  if (usesThreads) {
+  if (usesOpenMp) {
     auto openMp = orc::DynamicLibrarySearchGenerator::Load("libomp.so.5", '\0');
     if (!openMp)
-      return withPlace("threads need libomp", openMp.takeError());
+      return withPlace("the input's own omp ops need libomp", openMp.takeError());
     library.addGenerator(std::move(*openMp));
   }
 
   for (StringRef name : needsRunner ? ArrayRef(runnerLibraries) : ArrayRef<StringLiteral>()) {
-    auto runner = orc::DynamicLibrarySearchGenerator::Load(name.data(), '\0');
+    auto runner = orc::DynamicLibrarySearchGenerator::Load(llvmLibraryPath(name).c_str(), '\0');
     if (!runner)
       return withPlace("MLIR's runner library", runner.takeError());
     library.addGenerator(std::move(*runner));

@@ -156,12 +156,6 @@ llvm::Expected<LlvmProgram> LlvmProgram::translate(ModuleOp module, Origins orig
 
 void LlvmProgram::optimize() { optimizeModule(*llvmModule, *createTargetMachine(machine)); }
 
-bool LlvmProgram::usesThreads() const {
-  return llvm::any_of(*llvmModule, [](llvm::Function &function) {
-    return function.getName().starts_with("__kmpc_");
-  });
-}
-
 llvm::Error LlvmProgram::checkComplete() const {
   if (!entrySignature)
     return badInput("the module has no entry point; build-entry-point must run before "

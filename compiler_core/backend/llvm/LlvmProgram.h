@@ -63,9 +63,6 @@ public:
   /// Unset if `build-entry-point` has not run.
   const std::optional<records::Signature> &signature() const { return entrySignature; }
 
-  /// Whether it needs libomp.
-  bool usesThreads() const;
-
   /// An error if there is no entry point or a weight was elided.
   llvm::Error checkComplete() const;
 

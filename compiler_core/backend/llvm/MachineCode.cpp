@@ -144,11 +144,13 @@ std::unique_ptr<TargetMachine> createTargetMachine(const krnl::Target &target) {
   });
   Triple triple(target.triple);
   std::string features = target.features;
-  // These convert to bfloat16 by flushing subnormal numbers to zero.
+  // The first two convert to bfloat16 by flushing subnormal numbers to zero. The last gains
+  // nothing, and would keep code made on an AMD CPU from running on Intel's.
   if (triple.isX86())
-    features += (features.empty() ? "" : ",") + std::string("-avx512bf16,-avxneconvert");
+    features += (features.empty() ? "" : ",") + std::string("-avx512bf16,-avxneconvert,-sse4a");
   TargetOptions options;
   options.MCOptions.AsmVerbose = true;
+  options.UseInitArray = true;
   std::string error;
   return std::unique_ptr<TargetMachine>(
       TargetRegistry::lookupTarget(triple, error)

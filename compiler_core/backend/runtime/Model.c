@@ -1,36 +1,12 @@
-// The C functions of one exported model. CInterface.cpp gives them their public names, and defines
-// the constants that describe the model.
+// The C functions of one exported model. CInterface.cpp gives them their public names.
 
 #include "compiler_core/backend/runtime/OmTensor.h"
-#include "compiler_core/backend/runtime/Run.h"
 #include "compiler_core/backend/runtime/Seed.h"
+#include "compiler_core/backend/runtime/Setup.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct {
-  int64_t type;
-  int64_t rank;
-  /// Where its sizes start in `sizes`. Those of the outputs come first.
-  int64_t firstSize;
-  /// Meaningful only if its sizes are static.
-  int64_t bytes;
-} TensorSpec;
-
-typedef struct {
-  int64_t inputCount;
-  int64_t outputCount;
-  int64_t sizeCount;
-  int64_t poolBytes;
-  /// Inputs, then outputs.
-  TensorSpec tensors[];
-} Model;
-
-extern const Model stairwellModel;
-extern const int64_t stairwellSizes[];
-extern const char stairwellEntryName[], stairwellInputSignature[], stairwellOutputSignature[];
-StairwellEntry stairwellEntry;
 
 enum { PoolAlignment = 64 };
 
@@ -44,21 +20,58 @@ static void setError(const char *failure) {
     errno = failure == stairwellOutOfMemory ? ENOMEM : EINVAL;
 }
 
-static const char *runModel(const StairwellInput *inputs, StairwellBuffer *outputs, int64_t *sizes,
-                            StairwellBuffer *pool) {
-  stairwellForgetRunSeed();
-  return stairwellRun(stairwellEntry, inputs, outputs, sizes, pool);
+/// Null, with the error set, if the model cannot run on this machine.
+static const Version *setUp(void) { return stairwellSetUp(&lastError); }
+
+int stairwellLoadWeights(const char *path) {
+  lastError = stairwellMapWeights(path);
+  return lastError ? errno : 0;
 }
 
-static const char *readInputs(const OMTensorList *list, StairwellInput *inputs) {
+static const char *runModel(const Version *version, const StairwellInput *inputs,
+                            StairwellBuffer *outputs, int64_t *sizes, StairwellBuffer *pool) {
+  stairwellForgetRunSeed();
+  return stairwellRun(version->entry, inputs, outputs, sizes, pool);
+}
+
+static bool isRowMajor(const OMTensor *tensor) {
+  int64_t stride = 1;
+  for (int64_t axis = omTensorGetRank(tensor); axis-- > 0;) {
+    if (omTensorGetShape(tensor)[axis] > 1 && omTensorGetStrides(tensor)[axis] != stride)
+      return false;
+    stride *= omTensorGetShape(tensor)[axis];
+  }
+  return true;
+}
+
+/// Returns the end of what it wrote.
+static char *gather(char *to, const char *from, const OMTensor *tensor, int64_t axis) {
+  const int64_t bytes = getDataTypeSize(omTensorGetDataType(tensor));
+  if (axis == omTensorGetRank(tensor))
+    return (char *)memcpy(to, from, bytes) + bytes;
+  for (int64_t index = 0; index < omTensorGetShape(tensor)[axis]; ++index)
+    to = gather(to, from + index * omTensorGetStrides(tensor)[axis] * bytes, tensor, axis + 1);
+  return to;
+}
+
+/// An input with other strides gets one of `copies`, which are the caller's to free.
+static const char *readInputs(const OMTensorList *list, StairwellInput *inputs, void **copies) {
   if (!list || omTensorListGetSize(list) != stairwellModel.inputCount)
     return "the list does not hold one tensor for each of the model's inputs";
   for (int64_t index = 0; index < stairwellModel.inputCount; ++index) {
     const OMTensor *tensor = omTensorListGetOmtByIndex(list, index);
-    if (!tensor || (!omTensorGetDataPtr(tensor) && omTensorGetNumElems(tensor) > 0))
+    const void *data = omTensorGetDataPtr(tensor);
+    const int64_t bytes = omTensorGetBufferSize(tensor);
+    if (!tensor || (!data && omTensorGetNumElems(tensor) > 0))
       return "an input or its data is null";
-    inputs[index] = (StairwellInput){omTensorGetDataPtr(tensor), omTensorGetShape(tensor),
-                                     omTensorGetRank(tensor), omTensorGetDataType(tensor)};
+    if (bytes > 0 && !isRowMajor(tensor)) {
+      if (!(copies[index] = malloc(bytes)))
+        return stairwellOutOfMemory;
+      gather(copies[index], data, tensor, 0);
+      data = copies[index];
+    }
+    inputs[index] = (StairwellInput){data, omTensorGetShape(tensor), omTensorGetRank(tensor),
+                                     omTensorGetDataType(tensor)};
   }
   return NULL;
 }
@@ -85,16 +98,23 @@ static OMTensorList *listOutputs(const StairwellBuffer *outputs, const int64_t *
 }
 
 OMTensorList *stairwellRunTensors(OMTensorList *inputList) {
+  const Version *version = setUp();
+  if (!version)
+    return NULL;
+  void *copies[stairwellModel.inputCount + 1];
+  memset(copies, 0, sizeof(copies));
   StairwellInput inputs[stairwellModel.inputCount + 1];
   StairwellBuffer outputs[stairwellModel.outputCount + 1];
   int64_t sizes[stairwellModel.sizeCount + 1];
   StairwellBuffer pool = {0};
   memset(outputs, 0, sizeof(outputs));
 
-  const char *failure = readInputs(inputList, inputs);
+  const char *failure = readInputs(inputList, inputs, copies);
   if (!failure)
-    failure = runModel(inputs, outputs, sizes, &pool);
+    failure = runModel(version, inputs, outputs, sizes, &pool);
   free(pool.data);
+  for (int64_t index = 0; index < stairwellModel.inputCount; ++index)
+    free(copies[index]);
   OMTensorList *outputList = failure ? NULL : listOutputs(outputs, sizes);
   for (int64_t index = 0; !outputList && index < stairwellModel.outputCount; ++index)
     free(outputs[index].data);
@@ -123,6 +143,9 @@ static bool overlaps(void *const *pointers) {
 
 /// `pointers` holds the inputs, the outputs and the workspace.
 int stairwellRunPointers(void *const *pointers) {
+  const Version *version = setUp();
+  if (!version)
+    return errno;
   int64_t inputCount = stairwellModel.inputCount, count = inputCount + stairwellModel.outputCount;
   StairwellInput inputs[inputCount + 1];
   StairwellBuffer outputs[stairwellModel.outputCount + 1];
@@ -141,18 +164,21 @@ int stairwellRunPointers(void *const *pointers) {
                           stairwellModel.poolBytes, true};
   setError(missing              ? "an input, an output or the workspace is null"
            : overlaps(pointers) ? "an output or the workspace overlaps another of the buffers"
-                                : runModel(inputs, outputs, sizes, &pool));
+                                : runModel(version, inputs, outputs, sizes, &pool));
   return lastError ? errno : 0;
 }
 
 const char *const *stairwellQueryEntryPoints(int64_t *count) {
-  static const char *const names[] = {stairwellEntryName, NULL};
   if (count)
     *count = 1;
-  return names;
+  return stairwellEntryNames;
 }
 
-static bool isEntry(const char *name) { return name && strcmp(name, stairwellEntryName) == 0; }
+/// With or without the tag that onnx-mlir's sessions add.
+static bool isEntry(const char *name) {
+  return name &&
+         (strcmp(name, stairwellEntryNames[0]) == 0 || strcmp(name, stairwellTaggedName) == 0);
+}
 
 const char *stairwellQueryInputs(const char *entryPoint) {
   return isEntry(entryPoint) ? stairwellInputSignature : NULL;

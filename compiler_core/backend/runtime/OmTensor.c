@@ -4,74 +4,62 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-// Models in one program share one copy of these functions, whichever release exported them. So
-// models use tensors only through the functions, never through these fields.
+// onnx-mlir's sessions make and destroy tensors with their own copy of these functions, so the
+// fields, and what is allocated apart, are as they have them. Models in one program share one copy
+// too, so they use tensors only through the functions.
 struct OMTensor {
-  void *data;
+  /// What is freed, and what is read.
+  void *allocated, *data;
+  int64_t unusedOffset;
+  int64_t *shape, *strides;
   int64_t rank;
-  int64_t elements;
   OM_DATA_TYPE type;
-  bool owning;
-  int64_t shapeThenStrides[];
+  int64_t owning;
 };
 
 struct OMTensorList {
+  OMTensor **tensors;
   int64_t size;
-  OMTensor *tensors[];
+  bool isShallow;
 };
-
-static int64_t elementBytes(OM_DATA_TYPE type) {
-  switch (type) {
-  case ONNX_TYPE_BOOL:
-  case ONNX_TYPE_INT8:
-  case ONNX_TYPE_UINT8:
-  case ONNX_TYPE_FLOAT8E4M3FN:
-  case ONNX_TYPE_FLOAT8E4M3FNUZ:
-  case ONNX_TYPE_FLOAT8E5M2:
-  case ONNX_TYPE_FLOAT8E5M2FNUZ:
-  case ONNX_TYPE_UINT4:
-  case ONNX_TYPE_INT4:
-    return 1;
-  case ONNX_TYPE_INT16:
-  case ONNX_TYPE_UINT16:
-  case ONNX_TYPE_FLOAT16:
-  case ONNX_TYPE_BFLOAT16:
-    return 2;
-  case ONNX_TYPE_INT32:
-  case ONNX_TYPE_UINT32:
-  case ONNX_TYPE_FLOAT:
-    return 4;
-  case ONNX_TYPE_INT64:
-  case ONNX_TYPE_UINT64:
-  case ONNX_TYPE_DOUBLE:
-    return 8;
-  default:
-    return 0;
-  }
-}
 
 static void *invalid(void) {
   errno = EINVAL;
   return NULL;
 }
 
-OMTensor *omTensorCreateWithOwnership(void *data, const int64_t *shape, int64_t rank,
-                                      OM_DATA_TYPE type, int64_t owning) {
-  int64_t bytes = elementBytes(type);
-  if (bytes == 0 || rank < 0 || (rank > 0 && !shape))
-    return invalid();
+/// `bytes` for each element; -1 for a negative size, or one too large.
+static int64_t totalOf(int64_t bytes, const int64_t *shape, int64_t rank) {
   for (int64_t axis = rank - 1; axis >= 0; --axis)
     if (shape[axis] < 0 || __builtin_mul_overflow(bytes, shape[axis], &bytes))
-      return invalid();
-  OMTensor *tensor = malloc(sizeof(OMTensor) + 2 * rank * sizeof(int64_t));
+      return -1;
+  return bytes;
+}
+
+OMTensor *omTensorCreateUntyped(int64_t rank) {
+  if (rank < 0)
+    return invalid();
+  OMTensor *tensor = malloc(sizeof(OMTensor));
   if (!tensor)
     return NULL;
-  *tensor = (OMTensor){.data = data, .rank = rank, .elements = 1, .type = type, .owning = owning};
-  for (int64_t axis = rank - 1; axis >= 0; --axis) {
-    tensor->shapeThenStrides[axis] = shape[axis];
-    tensor->shapeThenStrides[rank + axis] = tensor->elements;
-    tensor->elements *= shape[axis];
-  }
+  *tensor = (OMTensor){.shape = calloc((size_t)rank + 1, sizeof(int64_t)),
+                       .strides = calloc((size_t)rank + 1, sizeof(int64_t)),
+                       .rank = rank};
+  if (tensor->shape && tensor->strides)
+    return tensor;
+  omTensorDestroy(tensor);
+  return NULL;
+}
+
+OMTensor *omTensorCreateWithOwnership(void *data, const int64_t *shape, int64_t rank,
+                                      OM_DATA_TYPE type, int64_t owning) {
+  if ((rank > 0 && !shape) || getDataTypeSize(type) == 0 ||
+      totalOf(getDataTypeSize(type), shape, rank) < 0)
+    return invalid();
+  OMTensor *tensor = omTensorCreateUntyped(rank);
+  omTensorSetShape(tensor, shape);
+  omTensorSetDataType(tensor, type);
+  omTensorSetDataPtr(tensor, owning, data, NULL);
   return tensor;
 }
 
@@ -83,33 +71,75 @@ OMTensor *omTensorCreateEmpty(const int64_t *shape, int64_t rank, OM_DATA_TYPE t
   OMTensor *tensor = omTensorCreateWithOwnership(NULL, shape, rank, type, true);
   if (!tensor)
     return NULL;
-  tensor->data = malloc(tensor->elements > 0 ? omTensorGetBufferSize(tensor) : 1);
+  const int64_t bytes = omTensorGetBufferSize(tensor);
+  tensor->allocated = tensor->data = malloc(bytes > 0 ? bytes : 1);
   if (tensor->data)
     return tensor;
-  free(tensor);
+  omTensorDestroy(tensor);
   return NULL;
 }
 
 void omTensorDestroy(OMTensor *tensor) {
-  if (tensor && tensor->owning)
-    free(tensor->data);
+  if (!tensor)
+    return;
+  if (tensor->owning)
+    free(tensor->allocated);
+  free(tensor->shape);
+  free(tensor->strides);
   free(tensor);
 }
 
-void *omTensorGetDataPtr(const OMTensor *tensor) { return tensor ? tensor->data : NULL; }
-const int64_t *omTensorGetShape(const OMTensor *tensor) {
-  return tensor ? tensor->shapeThenStrides : NULL;
+void omTensorSetDataPtr(OMTensor *tensor, int64_t owning, void *allocated, void *data) {
+  if (!tensor)
+    return;
+  if (tensor->owning && tensor->allocated != allocated)
+    free(tensor->allocated);
+  tensor->owning = owning;
+  tensor->allocated = allocated;
+  tensor->data = data ? data : allocated;
 }
+
+void omTensorSetShape(OMTensor *tensor, const int64_t *shape) {
+  uint64_t stride = 1;
+  for (int64_t axis = omTensorGetRank(tensor); axis-- > 0;) {
+    tensor->shape[axis] = shape[axis];
+    tensor->strides[axis] = (int64_t)stride;
+    stride *= shape[axis];
+  }
+}
+
+void omTensorSetStrides(OMTensor *tensor, const int64_t *strides) {
+  for (int64_t axis = 0; axis < omTensorGetRank(tensor); ++axis)
+    tensor->strides[axis] = strides[axis];
+}
+
+void omTensorSetStridesWithPyArrayStrides(OMTensor *tensor, const int64_t *bytes) {
+  const int64_t each = getDataTypeSize(omTensorGetDataType(tensor));
+  for (int64_t axis = 0; each > 0 && axis < tensor->rank; ++axis)
+    tensor->strides[axis] = bytes[axis] / each;
+}
+
+void omTensorSetDataType(OMTensor *tensor, OM_DATA_TYPE type) {
+  if (tensor)
+    tensor->type = type;
+}
+
+void *omTensorGetAllocatedPtr(const OMTensor *tensor) { return tensor ? tensor->allocated : NULL; }
+
+void *omTensorGetDataPtr(const OMTensor *tensor) { return tensor ? tensor->data : NULL; }
+const int64_t *omTensorGetShape(const OMTensor *tensor) { return tensor ? tensor->shape : NULL; }
 const int64_t *omTensorGetStrides(const OMTensor *tensor) {
-  return tensor ? tensor->shapeThenStrides + tensor->rank : NULL;
+  return tensor ? tensor->strides : NULL;
 }
 int64_t omTensorGetRank(const OMTensor *tensor) { return tensor ? tensor->rank : 0; }
 OM_DATA_TYPE omTensorGetDataType(const OMTensor *tensor) {
   return tensor ? tensor->type : ONNX_TYPE_UNDEFINED;
 }
-int64_t omTensorGetNumElems(const OMTensor *tensor) { return tensor ? tensor->elements : 0; }
+int64_t omTensorGetNumElems(const OMTensor *tensor) {
+  return tensor ? totalOf(1, tensor->shape, tensor->rank) : 0;
+}
 int64_t omTensorGetBufferSize(const OMTensor *tensor) {
-  return tensor ? tensor->elements * elementBytes(tensor->type) : 0;
+  return tensor ? totalOf(getDataTypeSize(tensor->type), tensor->shape, tensor->rank) : 0;
 }
 int64_t omTensorGetOwning(const OMTensor *tensor) { return tensor && tensor->owning; }
 void omTensorSetOwning(OMTensor *tensor, int64_t owning) {
@@ -120,10 +150,14 @@ void omTensorSetOwning(OMTensor *tensor, int64_t owning) {
 OMTensorList *omTensorListCreate(OMTensor **tensors, int64_t count) {
   if (count < 0 || (count > 0 && !tensors))
     return invalid();
-  OMTensorList *list = malloc(sizeof(OMTensorList) + count * sizeof(OMTensor *));
+  OMTensorList *list = malloc(sizeof(OMTensorList));
   if (!list)
     return NULL;
-  list->size = count;
+  *list = (OMTensorList){calloc((size_t)count + 1, sizeof(OMTensor *)), count, false};
+  if (!list->tensors) {
+    free(list);
+    return NULL;
+  }
   for (int64_t index = 0; index < count; ++index)
     list->tensors[index] = tensors[index];
   return list;
@@ -138,14 +172,16 @@ void omTensorListDestroy(OMTensorList *list) {
     if (last == index)
       omTensorDestroy(list->tensors[index]);
   }
-  free(list);
+  omTensorListDestroyShallow(list);
 }
 
-void omTensorListDestroyShallow(OMTensorList *list) { free(list); }
+void omTensorListDestroyShallow(OMTensorList *list) {
+  if (list)
+    free(list->tensors);
+  free(list);
+}
 int64_t omTensorListGetSize(const OMTensorList *list) { return list ? list->size : 0; }
 OMTensor *omTensorListGetOmtByIndex(const OMTensorList *list, int64_t index) {
   return index >= 0 && index < omTensorListGetSize(list) ? list->tensors[index] : NULL;
 }
-OMTensor **omTensorListGetOmtArray(const OMTensorList *list) {
-  return list ? (OMTensor **)list->tensors : NULL;
-}
+OMTensor **omTensorListGetOmtArray(const OMTensorList *list) { return list ? list->tensors : NULL; }

@@ -4,7 +4,10 @@
 #define STAIRWELL_OM_TENSOR_H
 
 // Callers that were written for onnx-mlir count on getting these too.
+#ifdef __linux__
 #include <malloc.h>
+#endif
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -43,6 +46,13 @@ typedef enum {
 } OM_DATA_TYPE;
 // NOLINTEND(readability-identifier-naming)
 
+// In bytes; 0 for a type that no model takes.
+static inline int64_t getDataTypeSize(OM_DATA_TYPE type) {
+  static const int8_t bytes[] = {0, 4, 1, 1, 2, 2, 4, 8, 0, 1, 2, 8,
+                                 4, 8, 0, 0, 2, 1, 1, 1, 1, 1, 1};
+  return (size_t)type < sizeof(bytes) ? bytes[type] : 0;
+}
+
 typedef struct OMTensor OMTensor;
 typedef struct OMTensorList OMTensorList;
 
@@ -52,6 +62,8 @@ OMTensor *omTensorCreate(void *data, const int64_t *shape, int64_t rank, OM_DATA
 OMTensor *omTensorCreateWithOwnership(void *data, const int64_t *shape, int64_t rank,
                                       OM_DATA_TYPE type, int64_t owning);
 OMTensor *omTensorCreateEmpty(const int64_t *shape, int64_t rank, OM_DATA_TYPE type);
+// With no data and no type, and sizes of 0.
+OMTensor *omTensorCreateUntyped(int64_t rank);
 void omTensorDestroy(OMTensor *tensor);
 
 // Asked about a null tensor or list, as a failed run returns, every function gives 0 or NULL.
@@ -66,6 +78,20 @@ int64_t omTensorGetNumElems(const OMTensor *tensor);
 int64_t omTensorGetBufferSize(const OMTensor *tensor);
 int64_t omTensorGetOwning(const OMTensor *tensor);
 void omTensorSetOwning(OMTensor *tensor, int64_t owning);
+void *omTensorGetAllocatedPtr(const OMTensor *tensor);
+
+// It frees what it owned. `data` is where the elements start, if that is not at `allocated`.
+void omTensorSetDataPtr(OMTensor *tensor, int64_t owning, void *allocated, void *data);
+void omTensorSetDataType(OMTensor *tensor, OM_DATA_TYPE type);
+// The rank stays, and the strides become row-major.
+void omTensorSetShape(OMTensor *tensor, const int64_t *shape);
+// In elements, or in bytes. A model copies an input that is not row-major.
+void omTensorSetStrides(OMTensor *tensor, const int64_t *strides);
+void omTensorSetStridesWithPyArrayStrides(OMTensor *tensor, const int64_t *bytes);
+
+// To standard output. In the message, %t is the type, %s all but the data, %d the data, and %e the
+// end. With none of these, all of the tensor follows it.
+void omTensorPrint(const char *message, const OMTensor *tensor);
 
 // The array is copied, and the list owns the tensors.
 OMTensorList *omTensorListCreate(OMTensor **tensors, int64_t count);

@@ -4,6 +4,8 @@
 
 #include "compiler_core/backend/runtime/Run.h"
 
+#include "compiler_core/backend/runtime/Team.h"
+
 #include <setjmp.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -157,6 +159,7 @@ const char *stairwellRun(StairwellEntry *entry, const StairwellInput *inputs,
   currentRun = &run;
   enter(entry, inputs, outputSizes);
   currentRun = NULL;
+  stairwellReleaseTeam();
   while (run.allocations.next != &run.allocations)
     release(run.allocations.next);
   return run.failure;

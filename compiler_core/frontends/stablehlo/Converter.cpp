@@ -15,7 +15,6 @@ namespace stairwell {
 namespace {
 
 constexpr char script[] = {
-#pragma clang diagnostic ignored "-Wc23-extensions"
 #embed "run_passes.py"
     , 0};
 

@@ -1,7 +1,6 @@
 // A tensor that a chain does not keep has a window: the rows of one round, after the halo of
-// earlier rows that are read again. Windows live within a round, so they share bytes in the pool
-// like any other buffers. Only the halos last from one round to the next, in small buffers of their
-// own.
+// earlier rows that are read again. Most windows live within a round, so they share bytes in the
+// pool like any other buffers, and their halos wait for the next round in buffers of their own.
 
 #include "compiler_core/kernel/codegen/Emitters.h"
 #include "compiler_core/kernel/ir/Chain.h"
@@ -12,7 +11,6 @@
 #include "compiler_core/support/ir/ElementTypes.h"
 #include "compiler_core/support/ir/Weights.h"
 
-#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -36,7 +34,10 @@ public:
       for (OpResult result : member.op->getResults())
         if (int64_t halo = member.halos[result.getResultNumber()];
             halo > 0 && !homes.contains(result))
-          halos[result] = allocateRows(member, result, halo);
+          halos[result] = allocateRows(member, result,
+                                       halo + (member.slides(result.getResultNumber(), op.getRows())
+                                                   ? member.rowsAt(op.getRows())
+                                                   : 0));
 
     const auto [first, end] = chain.roundsAt(op.getRows());
     builder.setLoc(op.getLoc());
@@ -69,6 +70,11 @@ private:
     SmallVector<OpFoldResult> shifts;
   };
 
+  struct Row {
+    Value buffer;
+    int64_t number;
+  };
+
   void advance(const Chain::Member &member, Value round) {
     builder.setLoc(member.op->getLoc());
     const int64_t rows = member.rowsAt(op.getRows());
@@ -83,19 +89,24 @@ private:
       if (homes.contains(result))
         continue;
       Home &home = homes[result];
-      home.buffer = windows.emplace_back(allocateRows(member, result, halo + rows));
       home.shifts.resize(cast<ShapedType>(result.getType()).getRank());
       home.shifts[axis] = Value(arith::SubIOp::create(builder, index(halo - member.lead), steps));
+      if (member.slides(result.getResultNumber(), op.getRows())) {
+        home.buffer = halos[result];
+        copyRows({home.buffer, rows}, {home.buffer, 0}, axis, halo);
+        continue;
+      }
+      home.buffer = windows.emplace_back(allocateRows(member, result, halo + rows));
       if (halo > 0)
-        copyRows(halos[result], 0, home.buffer, axis, halo);
+        copyRows({halos[result], 0}, {home.buffer, 0}, axis, halo);
     }
     const Value first = rowAt(0);
     emitKernel(member.op, *this, builder,
                Band{member.banding.dim, first, arith::SubIOp::create(builder, rowAt(rows), first)});
     for (auto [result, axis, halo] :
          llvm::zip(member.op->getResults(), member.banding.axes, member.halos))
-      if (halos.contains(result))
-        copyRows(homes[result].buffer, rows, halos[result], axis, halo);
+      if (halos.contains(result) && halos[result] != homes[result].buffer)
+        copyRows({homes[result].buffer, rows}, {halos[result], 0}, axis, halo);
   }
 
   Value allocateRows(const Chain::Member &member, OpResult result, int64_t rows) {
@@ -114,35 +125,39 @@ private:
         dynamic);
   }
 
-  OpFoldResult productOf(ArrayRef<OpFoldResult> sizes, int64_t factor = 1) {
-    Value product = index(factor);
+  OpFoldResult productOf(ArrayRef<OpFoldResult> sizes) {
+    Value product = index(1);
     for (OpFoldResult size : sizes)
       product = builder.createOrFold<arith::MulIOp>(
           product, isa<Value>(size) ? cast<Value>(size) : index(*getConstantIntValue(size)));
     return getAsOpFoldResult(product);
   }
 
-  /// To the first rows of `to`. Both are seen as matrices: the axes before `axis`, by the others.
-  void copyRows(Value from, int64_t firstRow, Value to, unsigned axis, int64_t count) {
-    const SmallVector<OpFoldResult> sizes = memref::getMixedSizes(builder, builder.getLoc(), to);
-    const ArrayRef<OpFoldResult> row = ArrayRef(sizes).drop_front(axis + 1);
+  /// One row after the other, so the two may overlap. Axes before and after `axis` become one each.
+  void copyRows(Row from, Row to, unsigned axis, int64_t count) {
+    const SmallVector<OpFoldResult> sizes =
+        memref::getMixedSizes(builder, builder.getLoc(), to.buffer);
     const OpFoldResult planes = productOf(ArrayRef(sizes).take_front(axis));
-    const Type element = getElementTypeOrSelf(to);
-    auto asMatrix = [&](Value buffer) -> Value {
-      const auto [shape, dynamic] = decomposeMixedValues(
-          {planes, productOf(row, cast<MemRefType>(buffer.getType()).getDimSize(axis))});
+    const OpFoldResult length = productOf(ArrayRef(sizes).drop_front(axis + 1));
+    const Type element = getElementTypeOrSelf(to.buffer);
+    auto asRows = [&](Value buffer) -> Value {
+      const int64_t rows = cast<MemRefType>(buffer.getType()).getDimSize(axis);
+      const auto [shape, dynamic] =
+          decomposeMixedValues({planes, builder.getIndexAttr(rows), length});
       return krnl::ViewOp::create(builder, MemRefType::get(shape, element), buffer, dynamic);
     };
-    const Value source = asMatrix(from), target = asMatrix(to);
-    const Value start =
-        getValueOrCreateConstantIndexOp(builder, builder.getLoc(), productOf(row, firstRow));
-    krnl::LoopNest nest(builder, builder.getLoc(), {planes, productOf(row, count)});
+    const Value source = asRows(from.buffer);
+    const Value target = from.buffer == to.buffer ? source : asRows(to.buffer);
+    krnl::LoopNest nest(builder, builder.getLoc(), {planes, builder.getIndexAttr(count), length});
     nest.build([&](ValueRange at) {
-      const Value moved = builder.createOrFold<arith::AddIOp>(at[1], start);
-      memref::StoreOp::create(
-          builder, memref::LoadOp::create(builder, source, ValueRange{at[0], moved}), target, at);
+      auto after = [&](Row first) {
+        return SmallVector<Value>{
+            at[0], builder.createOrFold<arith::AddIOp>(at[1], index(first.number)), at[2]};
+      };
+      const Value value = memref::LoadOp::create(builder, source, after(from));
+      memref::StoreOp::create(builder, value, target, after(to));
     });
-    krnl::Schedule::give(nest.get(), 0, 0, 1,
+    krnl::Schedule::give(nest.get(), 0, 0, 2,
                          2 * krnl::Target::of(op).vectorBytes / elementBytes(element));
     nest.get()->setAttr(krnl::labelAttrName, builder.getStringAttr("Halo"));
     nest.get()->setAttr(krnl::scheduledAttrName, builder.getUnitAttr());
@@ -153,6 +168,7 @@ private:
   Buffers &outer;
   ImplicitLocOpBuilder &builder;
   DenseMap<Value, Home> homes;
+  /// What lasts from round to round: a halo, or a window that slides.
   llvm::MapVector<Value, Value> halos;
   SmallVector<Value> windows;
 };

@@ -22,6 +22,10 @@ public:
     /// In the round `t` it computes that many rows, from `t * rowsAt(band) + lead` on.
     int64_t rowsAt(int64_t band) const { return band * pace.rows / pace.per; }
 
+    /// Whether a result's window is one buffer for all rounds, in which the halo slides up.
+    /// Otherwise it shares its bytes with other windows, and only the halo is saved apart.
+    bool slides(unsigned result, int64_t band) const { return 2 * halos[result] >= rowsAt(band); }
+
     FormulaOp op;
     Banding banding;
     Pace pace{};

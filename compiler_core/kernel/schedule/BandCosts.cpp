@@ -10,10 +10,10 @@ namespace {
 
 constexpr double callCost = 150;
 /// For each thread: starting and ending a team, and the rows that change cores.
-constexpr double teamCost = 7000;
+constexpr double teamCost = 4500;
 /// For one vector: a copy inside the L2 cache, a read from beyond it, and what a write and a read
 /// beyond it add to a kernel that has other work to hide them behind.
-constexpr double copyCost = 2.5, fetchCost = 3, spillCost = 1.5;
+constexpr double copyCost = 2.5, fetchCost = 3, spillCost = 0.6;
 /// The part of the fetching of weights that arithmetic does not hide.
 constexpr double unhiddenShare = 0.35;
 /// Of a plain op on a vector, and of a transform of Winograd's.
@@ -102,12 +102,11 @@ Schedule scheduleBand(const Formula &formula, unsigned dim, int64_t rows,
     const Tiled band = tiled->cutTo(rows, dim, formula);
     Schedule schedule = orderTiles(band.sizes, band.best(target), target);
     schedule.microkernel = whole.microkernel;
+    // One thread would have to fetch what the others wrote, which costs more than a small team.
+    schedule.parallel = whole.parallel;
     return schedule;
   }
   Schedule schedule = whole;
-  const double share = static_cast<double>(rows) / formula.pointsOf(dim);
-  if (!isWorthThreads(share * scalarWorkOf(formula), target, {}))
-    schedule.parallel = schedule.chunk = 0;
   if (schedule.algorithm != Algorithm::Loops || schedule.parallel == 0)
     return schedule;
   schedule.startLoopAt(dim);
@@ -129,7 +128,7 @@ BandCost BandCost::of(const Formula &formula, const Banding &banding, int64_t ro
 
   BandCost cost{.extra = calls * callCost};
   if (Schedule::of(formula.op.getScheduleAttr()).parallel > 0)
-    cost.extra += std::min((calls - 1) * teamCost * target.threads, (target.threads - 1) * whole);
+    cost.extra += (calls - 1) * teamCost * target.threads;
   const std::optional<Tiled> tiled = Tiled::of(formula);
   if (!tiled)
     return cost;
@@ -149,9 +148,9 @@ BandCost BandCost::of(const Formula &formula, const Banding &banding, int64_t ro
   return cost;
 }
 
-double costOfHalos(double bytes, const krnl::Target &target) {
+double costOfCopies(double bytes, const krnl::Target &target) {
   // One thread copies, while the others wait.
-  return 2 * copyCost * bytes / target.vectorBytes * target.threads;
+  return copyCost * bytes / target.vectorBytes * target.threads;
 }
 
 double gainOfWindow(int64_t tensorBytes, int64_t chainBytes, const krnl::Target &target) {

@@ -31,8 +31,8 @@ struct BandCost {
                      const krnl::Target &target);
 };
 
-/// Of saving so many bytes of halo in each round, and bringing them back.
-double costOfHalos(double bytes, const krnl::Target &target);
+/// Of copying so many bytes of halos.
+double costOfCopies(double bytes, const krnl::Target &target);
 
 /// What is saved when a tensor is written and read in a chain that works on `chainBytes` at a time.
 double gainOfWindow(int64_t tensorBytes, int64_t chainBytes, const krnl::Target &target);

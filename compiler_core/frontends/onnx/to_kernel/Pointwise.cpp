@@ -2,6 +2,8 @@
 #include "compiler_core/frontends/onnx/ir/MovementOps.h"
 #include "compiler_core/frontends/onnx/ir/Scalars.h"
 #include "compiler_core/frontends/onnx/to_kernel/KernelDraft.h"
+#include "compiler_core/support/ir/ElementTypes.h"
+#include "compiler_core/support/ir/Weights.h"
 
 using namespace mlir;
 
@@ -63,6 +65,39 @@ struct ExpandToKernel : KernelPattern<ExpandOp> {
   }
 };
 
+/// Whole rows of an image at constant indices, as a Resize takes them.
+struct GatherToKernel : KernelPattern<GatherOp> {
+  using KernelPattern::KernelPattern;
+
+  bool takes(GatherOp op) const override {
+    ArrayRef<Size> data = shapes.shapeOf(op.getData());
+    const size_t axis = fromFront(op.getAxis(), data.size());
+    const ElementsAttr indices = constantOf(op.getIndices());
+    if (data.size() < 4 || axis + 1 == data.size() || !data[axis].constant() || !indices ||
+        indices.getShapedType().getRank() != 1 || !indices.getElementType().isSignlessInteger(64))
+      return false;
+    const ConstantBytes bytes(indices);
+    return bytes && llvm::all_of(bytes.as<int64_t>(), [&](int64_t index) {
+             return index >= 0 && index < *data[axis].constant();
+           });
+  }
+
+  Value draw(GatherOp op, KernelDraft &draft) const override {
+    const Indices at = draft.axesFor(shapes.shapeOf(op.getOutput()));
+    SmallVector<Value> from;
+    for (auto [axis, index] : llvm::enumerate(at))
+      from.push_back(axis == fromFront(op.getAxis(), at.size())
+                         ? arith::IndexCastOp::create(draft, draft.getIndexType(),
+                                                      draft.element(op.getIndices(), index))
+                     : kernel::plainDim(index) ? draft.dimensions(index).front()
+                                               : arith::ConstantIndexOp::create(draft, 0));
+    return draft.give(kernel::GatherOp::create(draft,
+                                               storageType(shapes.elementTypeOf(op.getData())),
+                                               op.getData(), from),
+                      at);
+  }
+};
+
 struct PadToKernel : KernelPattern<PadOp> {
   using KernelPattern::KernelPattern;
 
@@ -90,8 +125,8 @@ struct PadToKernel : KernelPattern<PadOp> {
 } // namespace
 
 void addPointwisePatterns(GraphRewrite &rewrite, KernelMaking &making) {
-  rewrite.add<ElementwiseToKernel, TransposeToKernel, SliceToKernel, ExpandToKernel, PadToKernel>(
-      making);
+  rewrite.add<ElementwiseToKernel, TransposeToKernel, SliceToKernel, ExpandToKernel, GatherToKernel,
+              PadToKernel>(making);
 }
 
 } // namespace stairwell::onnx

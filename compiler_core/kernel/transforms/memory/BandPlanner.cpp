@@ -16,7 +16,7 @@ namespace {
 constexpr int longestChain = 48;
 constexpr int64_t mostRounds = 512;
 /// The cost model cannot tell a smaller loss from none.
-constexpr double unnoticedShare = 0.01;
+constexpr double unnoticedShare = 0.008;
 /// Each plan of a frontier is at most this part of the one before.
 constexpr double frontierStep = 0.8;
 
@@ -75,21 +75,21 @@ public:
     for (unsigned position : footprint.steps[first].used)
       if (first < last && footprint.storages[position].upper == first + 1)
         wholeBytes += footprint.storages[position].bytes;
-    for (auto [result, halo] : llvm::zip(member.op->getResults(), member.halos))
+    for (OpResult result : member.op->getResults())
       if (const Footprint::Storage *storage = footprint.storageOf(result);
           storage && storage->upper <= last + 1)
-        addWindow(*storage, member, halo);
+        addWindow(*storage, member, result.getResultNumber());
     return !heights.empty();
   }
 
   /// Those that lower the pool or the time.
   void addCandidates(std::vector<PlannedChain> &candidates) const {
     for (const Height &height : heights) {
-      const int64_t windowBytes = *llvm::max_element(height.windowBytes) + haloBytes;
+      const int64_t windowBytes = *llvm::max_element(height.windowBytes) + height.lastingBytes;
       const int64_t chainBytes = windowBytes + height.sum.weightBytes;
-      double extra =
-          height.sum.extra + (chainBytes > target.l2Bytes ? height.sum.refetch : 0) +
-          costOfHalos(haloBytes, target) * llvm::divideCeil(lastBanding.extent, height.rows);
+      double extra = height.sum.extra + (chainBytes > target.l2Bytes ? height.sum.refetch : 0) +
+                     costOfCopies(height.copiedBytes, target) *
+                         llvm::divideCeil(lastBanding.extent, height.rows);
       for (int64_t bytes : windowed)
         extra -= gainOfWindow(bytes, windowBytes, target);
       if (!windowed.empty() && (wholeBytes + windowBytes < bytesBefore || extra < 0))
@@ -102,20 +102,27 @@ private:
   struct Height {
     int64_t rows;
     BandCost sum{};
+    /// Alive throughout, and copied in each round.
+    int64_t lastingBytes = 0, copiedBytes = 0;
     /// At each step, from the last backwards.
     std::array<int64_t, longestChain> windowBytes{};
   };
 
-  void addWindow(const Footprint::Storage &storage, const Chain::Member &member, int64_t halo) {
+  void addWindow(const Footprint::Storage &storage, const Chain::Member &member, unsigned result) {
+    const int64_t halo = member.halos[result];
     auto bytesOf = [&](int64_t rows) {
       return llvm::alignTo(llvm::divideCeil(storage.bytes, member.banding.extent) * rows, 64);
     };
     wholeBytes -= storage.bytes;
-    haloBytes += bytesOf(halo);
     windowed.push_back(storage.bytes);
-    for (Height &height : heights)
-      for (int step : llvm::seq(first, storage.upper))
-        height.windowBytes[last - step] += bytesOf(member.rowsAt(height.rows) + halo);
+    for (Height &height : heights) {
+      const int64_t window = bytesOf(member.rowsAt(height.rows) + halo);
+      const bool slides = member.slides(result, height.rows);
+      height.lastingBytes += slides ? window : bytesOf(halo);
+      height.copiedBytes += (slides ? 1 : 2) * bytesOf(halo);
+      for (int step : llvm::seq(first, slides ? first : storage.upper))
+        height.windowBytes[last - step] += window;
+    }
   }
 
   const Footprint &footprint;
@@ -124,15 +131,11 @@ private:
   Chain chain;
   int first, last;
   /// Of the tensors that stay whole while it runs, and of the peak that it replaces.
-  int64_t wholeBytes, bytesBefore = 0, haloBytes = 0;
+  int64_t wholeBytes, bytesBefore = 0;
   double cost = 0;
   SmallVector<int64_t> windowed;
   std::vector<Height> heights;
 };
-
-bool isAllowed(const PlannedChain &chain, bool mayCost) {
-  return mayCost || chain.extra <= unnoticedShare * chain.cost;
-}
 
 } // namespace
 
@@ -152,21 +155,22 @@ BandPlanner::BandPlanner(Block &graph, const krnl::Target &target)
            --first)
         chain.addCandidates(candidates[last]);
     }
+  leastBytes = findLeastBytes();
 }
 
-int64_t BandPlanner::leastBytes(bool mayCost) const {
+int64_t BandPlanner::findLeastBytes() const {
   std::vector<int64_t> least{0};
   for (auto [step, ending] : llvm::enumerate(candidates)) {
     int64_t best = std::max(least.back(), footprint.bytesAt(step));
     for (const PlannedChain &chain : ending)
-      if (isAllowed(chain, mayCost))
-        best = std::min(best, std::max(least[chain.first], chain.bytes));
+      best = std::min(best, std::max(least[chain.first], chain.bytes));
     least.push_back(best);
   }
   return least.back();
 }
 
-BandPlan BandPlanner::fastest(int64_t budget, bool mayCost) const {
+BandPlan BandPlanner::fastestWithin(int64_t budget) const {
+  budget = std::max(budget, leastBytes);
   struct Path {
     double extra = 0, price = 0;
     /// The one that it ends with; null for a whole kernel.
@@ -178,7 +182,7 @@ BandPlan BandPlanner::fastest(int64_t budget, bool mayCost) const {
     for (const PlannedChain &chain : ending) {
       // Where it is not needed, a chain must gain more than the cost model may be off.
       const double price = best[chain.first].price + chain.extra + 3 * unnoticedShare * chain.cost;
-      if (isAllowed(chain, mayCost) && chain.bytes <= budget && price < path.price)
+      if (chain.bytes <= budget && price < path.price)
         path = {best[chain.first].extra + chain.extra, price, &chain};
     }
     best.push_back(path);
@@ -195,15 +199,21 @@ BandPlan BandPlanner::fastest(int64_t budget, bool mayCost) const {
   return plan;
 }
 
-BandPlan BandPlanner::smallestAtNoCost() const { return fastest(leastBytes(false), false); }
-
-BandPlan BandPlanner::fastestWithin(int64_t budget) const {
-  return fastest(std::max(budget, leastBytes(true)), true);
+BandPlan BandPlanner::smallestAtNoCost() const {
+  BandPlan smallest = fastestWithin(footprint.peak());
+  for (int64_t tooSmall = leastBytes - 1; 100 * tooSmall < 99 * (smallest.bytes - 1);) {
+    const int64_t budget = (tooSmall + smallest.bytes) / 2;
+    if (BandPlan plan = fastestWithin(budget); plan.timeRatio <= 1 + unnoticedShare)
+      smallest = std::move(plan);
+    else
+      tooSmall = budget;
+  }
+  return smallest;
 }
 
 std::vector<BandPlan> BandPlanner::frontier() const {
   std::vector<BandPlan> plans{fastestWithin(footprint.peak())};
-  for (const int64_t least = leastBytes(true); plans.back().bytes > least;)
+  while (plans.back().bytes > leastBytes)
     plans.push_back(fastestWithin(static_cast<int64_t>(frontierStep * plans.back().bytes)));
   return plans;
 }

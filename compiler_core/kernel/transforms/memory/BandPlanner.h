@@ -28,7 +28,7 @@ class BandPlanner {
 public:
   BandPlanner(mlir::Block &graph, const krnl::Target &target);
 
-  /// The smallest in which no chain is expected to be slower than its whole kernels.
+  /// The smallest that is not expected to be slower than whole tensors.
   BandPlan smallestAtNoCost() const;
   /// The smallest of all, if none is within the budget.
   BandPlan fastestWithin(int64_t budget) const;
@@ -38,12 +38,12 @@ public:
   const Footprint footprint;
 
 private:
-  int64_t leastBytes(bool mayCost) const;
-  BandPlan fastest(int64_t budget, bool mayCost) const;
+  int64_t findLeastBytes() const;
 
   /// By their last step.
   std::vector<std::vector<PlannedChain>> candidates;
   double wholeCost = 1;
+  int64_t leastBytes = 0;
 };
 
 } // namespace stairwell::kernel

@@ -4,7 +4,7 @@ def BandKernels : Pass<"band-kernels", "mlir::ModuleOp"> {
   let summary = "Runs chains of kernels a few rows at a time, so that their tensors never exist whole";
   let description = [{
     Puts runs of packed, scheduled formulas into `kernel.bands`. With no budget it takes the smallest
-    pool in which no chain is expected to be slower than its whole kernels, and leaves a pool that
+    pool that is not expected to be slower than whole tensors, and leaves a pool that
     fits the L2 cache alone. With one it takes the fastest plan that fits, or else the smallest.
 
     A schedule that the cost model chose is fitted to the band; a given one stays.

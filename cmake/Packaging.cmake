@@ -14,6 +14,25 @@ install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/stairwell PATTER
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/stairwell)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/stairwell RENAME copyright)
 
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_DATADIR}/cmake/Stairwell)
+configure_package_config_file(cmake/StairwellConfig.cmake.in StairwellConfig.cmake
+                              INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_BINDIR)
+write_basic_package_version_file(StairwellConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/StairwellConfig.cmake
+              ${PROJECT_BINARY_DIR}/StairwellConfigVersion.cmake DESTINATION ${package_folder})
+
+# What scripts/make_archive.py gathers besides the libraries that the programs name.
+pkg_get_variable(graphviz_libraries libgvc libdir)
+file(GENERATE OUTPUT toolchain.json CONTENT "{
+  \"version\": \"${PROJECT_VERSION}\",
+  \"llvm_tools\": \"${LLVM_TOOLS_BINARY_DIR}\",
+  \"llvm_libraries\": \"${LLVM_LIBRARY_DIR}\",
+  \"graphviz_plugins\": \"${graphviz_libraries}/graphviz\",
+  \"qmake\": \"$<TARGET_FILE:Qt6::qmake>\"
+}
+")
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME stairwell)
 set(CPACK_PACKAGE_CONTACT "The Stairwell developers")
@@ -25,7 +44,8 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# OpenMP is loaded and the linker started at run time, where dpkg-shlibdeps cannot see them.
+# The linker is started at run time, and OpenMP loaded for an input's own `omp` ops, where
+# dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libomp5-19 | libomp-x.y, lld-22")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-dejavu-core, fonts-wqy-microhei, qt6-translations-l10n")
 include(CPack)

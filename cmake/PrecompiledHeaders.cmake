@@ -6,19 +6,36 @@ function(stairwell_precompile name)
   separate_arguments(flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${config}}")
   list(TRANSFORM ARG_INCLUDE_DIRS PREPEND -isystem)
   list(TRANSFORM ARG_DEFINES PREPEND -D)
-  list(TRANSFORM ARG_HEADERS PREPEND --include=)
   set(output ${PROJECT_BINARY_DIR}/${name}.pch)
-  # The main file must be a regular one for ccache, and every compilation includes this one anyway.
-  set(seed /usr/include/stdc-predef.h)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC looks for it beside the header that is included. Its bytes differ each time, unless ccache
+    # gives them.
+    set(seed ${output}.h)
+    set(output ${seed}.gch)
+    list(TRANSFORM ARG_HEADERS REPLACE ".+" "#include <\\0>\n")
+    string(JOIN "" text ${ARG_HEADERS})
+    file(CONFIGURE OUTPUT ${seed} CONTENT "${text}")
+    set(command ${CMAKE_CXX_COMPILER_LAUNCHER} ${CMAKE_CXX_COMPILER} -w -c)
+    set(folder ${PROJECT_BINARY_DIR})
+    set_property(GLOBAL PROPERTY stairwell_${name}_pch_flags "SHELL:-include ${seed}" -Winvalid-pch)
+  else()
+    # The main file must be a regular one for ccache, and every compilation includes this one anyway.
+    set(seed /usr/include/stdc-predef.h)
+    list(TRANSFORM ARG_HEADERS PREPEND --include=)
+    set(command ${CMAKE_CXX_COMPILER} ${ARG_HEADERS} -fpch-instantiate-templates
+                -Xclang -fno-pch-timestamp)
+    set(folder /)
+    set_property(GLOBAL PROPERTY stairwell_${name}_pch_flags "SHELL:-include-pch ${output}")
+  endif()
+  set_property(GLOBAL PROPERTY stairwell_${name}_pch_file ${output})
   add_custom_command(
     OUTPUT ${output}
-    COMMAND ${CMAKE_CXX_COMPILER} ${flags} -std=c++20 -fPIC
-            ${ARG_INCLUDE_DIRS} ${ARG_DEFINES} ${ARG_HEADERS}
-            -fpch-instantiate-templates -Xclang -fno-pch-timestamp
+    COMMAND ${command} ${flags} -std=c++20 -fPIC ${ARG_INCLUDE_DIRS} ${ARG_DEFINES}
             -MD -MF ${output}.d -x c++-header ${seed} -o ${output}
     DEPFILE ${output}.d
-    WORKING_DIRECTORY /
-    COMMENT "Precompiling the ${name} headers")
+    WORKING_DIRECTORY ${folder}
+    COMMENT "Precompiling the ${name} headers"
+    VERBATIM)
   add_custom_target(stairwell_${name}_pch DEPENDS ${output})
 endfunction()
 

@@ -5,9 +5,13 @@
 #include "llvm/ADT/StringExtras.h"
 
 // Optimising these templates takes long and saves nothing that can be measured.
+#ifdef __clang__
 #pragma clang optimize off
+#endif
 #include <CLI/CLI.hpp>
+#ifdef __clang__
 #pragma clang optimize on
+#endif
 
 #include <cmath>
 #include <map>

@@ -1,12 +1,12 @@
 #include "app/window/WorkerProcess.h"
 
 #include "compiler_core/records/Frames.h"
+#include "compiler_core/support/System.h"
 
 #include <QTimer>
 
 #include <csignal>
 #include <cstring>
-#include <sys/resource.h>
 
 namespace stairwell {
 namespace {
@@ -61,8 +61,7 @@ WorkerProcess::~WorkerProcess() {
 void WorkerProcess::interrupt() {
   // A worker takes a trap for a fault of the kernel that runs. This one deserves no core dump.
   if (auto id = static_cast<pid_t>(process.processId()); id > 0) {
-    constexpr rlimit none{};
-    prlimit(id, RLIMIT_CORE, &none, nullptr);
+    os::forbidCoreDump(id);
     kill(id, SIGTRAP);
   }
   QTimer::singleShot(2 * lastMomentMs, &process, &QProcess::kill);

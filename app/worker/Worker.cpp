@@ -7,6 +7,7 @@
 #include "compiler_core/session/Registry.h"
 #include "compiler_core/support/CutFiles.h"
 #include "compiler_core/support/ProtectedInputs.h"
+#include "compiler_core/support/System.h"
 #include "compiler_core/support/errors/Files.h"
 #include "compiler_core/support/errors/MemoryLimit.h"
 #include "compiler_core/support/ir/Diagnostics.h"
@@ -14,8 +15,6 @@
 #include "compiler_core/support/Consent.h"
 #include <csignal>
 #include <cstdio>
-#include <malloc.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
 namespace stairwell {
@@ -101,7 +100,7 @@ llvm::Error takeOptions(std::span<const std::string> arguments) {
 } // namespace
 
 int runWorker(std::span<const std::string> arguments) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  os::signalWhenParentEnds(SIGKILL);
   limitMemory();
   watchForCutFiles([](const std::string &message) {
     llvm::errs() << '\n' << message;
@@ -123,7 +122,7 @@ int runWorker(std::span<const std::string> arguments) {
     connection.sendOutcome(handleRequest(request.body(), *session,
                                          [&](const auto &body) { connection.sendBody(body); }));
     // A module is many small blocks, which malloc would keep while this worker idles.
-    malloc_trim(0);
+    os::returnFreedMemory();
   }
   return 0;
 }

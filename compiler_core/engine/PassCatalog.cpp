@@ -1,6 +1,7 @@
 #include "compiler_core/engine/PassCatalog.h"
 
 #include "compiler_core/stages/text/ScannedText.h"
+#include "compiler_core/support/System.h"
 
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
@@ -8,7 +9,6 @@
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <map>
-#include <sys/mman.h>
 #include <unistd.h>
 
 using namespace mlir;
@@ -24,7 +24,7 @@ constexpr unsigned char ownPassPages[] = {
 /// MLIR offers its registry in no other way than by printing it to standard output.
 std::string registeredPassesHelp() {
   llvm::outs().flush();
-  int capture = memfd_create("passes", 0);
+  int capture = os::openAnonymousFile();
   int original = dup(STDOUT_FILENO);
   dup2(capture, STDOUT_FILENO);
   printRegisteredPasses();

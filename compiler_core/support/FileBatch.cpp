@@ -1,6 +1,7 @@
 #include "compiler_core/support/FileBatch.h"
 
 #include "compiler_core/support/ProtectedInputs.h"
+#include "compiler_core/support/System.h"
 
 #include <csignal>
 #include <cstring>
@@ -14,11 +15,10 @@ namespace stairwell {
 namespace {
 
 constexpr int mostLinks = 40;
-constexpr const char *descriptors = "/proc/self/fd/";
 
 bool namesDescriptor(const fs::path &path) {
   std::error_code absent;
-  return fs::equivalent(path.parent_path(), descriptors, absent);
+  return fs::equivalent(path.parent_path(), os::descriptorFolder, absent);
 }
 
 /// Where a chain of symbolic links ends, whether or not anything is there.
@@ -124,7 +124,7 @@ void FileBatch::add(const std::string &path, const FileContent &content) {
   changes.push_back({.path = path, .target = target, .draft = draft});
 
   // A draft gets its name only once it is whole, where the file system allows that.
-  int file = open(target.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  int file = os::openUnnamedFile(target.parent_path());
   bool hasName = file < 0;
   if (hasName)
     file = open(draft.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
@@ -134,9 +134,7 @@ void FileBatch::add(const std::string &path, const FileContent &content) {
   if (struct stat old{}; stat(target.c_str(), &old) == 0)
     fchmod(file, old.st_mode & ALLPERMS);
   if (check(writeContent(file, content), path) && !hasName)
-    check(linkat(AT_FDCWD, (descriptors + std::to_string(file)).c_str(), AT_FDCWD, draft.c_str(),
-                 AT_SYMLINK_FOLLOW) == 0,
-          path);
+    check(os::giveName(file, draft), path);
   check(close(file) == 0, path);
 }
 

@@ -1,5 +1,7 @@
 #include "compiler_core/support/Scratch.h"
 
+#include "compiler_core/support/System.h"
+
 #include <cstring>
 #include <random>
 #include <spawn.h>
@@ -24,7 +26,7 @@ public:
     const char *arguments[] = {"bash", "--norc", "-c", script, nullptr};
     const char *environment[] = {"PATH=/usr/bin:/bin", nullptr};
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    if (!os::openSocketPair(ends))
       return;
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);

@@ -1,6 +1,7 @@
 #include "views/memory/MemoryView.h"
 #include "tests/gui/WindowFixture.h"
 #include "views/frame/SortedTable.h"
+#include "views/memory/FrontierPlot.h"
 #include "views/memory/PlanPanel.h"
 #include "views/memory/PlanText.h"
 
@@ -144,6 +145,37 @@ private Q_SLOTS:
     QVERIFY(!state().address.showsAll());
     fixture->trigger("memory.fit");
     QVERIFY(state().time.showsAll() && state().address.showsAll());
+  }
+
+  void aPointOfTheFrontierOrAnAdviceIsCompiledAndUndone() {
+    fixture->open("resources/samples/residual/residual.onnx");
+    const Compilation &compilation = fixture->workbench().compilation;
+    const int64_t usual = plan().record().pool_bytes();
+    QVERIFY(child<QTextBrowser>().toPlainText().contains("To lower the peak"));
+    const int64_t advised = plan().record().advice(0).budget();
+    Q_EMIT child<QTextBrowser>().anchorClicked(QUrl(QString("budget:%1").arg(advised)));
+    fixture->settle();
+    QVERIFY(plan().record().pool_bytes() <= advised && advised < usual);
+
+    fixture->trigger("memory.frontier");
+    auto &plot = child<FrontierPlot>();
+    const int last = plot.frontier().points_size() - 1;
+    QVERIFY(last > 0);
+    QTest::mouseClick(&plot, Qt::LeftButton, {}, plot.placeOf(last).toPoint());
+    fixture->settle();
+    QCOMPARE(plan().record().pool_bytes(), plot.frontier().points(last).pool_bytes());
+    QVERIFY(!plan().record().chains().empty());
+
+    child<QComboBox>("comparedStrategy").setCurrentText("Whole tensors");
+    fixture->settle();
+    auto &earlier = child<PlanCanvas>("earlierChart");
+    QVERIFY(earlier.isVisible() && earlier.plan().record().chains().empty());
+    QVERIFY(earlier.plan().record().pool_bytes() >= usual);
+
+    fixture->trigger("edit.undo");
+    fixture->trigger("edit.undo");
+    QVERIFY(!compilation.recipe().has_memory_budget());
+    QCOMPARE(plan().record().pool_bytes(), usual);
   }
 
   void showsFaultsAndWrongRows() {

@@ -30,7 +30,7 @@ class ToolsTest : public QObject {
   /// mlir-opt, which notes each of its runs and first does `lines` of shell.
   QString writeTool(const QByteArray &lines = {}) {
     const QString path = user->write("my-opt", "#!/bin/bash\necho \"$*\" >> \"$0.runs\"\n" + lines +
-                                                   "\nexec /usr/lib/llvm-22/bin/mlir-opt \"$@\"\n");
+                                                   "\nexec " MLIR_OPT " \"$@\"\n");
     QFile::setPermissions(path, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
     return path;
   }
@@ -134,7 +134,7 @@ private Q_SLOTS:
   }
 
   void aRecordingOpensBeforeItEnds() {
-    const QString tool = writeTool("/usr/lib/llvm-22/bin/mlir-opt \"$@\"; sleep 600");
+    const QString tool = writeTool(MLIR_OPT " \"$@\"; sleep 600");
     user->application().recording().start(
         {tool, user->write("f.mlir", arithmetic), "--cse", "--sccp"}, user->temporaryPath(""),
         "dumps");

@@ -2,15 +2,18 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 from typing import Any
 
+import pytest
 from stairwell import BIN
 
 TOOLS = Path(sys.executable).parent
-MLIR_OPT = Path("/usr/lib/llvm-22/bin/mlir-opt")
+LLVM_TOOLS = Path(json.loads((BIN.parent / "toolchain.json").read_text())["llvm_tools"])
+MLIR_OPT = LLVM_TOOLS / "mlir-opt"
 IREE_CPU = [
     "--iree-hal-target-device=local",
     "--iree-hal-local-target-device-backends=llvm-cpu",
@@ -39,6 +42,12 @@ func.func @main(%a: f32, %b: f32) -> f32 {
   return %y : f32
 }
 """
+
+
+def needs(program: str) -> Any:
+    """Marks a test of a program that conda-forge lacks. With Debian's toolchain it must be there."""
+    is_absent = ".pixi" in LLVM_TOOLS.parts and not shutil.which(program)
+    return pytest.mark.skipif(is_absent, reason=f"{program} is not installed")
 
 
 def written(path: Path, text: str) -> Path:

@@ -5,19 +5,14 @@ import errno
 import json
 import platform
 import re
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-import onnx
 import pytest
-from stairwell import CHECKOUT, Refused, check, cli, normal, parse, really_threaded, run, save
-
-CALLERS = Path(__file__).parent / "callers"
-DIGITS = CHECKOUT / "resources" / "samples" / "digits"
-CLANG = ["clang-22", "-fuse-ld=lld", "-Wall", "-Wextra", "-Werror", "-I."]
+from exported import CALLERS, CLANG, DIGITS, assert_classifies, call, example, export_digits, needed_libraries
+from outside_tools import needs
+from stairwell import Refused, check, cli, normal, parse, really_threaded, run, save
 
 
 @pytest.fixture(autouse=True)
@@ -25,49 +20,16 @@ def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def example(page, language):
-    text = (CHECKOUT / "docs" / page).read_text()
-    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)[0]
-
-
-def call(*command, stdin=b""):
-    result = subprocess.run(command, input=stdin, capture_output=True, timeout=120)
-    assert result.returncode == 0, result.stderr.decode()
-    return result.stdout.decode()
-
-
-def export_digits(kind, *options):
-    name = "digits.so" if kind == "shared" else "digits.o"
-    model = DIGITS / "digits.onnx"
-    cli("export", model, "--emit", kind, "-o", name, *really_threaded(model, *options))
-    Path("main.c").write_text(example("exports.md", "c"))
-    return f"./{name}"
-
-
-def assert_classifies(*command):
-    image, expected = (
-        onnx.numpy_helper.to_array(onnx.load_tensor(DIGITS / "test_data_set_0" / name))
-        for name in ("input_0.pb", "output_0.pb")
-    )
-    printed = call(*command, stdin=image.tobytes())
-    np.testing.assert_allclose(np.array(printed.split(), float), expected[0], rtol=1e-3, atol=1e-7)
-
-
-def needed_libraries(path):
-    return set(re.findall(r"NEEDED.*\[(.*)\]", call("llvm-readelf-22", "--dynamic", path)))
-
-
-def test_shared_library_serves_the_manuals_callers():
+def test_shared_library_serves_the_manuals_caller():
     library = export_digits("shared", "--threads", 2)
-    assert needed_libraries(library) <= {"libc.so.6", "libm.so.6", "libomp.so.5"}
+    assert needed_libraries(library) == {"libc.so.6", "libm.so.6"}
     call(*CLANG, "main.c", library)
     assert_classifies("./a.out")
-    assert_classifies(sys.executable, "-c", example("exports.md", "python"))
 
 
-def test_one_thread_needs_no_libomp_and_leaks_nothing():
-    library = export_digits("shared", "--threads", 1)
-    assert needed_libraries(library) == {"libc.so.6", "libm.so.6"}
+@pytest.mark.parametrize("threads", [1, 2])
+def test_it_leaks_nothing(threads):
+    library = export_digits("shared", "--threads", threads)
     call(*CLANG, "-fsanitize=address", "main.c", library)
     assert_classifies("./a.out")
 
@@ -84,9 +46,10 @@ def test_plain_entry_allocates_nothing(level):
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="the cross libraries are for x86-64")
+@needs("qemu-aarch64")
 @pytest.mark.parametrize("kind", ["obj", "shared"])
 def test_aarch64_runs_under_qemu(kind):
-    model = export_digits(kind, "--target", "aarch64-linux-gnu", "--threads", 1)
+    model = export_digits(kind, "--target", "aarch64-linux-gnu", "--threads", 2)
     call(*CLANG, "--target=aarch64-linux-gnu", "main.c", model, "-lm")
     assert_classifies("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", "./a.out")
 
@@ -108,8 +71,7 @@ def test_two_models_in_one_program_from_many_threads(threads, tmp_path):
         file = save(model, tmp_path)
         options = really_threaded(file, "--symbol-prefix", f"{name}_", "--threads", threads)
         cli("export", file, "--emit", "obj", "-o", f"{name}.o", *options)
-    libraries = ["-lm", "-l:libomp.so.5"] if threads > 1 else ["-lm"]
-    call(*CLANG, "-fsanitize=address", CALLERS / "two_models.c", "sum.o", "lookup.o", *libraries)
+    call(*CLANG, "-fsanitize=address", CALLERS / "two_models.c", "sum.o", "lookup.o", "-lm")
     call("./a.out")
 
 

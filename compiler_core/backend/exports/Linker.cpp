@@ -1,6 +1,7 @@
 #include "compiler_core/backend/exports/Linker.h"
 
 #include "compiler_core/backend/llvm/Toolchain.h"
+#include "compiler_core/support/System.h"
 #include "compiler_core/support/errors/Files.h"
 
 #include "llvm/Support/Errno.h"
@@ -8,7 +9,6 @@
 
 #include <csignal>
 #include <fcntl.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -25,7 +25,7 @@ Error Linker::runLld(std::vector<std::string> arguments) const {
   words.push_back(nullptr);
   pid_t lld = vfork();
   if (lld == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    os::signalWhenParentEnds(SIGKILL);
     // A worker's standard streams carry its protocol.
     if (chdir(folder.path().c_str()) == 0 && dup2(creat("log", S_IRWXU), STDOUT_FILENO) >= 0 &&
         dup2(STDOUT_FILENO, STDERR_FILENO) >= 0)

@@ -1,8 +1,9 @@
 #include "compiler_core/backend/jit/KernelFaultWatch.h"
 
+#include "compiler_core/support/System.h"
+
 #include <csignal>
 
-#include "compiler_core/backend/jit/Sampler.h"
 #include "compiler_core/support/CutFiles.h"
 
 namespace stairwell {
@@ -16,7 +17,7 @@ struct sigaction earlierActions[std::size(faultSignals)];
 
 void onFault(int signal, siginfo_t *details, void *context) {
   endIfFileWasCut(*details);
-  llvm::StringRef kernel = watchedCode->functionAt(interruptedAddress(context));
+  llvm::StringRef kernel = watchedCode->functionAt(os::interruptedAddress(context));
   if (!kernel.empty())
     faultObserver->begin(kernel, records::Activity::KERNEL);
   std::signal(signal, SIG_DFL);

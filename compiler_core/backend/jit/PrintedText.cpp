@@ -1,15 +1,15 @@
 #include "compiler_core/backend/jit/PrintedText.h"
 
+#include "compiler_core/support/System.h"
+
 #include "llvm/Support/JSON.h"
 
 #include <cstdio>
-#include <sys/mman.h>
 #include <unistd.h>
 
 namespace stairwell {
 
-PrintedText::PrintedText()
-    : original(dup(STDOUT_FILENO)), collector(memfd_create("printed", MFD_CLOEXEC)) {
+PrintedText::PrintedText() : original(dup(STDOUT_FILENO)), collector(os::openAnonymousFile()) {
   std::fflush(stdout);
   dup2(collector, STDOUT_FILENO);
 }

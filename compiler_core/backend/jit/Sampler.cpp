@@ -1,11 +1,11 @@
 #include "compiler_core/backend/jit/Sampler.h"
 
+#include "compiler_core/support/System.h"
+
 #include "llvm/ADT/ScopeExit.h"
 
 #include <atomic>
 #include <csignal>
-#include <ucontext.h>
-#include <unistd.h>
 
 namespace stairwell {
 namespace {
@@ -19,19 +19,10 @@ std::atomic<size_t> taken;
 
 void onTimer(int, siginfo_t *, void *context) {
   if (taken < samples.size())
-    samples[taken++] = interruptedAddress(context);
+    samples[taken++] = os::interruptedAddress(context);
 }
 
 } // namespace
-
-uintptr_t interruptedAddress(void *context) {
-  const mcontext_t &machine = static_cast<ucontext_t *>(context)->uc_mcontext;
-#ifdef __aarch64__
-  return machine.pc;
-#else
-  return machine.gregs[REG_RIP];
-#endif
-}
 
 llvm::Expected<std::vector<uintptr_t>> sampleAddresses(llvm::function_ref<llvm::Error()> work) {
   samples.resize(mostSamples);
@@ -42,19 +33,11 @@ llvm::Expected<std::vector<uintptr_t>> sampleAddresses(llvm::function_ref<llvm::
   sigaction(SIGPROF, &action, &earlier);
   const llvm::scope_exit restore([&] { sigaction(SIGPROF, &earlier, nullptr); });
 
-  // The clocks of CPU time only tick with the scheduler.
-  sigevent event = {};
-  event.sigev_notify = SIGEV_THREAD_ID;
-  event.sigev_signo = SIGPROF;
-  event._sigev_un._tid = gettid();
-  timer_t timer = {};
-  if (timer_create(CLOCK_MONOTONIC, &event, &timer) != 0)
+  llvm::Error error = llvm::Error::success();
+  if (!os::signalPeriodically(SIGPROF, nanosecondsApart,
+                              [&] { error = llvm::joinErrors(std::move(error), work()); }))
     return llvm::createStringError("there is no timer to sample with: " +
                                    llvm::errnoAsErrorCode().message());
-  const itimerspec period{{0, nanosecondsApart}, {0, nanosecondsApart}};
-  timer_settime(timer, 0, &period, nullptr);
-  llvm::Error error = work();
-  timer_delete(timer);
   samples.resize(taken);
   if (error)
     return error;

@@ -6,9 +6,6 @@
 
 namespace stairwell {
 
-/// The instruction at which a signal stopped a thread, from its handler's third argument.
-uintptr_t interruptedAddress(void *context);
-
 /// Where this thread is, a few thousand times a second while `work` runs. It needs no privilege.
 llvm::Expected<std::vector<uintptr_t>> sampleAddresses(llvm::function_ref<llvm::Error()> work);
 

@@ -2,6 +2,7 @@
 
 #include "compiler_core/loops/ir/KrnlDialect.h"
 #include "compiler_core/support/MachineShare.h"
+#include "compiler_core/support/System.h"
 
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -15,7 +16,6 @@
 
 #include <map>
 #include <mutex>
-#include <unistd.h>
 
 using namespace mlir;
 
@@ -71,9 +71,9 @@ llvm::Expected<Target> describe(StringRef tripleName, StringRef cpu) {
   if (hostArchitecture && (cpu.empty() || cpu == "native")) {
     target.cpu = llvm::sys::getHostCPUName();
     target.features = hostFeatures();
-    if (long bytes = sysconf(_SC_LEVEL1_DCACHE_SIZE); bytes > 0)
+    if (int64_t bytes = os::cacheBytes(1))
       target.l1Bytes = bytes;
-    if (long bytes = sysconf(_SC_LEVEL2_CACHE_SIZE); bytes > 0)
+    if (int64_t bytes = os::cacheBytes(2))
       target.l2Bytes = bytes;
   } else if (cpu.empty() || cpu == "generic") {
     target.cpu = x86 ? "x86-64" : "generic";

@@ -12,6 +12,12 @@ GVC_t *sharedContext() {
   return context.get();
 }
 
+/// The type of a length, which newer versions have widened.
+template <typename Length>
+Length lengthFor(int (*)(GVC_t *, graph_t *, const char *, char **, Length *)) {
+  return 0;
+}
+
 llvm::Error lastError() {
   std::unique_ptr<char, decltype(&free)> message(aglasterr(), free);
   return llvm::createStringError(
@@ -40,7 +46,7 @@ float GraphvizLayout::xOf(std::string node) const {
 
 llvm::Expected<std::string> GraphvizLayout::render(const std::string &format) const {
   char *bytes = nullptr;
-  unsigned size = 0;
+  auto size = lengthFor(gvRenderData);
   int status = gvRenderData(sharedContext(), graph.get(), format.c_str(), &bytes, &size);
   std::unique_ptr<char, decltype(&gvFreeRenderData)> owner(bytes, gvFreeRenderData);
   if (status != 0)

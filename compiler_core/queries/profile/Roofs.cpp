@@ -3,6 +3,7 @@
 #include "compiler_core/loops/ir/Target.h"
 #include "compiler_core/queries/profile/PeakLoops.h"
 #include "compiler_core/support/Consent.h"
+#include "compiler_core/support/System.h"
 #include "compiler_core/support/errors/Files.h"
 #include "compiler_core/support/errors/Stopwatch.h"
 
@@ -45,13 +46,6 @@ double bestRate(int threads, Prepare prepare) {
   return best / 1e9;
 }
 
-/// 0 if there is none. `sysconf` would add up those that this core cannot reach.
-int64_t thirdLevelBytes() {
-  int64_t kibibytes = 0;
-  std::ifstream("/sys/devices/system/cpu/cpu0/cache/index3/size") >> kibibytes;
-  return kibibytes << 10;
-}
-
 Roofs measure(const krnl::Target &host, int threads) {
   const PeakLoops loops = peakLoopsFor(host.vectorBytes, host.hasFma);
   Roofs roofs;
@@ -70,7 +64,7 @@ Roofs measure(const krnl::Target &host, int threads) {
   };
   add("L1", threads * host.l1Bytes, host.l1Bytes / 2);
   add("L2", threads * host.l2Bytes, host.l2Bytes / 3);
-  if (const int64_t shared = thirdLevelBytes(); shared > 2 * host.l2Bytes * threads)
+  if (const int64_t shared = os::cacheBytes(3); shared > 2 * host.l2Bytes * threads)
     add("L3", shared, std::min(4 * host.l2Bytes, shared / threads));
   add("memory", 0, bytesBeyondCaches / threads);
   return roofs;

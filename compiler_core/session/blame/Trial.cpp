@@ -4,13 +4,13 @@
 #include "compiler_core/records/TensorComparison.h"
 #include "compiler_core/records/TensorStatistics.h"
 #include "compiler_core/session/Program.h"
+#include "compiler_core/support/System.h"
 #include "compiler_core/support/errors/ChildProcess.h"
 #include "compiler_core/support/errors/Files.h"
 #include "compiler_core/support/ir/Diagnostics.h"
 
 #include "llvm/ADT/ScopeExit.h"
 
-#include <sys/mman.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -18,7 +18,7 @@ using namespace llvm;
 namespace stairwell {
 
 Expected<Tensors> isolate(function_ref<Expected<Tensors>(Observer &)> work, unsigned timeLimit) {
-  int channel = memfd_create("trial", 0);
+  int channel = os::openAnonymousFile();
   scope_exit closeChannel([&] { close(channel); });
   records::TrialResult result;
   auto inChild = [&](Observer &observer) {

@@ -2,6 +2,7 @@
 
 #include "compiler_core/records/ActivityText.h"
 #include "compiler_core/support/CutFiles.h"
+#include "compiler_core/support/System.h"
 #include "compiler_core/support/errors/MemoryLimit.h"
 
 #include "llvm/Support/Errno.h"
@@ -10,8 +11,6 @@
 #include <csignal>
 #include <cstring>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/single_threaded.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -75,11 +74,11 @@ Expected<ChildExit> runInChild(function_ref<int(Observer &)> work, unsigned time
   if (child < 0)
     return createStringError(errnoAsErrorCode(), "cannot start a process");
   if (child == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    os::signalWhenParentEnds(SIGKILL);
     alarm(timeLimit);
     limitMemory();
     // LLVM's pool would wait for threads that only the parent has.
-    if (!__libc_single_threaded)
+    if (!os::isSingleThreaded())
       parallel::strategy = hardware_concurrency(1);
     remove_bad_alloc_error_handler();
     install_bad_alloc_error_handler([](void *, const char *, bool) { raise(outOfMemorySignal); });

@@ -1,10 +1,10 @@
 #include "compiler_core/support/errors/MemoryLimit.h"
 
+#include "compiler_core/support/System.h"
+
 #include "llvm/Support/ErrorHandling.h"
 
 #include <sys/resource.h>
-#include <sys/sysinfo.h>
-#include <unistd.h>
 
 #include "compiler_core/support/MachineShare.h"
 
@@ -17,8 +17,8 @@ void limitMemory() {
     return;
   rlimit limit{};
   getrlimit(RLIMIT_DATA, &limit);
-  int64_t bytes = std::min(get_phys_pages() * getpagesize(),
-                           MachineShare::read().memoryBytes.value_or(INT64_MAX));
+  int64_t bytes =
+      std::min(os::physicalMemoryBytes(), MachineShare::read().memoryBytes.value_or(INT64_MAX));
   limit.rlim_cur = std::min<rlim_t>(limit.rlim_cur, bytes / 4 * 3);
   setrlimit(RLIMIT_DATA, &limit);
 }

@@ -1,5 +1,6 @@
 #include "compiler_core/support/errors/OutsideProgram.h"
 
+#include "compiler_core/support/System.h"
 #include "compiler_core/support/errors/Files.h"
 #include <csignal>
 #include <fcntl.h>
@@ -7,8 +8,6 @@
 #include <llvm/Support/Errno.h>
 #include <poll.h>
 #include <spawn.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -43,7 +42,7 @@ int spawn(const OutsideProgram &program, int errors, pid_t &child) {
   // Outside the terminal's process group, reading from it would stop the program.
   if (!program.sharesStreams || isatty(STDIN_FILENO))
     posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
+  os::closeFilesFrom(files, STDERR_FILENO + 1);
   sigset_t none;
   sigemptyset(&none);
   posix_spawnattr_t attributes;
@@ -64,10 +63,9 @@ int spawn(const OutsideProgram &program, int errors, pid_t &child) {
   for (int signal : {SIGCHLD, SIGTERM, SIGALRM})
     sigaddset(&awaited, signal);
   sigprocmask(SIG_BLOCK, &awaited, nullptr);
-  if (setpgid(0, 0) != 0 || prctl(PR_SET_PDEATHSIG, SIGTERM) != 0 || getppid() != parent)
+  if (setpgid(0, 0) != 0 || !os::signalWhenParentEnds(SIGTERM) || getppid() != parent)
     _exit(1);
-  constexpr rlimit none{};
-  setrlimit(RLIMIT_CORE, &none);
+  os::forbidCoreDump(getpid());
   alarm(program.seconds);
 
   pid_t child = 0;
@@ -98,7 +96,7 @@ Expected<OutsideProgram::End> OutsideProgram::run(function_ref<void(StringRef)> 
       close(end);
   });
   const pid_t parent = getpid();
-  const pid_t supervisor = pipe2(errors, O_CLOEXEC) || pipe2(reports, O_CLOEXEC) ? -1 : fork();
+  const pid_t supervisor = os::openPipe(errors) && os::openPipe(reports) ? fork() : -1;
   if (supervisor < 0)
     return createStringError(errnoAsErrorCode(), "cannot start a process");
   if (supervisor == 0)

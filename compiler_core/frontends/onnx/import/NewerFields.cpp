@@ -4,24 +4,31 @@
 
 namespace stairwell {
 
-std::vector<std::string> fieldsNumbered(const google::protobuf::UnknownFieldSet &fields,
-                                        int number) {
+std::vector<std::string> fieldsNumbered(const google::protobuf::Message &message, int number) {
   std::vector<std::string> found;
+  const google::protobuf::Reflection &access = *message.GetReflection();
+  if (const auto *known = message.GetDescriptor()->FindFieldByNumber(number)) {
+    if (!known->is_repeated())
+      return {access.GetString(message, known)};
+    for (int index = 0; index < access.FieldSize(message, known); ++index)
+      found.push_back(access.GetRepeatedMessage(message, known, index).SerializeAsString());
+  }
+  const google::protobuf::UnknownFieldSet &fields = access.GetUnknownFields(message);
   for (int index = 0; index < fields.field_count(); ++index) {
     const google::protobuf::UnknownField &field = fields.field(index);
     if (field.number() == number && field.type() == field.TYPE_LENGTH_DELIMITED)
-      found.push_back(field.length_delimited());
+      found.emplace_back(field.length_delimited());
   }
   return found;
 }
 
-std::string textField(const google::protobuf::UnknownFieldSet &fields, int number) {
-  std::vector<std::string> found = fieldsNumbered(fields, number);
+std::string textField(const google::protobuf::Message &message, int number) {
+  std::vector<std::string> found = fieldsNumbered(message, number);
   return found.empty() ? "" : found.back();
 }
 
 std::optional<std::string> recordedModuleOf(const ::onnx::NodeProto &node) {
-  for (const std::string &bytes : fieldsNumbered(node.unknown_fields(), nodeMetadataField)) {
+  for (const std::string &bytes : fieldsNumbered(node, nodeMetadataField)) {
     ::onnx::StringStringEntryProto entry;
     if (!entry.ParseFromString(bytes) || entry.key() != "pkg.torch.onnx.name_scopes")
       continue;

@@ -16,10 +16,13 @@ install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/stairwell RENAME 
 
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_DATADIR}/cmake/Stairwell)
-configure_package_config_file(cmake/StairwellConfig.cmake.in StairwellConfig.cmake
+configure_package_config_file(cmake/StairwellConfig.cmake.in installed/StairwellConfig.cmake
                               INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_BINDIR)
+# The build folder serves as a package too.
+configure_package_config_file(cmake/StairwellConfig.cmake.in StairwellConfig.cmake
+                              INSTALL_DESTINATION . PATH_VARS CMAKE_INSTALL_BINDIR)
 write_basic_package_version_file(StairwellConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(FILES ${PROJECT_BINARY_DIR}/StairwellConfig.cmake
+install(FILES ${PROJECT_BINARY_DIR}/installed/StairwellConfig.cmake
               ${PROJECT_BINARY_DIR}/StairwellConfigVersion.cmake DESTINATION ${package_folder})
 
 # What scripts/make_archive.py gathers besides the libraries that the programs name.

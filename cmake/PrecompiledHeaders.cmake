@@ -5,6 +5,7 @@ function(stairwell_precompile name)
   string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
   separate_arguments(flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${config}}")
   list(TRANSFORM ARG_INCLUDE_DIRS PREPEND -isystem)
+  list(APPEND ARG_DEFINES ${protobuf_defines})
   list(TRANSFORM ARG_DEFINES PREPEND -D)
   set(output ${PROJECT_BINARY_DIR}/${name}.pch)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
@@ -39,12 +40,16 @@ function(stairwell_precompile name)
   add_custom_target(stairwell_${name}_pch DEPENDS ${output})
 endfunction()
 
+# GCC takes a precompiled header only under the macros that it was made with.
+get_property(protobuf_defines TARGET protobuf::libprotobuf PROPERTY INTERFACE_COMPILE_DEFINITIONS)
+add_compile_definitions(${protobuf_defines})
+
 set(standard_headers
     algorithm array chrono filesystem functional map memory numeric optional ranges set span string
     unordered_map unordered_set variant vector)
 set(protobuf_headers
     google/protobuf/generated_enum_reflection.h google/protobuf/generated_message_reflection.h
-    google/protobuf/map_field_inl.h google/protobuf/message.h google/protobuf/repeated_field.h)
+    google/protobuf/map_field.h google/protobuf/message.h google/protobuf/repeated_field.h)
 
 stairwell_precompile(plain HEADERS ${standard_headers} ${protobuf_headers})
 

@@ -1,9 +1,11 @@
 #include "compiler_core/stages/Store.h"
 
 #include "compiler_core/records/RewriteStages.h"
+#include "compiler_core/support/System.h"
 #include "compiler_core/support/errors/Files.h"
 #include "compiler_core/support/ir/Blobs.h"
 #include "compiler_core/support/ir/Diagnostics.h"
+#include "compiler_core/support/ir/Weights.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/Parser/Parser.h"
@@ -30,7 +32,7 @@ std::string Store::keyOf(StringRef previous, const google::protobuf::Message &ca
     google::protobuf::io::StringOutputStream sink(&bytes);
     google::protobuf::io::CodedOutputStream stream(&sink);
     stream.SetSerializationDeterministic(true);
-    cause.SerializeToCodedStream(&stream);
+    std::ignore = cause.SerializeToCodedStream(&stream);
   }
   return llvm::utohexstr(llvm::xxh3_64bits(bytes), /*LowerCase=*/true, /*Width=*/16);
 }
@@ -81,7 +83,7 @@ llvm::Error Store::addSeries(StringRef prefix, ArrayRef<records::StoredStage> se
   std::ostringstream bytes;
   for (const records::StoredStage &stage : series) {
     stages[stage.stage().key()] = stage;
-    google::protobuf::util::SerializeDelimitedToOstream(stage, &bytes);
+    std::ignore = google::protobuf::util::SerializeDelimitedToOstream(stage, &bytes);
   }
   return writeFile(pathOf(prefix, "series"), [&](raw_ostream &stream) { stream << bytes.str(); });
 }
@@ -133,6 +135,7 @@ llvm::Expected<AsmResourceBlob> Store::map(const records::StoredWeight &weight) 
     if (!opened)
       return llvm::createFileError(weight.file(), opened.getError());
     mappings[weight.file()] = file = std::move(*opened);
+    pageOutWhileDeriving(file);
   }
   if (weight.offset() + weight.size() > file->getBufferSize())
     return badInput("{0} has become too short for the weight '{1}'", weight.file(), weight.key());
@@ -182,6 +185,8 @@ llvm::Error Store::writeNewWeights(records::StoredStage &stage, MLIRContext &con
       return mapped.takeError();
     all.update(weight.key(), std::move(*mapped));
   }
+  if (!fresh.empty())
+    os::returnFreedMemory();
   return llvm::Error::success();
 }
 

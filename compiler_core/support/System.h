@@ -31,6 +31,8 @@ extern const char *const descriptorFolder;
 
 /// Empty if no file is mapped there.
 std::string fileMappedAt(uintptr_t address);
+/// The pages of a read-only mapping of a file leave this process, until they are read again.
+void pageOut(const void *mapping, size_t bytes);
 /// Gives back what `malloc` keeps of freed blocks.
 void returnFreedMemory();
 

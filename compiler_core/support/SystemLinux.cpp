@@ -59,6 +59,11 @@ std::string fileMappedAt(uintptr_t address) {
   return "";
 }
 
+// glibc ignores the same advice from `posix_madvise`.
+void pageOut(const void *mapping, size_t bytes) {
+  madvise(const_cast<void *>(mapping), bytes, MADV_DONTNEED);
+}
+
 void returnFreedMemory() { malloc_trim(0); }
 
 int64_t physicalMemoryBytes() { return get_phys_pages() * getpagesize(); }

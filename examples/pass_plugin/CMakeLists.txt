@@ -1,6 +1,6 @@
-# Configure it with -DCMAKE_PREFIX_PATH=FOLDER if Stairwell is not installed system-wide.
 cmake_minimum_required(VERSION 3.25)
 project(DivideToMultiply LANGUAGES C CXX)
 
-find_package(Stairwell REQUIRED)
+# An installed copy, such as one in CMAKE_PREFIX_PATH, or else this checkout's build.
+find_package(Stairwell REQUIRED PATHS ${CMAKE_CURRENT_SOURCE_DIR}/../../build)
 stairwell_add_plugin(divide-to-multiply DivideToMultiply.cpp)

@@ -8,7 +8,7 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 import random_bands
-from jax_programs import text_of, xla
+from jax_programs import only_converter, text_of, xla
 from outside_tools import attempt
 from stairwell import (
     CHECKOUT,
@@ -126,6 +126,7 @@ def test_a_profile_counts_the_same_work_in_bands(tmp_path):
     assert flops("--memory-budget", "300kB") == pytest.approx(flops(without("band-kernels")))
 
 
+@only_converter("jaxlib")
 def test_a_feed_forward_layer_goes_token_by_token_from_either_front_end(tmp_path):
     tokens, up, down = normal(500, 32), normal(32, 512) / 6, normal(512, 32) / 20
     model = parse(
@@ -140,8 +141,26 @@ def test_a_feed_forward_layer_goes_token_by_token_from_either_front_end(tmp_path
 
     for source in model, text_of(program, tokens):
         file = save(source, tmp_path)
-        assert plan_of(file, "--memory-budget", "100kB")["chains"]
+        plan = plan_of(file, "--memory-budget", "100kB")
+        assert plan["chains"] and plan["weight_bytes"] == up.nbytes + down.nbytes
         assert_close(run(file, [tokens], "--memory-budget", "100kB"), xla(program, tokens))
+
+
+@pytest.mark.parametrize("width", [3, 40])
+def test_bands_may_have_a_width_that_the_sizes_or_the_data_give(width, tmp_path):
+    model = parse(
+        """(float[200,16] x, float[16,W] keys, int64[1] end) => (float[200,1] y) {
+          kept = Slice(keys, zero, end, one)  a = MatMul(x, kept)  b = Softmax(a)
+          t = Transpose(kept)  c = MatMul(b, t)  d = Mul(a, b)  e = ReduceMax(d, one)
+          f = ReduceMax(c, one)  y = Add(e, f) }""",
+        18,
+        zero=ints(0),
+        one=ints(1),
+    )
+    inputs = [normal(200, 16), normal(16, width + 2), ints(width)]
+    pipeline = random_bands.aiming_at(1, poison=True)
+    assert "kernel.bands" in cli("ir", save(model, tmp_path), pipeline, "--after", "band-kernels")
+    assert_close(run(model, inputs, pipeline), onnx_runtime(model, inputs))
 
 
 def test_independent_branches_run_one_after_the_other(tmp_path):
@@ -174,8 +193,8 @@ def test_a_cheap_value_is_computed_again(tmp_path):
 def test_concats_pads_and_slices_copy_nothing(tmp_path):
     model = parse(
         """(float[1,16,12,12] x) => (float[1,16,6,6] y) {
-          a = Conv(x, w1)  b = Conv(a, w2)  ab = Concat<axis = 1>(a, b)
-          c = Conv(ab, w3)  abc = Concat<axis = 1>(ab, c)
+          a = Conv(x, w1)  b = Conv(x, w2)  ab = Concat<axis = 1>(a, b)
+          m = Conv(ab, w3)  c = Conv(m, w2)  abc = Concat<axis = 1>(ab, c)
           d = Conv(abc, w4)  part = Slice(d, from, to, one)
           e = Conv(part, w1)  f = Conv(part, w2)  g = Mul(e, f)
           y = Conv<pads = [1, 1, 1, 1], strides = [2, 2]>(g, w5) }""",

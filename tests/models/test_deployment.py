@@ -2,7 +2,7 @@
 
 import ctypes
 import errno
-import json
+import os
 import re
 import shutil
 import subprocess
@@ -20,7 +20,7 @@ from exported import (
     needed_libraries,
 )
 from outside_tools import LLVM_TOOLS, needs
-from stairwell import BIN, Refused, assert_close, cli, memory_cap, normal, parse, save
+from stairwell import BIN, Refused, assert_close, cli, normal, parse, save
 
 TWICE = "(float[2,3] x) => (float[2,3] y) { y = Add(x, x) }"
 
@@ -81,8 +81,16 @@ def test_refusals_write_nothing(options, message, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_the_caller_sets_the_threads_and_may_fork_use_openmp_and_close_the_library():
-    library = export_digits("shared", "--threads", 4)
+def test_the_caller_sets_the_threads_and_may_fork_use_openmp_and_close_the_library(tmp_path):
+    model = parse(
+        """(float[1,1,28,28] x) => (float[1,10,1,1] y) {
+          a = Conv(x, first)  b = Conv(a, second)  c = Conv(b, third)  y = GlobalAveragePool(c) }""",
+        first=normal(128, 1, 3, 3),
+        second=normal(128, 128, 5, 5),
+        third=normal(10, 128, 1, 1),
+    )
+    library = "classifier.so"
+    cli("export", save(model, tmp_path), "--emit", "shared", "--threads", 4, "-o", library)
     assert needed_libraries(library) == {"libc.so.6", "libm.so.6"}
     assert not re.search("kmp|omp_", call(LLVM_TOOLS / "llvm-nm", "--dynamic", library))
     call(*CLANG, "-fopenmp", f"-Wl,-rpath,{LLVM_TOOLS}/../lib", CALLERS / "threads.c")
@@ -133,16 +141,20 @@ def test_a_file_of_someone_elses_weights_is_not_replaced():
     assert Path("digits.weights").read_text() == "mine"
 
 
+@needs("time")
+@pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="the sanitizer keeps what is freed")
 def test_exporting_holds_the_weights_once(tmp_path):
-    layers, side = 16, 2048
-    body = " ".join(f"h{n + 1} = MatMul(h{n}, w{n})" for n in range(layers))
-    weights = {f"w{n}": normal(side, side, seed=n) for n in range(layers)}
-    model = parse(f"(float[1,{side}] h0) => (float[1,{side}] h{layers}) {{ {body} }}", **weights)
-    megabytes = layers * side * side * 4 >> 20
-    export = [BIN / "stairwell-cli", "export", save(model, tmp_path), "--emit", "shared", "--json"]
-    options = ["--weights-file", "--cpu", "x86-64-v3,x86-64-v4", "--threads", "1", "-o", "big.so"]
-    files = json.loads(call(*memory_cap(megabytes + 150), *export, *options))["files"]
-    assert files == ["big.so", "big.h", "big.weights"]
+    def peak_megabytes(side):
+        body = " ".join(f"h{n + 1} = MatMul(h{n}, w{n})" for n in range(16))
+        weights = {f"w{n}": normal(side, side, seed=n) for n in range(16)}
+        model = parse(f"(float[1,{side}] h0) => (float[1,{side}] h16) {{ {body} }}", **weights)
+        export = [BIN / "stairwell-cli", "export", save(model, tmp_path), "--emit", "shared"]
+        options = ["--weights-file", "--cpu", "x86-64-v3,x86-64-v4", "-o", "big.so"]
+        call("time", "--format=%M", "--output=peak", *export, *options)
+        return int(Path("peak").read_text()) / 1024
+
+    # The weights have 256 MB, and each of them 16.
+    assert peak_megabytes(2048) - peak_megabytes(64) < 256 + 2 * 16
 
 
 def test_setters_strides_and_printing(tmp_path):

@@ -115,7 +115,7 @@ QToolBar *MemoryView::makeControls() {
   add("memory.peak", tr("Go to the &Peak"), tr("Ctrl+M"), "peak", [this] { panel->showPeak(); });
   add("memory.fit", tr("Show the &Whole Pool"), tr("Ctrl+Shift+M"), "fit",
       [this] { panel->showAll(); });
-  add("memory.frontier", tr("Measure the &Frontier"), tr("Ctrl+Alt+F"), "frontier", [this] {
+  add("memory.frontier", tr("Measure the &Frontier"), tr("Ctrl+Alt+P"), "frontier", [this] {
     panel->showLastPage();
     frontier->measure();
   });

@@ -69,7 +69,8 @@ Expected<std::string> Linker::link(bool shared) {
   if (std::filesystem::space(folder.path(), unknown).available < bytes)
     return toError({{folder.path(), sys::StrError(ENOSPC)}});
 
-  std::vector<std::string> arguments{"--mmap-output-file", "-o", "linked"};
+  // Not --mmap-output-file, with which LLVM 22 builds the whole output in memory.
+  std::vector<std::string> arguments{"-o", "linked"};
   if (shared)
     llvm::append_values(arguments, "-shared", "--eh-frame-hdr", "-znow");
   else

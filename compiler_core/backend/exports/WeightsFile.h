@@ -17,7 +17,11 @@ public:
   WeightsFile(std::string path, std::string startSymbol);
   WeightsFile(const WeightsFile &) = delete;
   WeightsFile &operator=(const WeightsFile &) = delete;
-  ~WeightsFile() { stream.clear_error(); }
+  /// An export that has failed already must not end the process for this file too.
+  ~WeightsFile() {
+    stream.flush();
+    stream.clear_error();
+  }
 
   void add(const std::string &symbol, llvm::ArrayRef<char> bytes);
 

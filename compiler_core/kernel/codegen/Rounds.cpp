@@ -41,15 +41,14 @@ public:
 
     const auto [first, end] = chain.roundsAt(op.getRows());
     builder.setLoc(op.getLoc());
-    scf::ForOp::create(builder, index(first), index(end), index(1), ValueRange(),
-                       [&](OpBuilder &, Location, Value round, ValueRange) {
-                         for (const Chain::Member &member : chain.members)
-                           advance(member, round);
-                         for (Value window : windows)
-                           outer.release(window);
-                         scf::YieldOp::create(builder);
-                       })
-        ->setAttr(krnl::bandsAttrName, op.getRowsAttr());
+    auto loop = scf::ForOp::create(builder, index(first), index(end), index(1));
+    loop->setAttr(krnl::bandsAttrName, op.getRowsAttr());
+    builder.setInsertionPoint(loop.getBody()->getTerminator());
+    for (const Chain::Member &member : chain.members)
+      advance(member, loop.getInductionVar());
+    for (Value window : windows)
+      outer.release(window);
+    builder.setInsertionPointAfter(loop);
     for (Value halo : llvm::make_second_range(halos))
       outer.release(halo);
   }

@@ -1,9 +1,9 @@
 include "mlir/Pass/PassBase.td"
 
 def ThreadLoops : Pass<"thread-loops"> {
-  let summary = "Shares outer parallel loops among OpenMP threads";
+  let summary = "Shares outer parallel loops among threads";
   let description = [{
-    Each outermost `scf.parallel` or `scf.forall` becomes an OpenMP loop on the target's number of
+    Each outermost `scf.parallel` or `scf.forall` becomes an `omp` loop on the target's number of
     threads. It collapses only as many leading dimensions as it takes to share the work evenly. A
     loop stays sequential if it reduces, so that results do not depend on the threads; if it
     allocates or can fail; or if it is too small to repay waking them.

@@ -238,10 +238,12 @@ private:
         plan.set_input_bytes(plan.input_bytes() + evaluator.bytesOf(argument).value_or(0));
 
     DenseSet<Attribute> weights;
-    ids.module().walk([&](krnl::GlobalOp global) {
-      if (weights.insert(global.getValue()).second)
-        plan.set_weight_bytes(plan.weight_bytes() + evaluator.bytesOf(global).value_or(0));
-    });
+    auto count = [&](Attribute identity, Value weight) {
+      if (weights.insert(identity).second)
+        plan.set_weight_bytes(plan.weight_bytes() + evaluator.bytesOf(weight).value_or(0));
+    };
+    ids.module().walk([&](krnl::GlobalOp global) { count(global.getValue(), global); });
+    ids.module().walk([&](memref::GetGlobalOp global) { count(global.getNameAttr(), global); });
 
     int64_t outputBytes = 0;
     for (Value result : function.back().getTerminator()->getOperands()) {

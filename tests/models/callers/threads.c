@@ -25,7 +25,7 @@ static void classify(float *output) {
   float image[28 * 28];
   for (int pixel = 0; pixel < 28 * 28; ++pixel)
     image[pixel] = (float)(pixel % 7) / 7;
-  void *workspace = malloc(1 << 20);
+  void *workspace = malloc(8 << 20);
   if (runInto(image, output, workspace) != 0)
     _exit(2);
   free(workspace);
@@ -40,7 +40,7 @@ static void runAndCompare(void) {
 }
 
 int main(void) {
-  void *library = dlopen("./digits.so", RTLD_NOW);
+  void *library = dlopen("./classifier.so", RTLD_NOW);
   int (*setThreads)(int) = dlsym(library, "run_main_graph_set_threads");
   runInto = dlsym(library, "run_main_graph_into");
   setThreads(1);

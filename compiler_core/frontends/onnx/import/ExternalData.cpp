@@ -1,6 +1,7 @@
 #include "compiler_core/frontends/onnx/import/ExternalData.h"
 
 #include "compiler_core/support/errors/Files.h"
+#include "compiler_core/support/ir/Weights.h"
 
 #include "llvm/ADT/ScopeExit.h"
 
@@ -68,7 +69,9 @@ Expected<std::shared_ptr<const ExternalData::File>> ExternalData::map(StringRef 
                                      error);
   if (error)
     return badInput("cannot map its external data '{0}': {1}", location, error.message());
-  return files[location] = std::make_shared<File>(*path, std::move(region));
+  auto file = std::make_shared<File>(*path, std::move(region));
+  pageOutWhileDeriving(file, {file->region.const_data(), size});
+  return files[location] = file;
 }
 
 Expected<ExternalData::Range> ExternalData::find(const ::onnx::TensorProto &tensor, uint64_t size) {

@@ -22,7 +22,7 @@ public:
   struct Range {
     std::shared_ptr<const File> file;
     uint64_t offset = 0;
-    llvm::ArrayRef<char> bytes;
+    llvm::StringRef bytes;
   };
 
   explicit ExternalData(llvm::StringRef modelPath) : modelPath(modelPath) {}

@@ -107,10 +107,9 @@ struct GraphImporter::Scope {
   StringMap<const ::onnx::TypeProto *> statedTypes;
 };
 
-GraphImporter::GraphImporter(const ::onnx::ModelProto &model, StringRef path,
-                             ImportedModel &imported)
-    : model(model), imported(imported), context(imported.module->getContext()),
-      nowhere(UnknownLoc::get(context)), tensors(path, *context, imported.mappedWeights),
+GraphImporter::GraphImporter(const ModelFile &file, ImportedModel &imported)
+    : model(file.model), imported(imported), context(imported.module->getContext()),
+      nowhere(UnknownLoc::get(context)), tensors(file, *context, imported.mappedWeights),
       functions(model) {}
 
 LogicalResult GraphImporter::importMainGraph() {

@@ -12,7 +12,7 @@ namespace stairwell {
 /// inlined. Failures are diagnostics, at the location of the node that they are about.
 class GraphImporter {
 public:
-  GraphImporter(const ::onnx::ModelProto &model, llvm::StringRef path, ImportedModel &imported);
+  GraphImporter(const ModelFile &file, ImportedModel &imported);
 
   mlir::LogicalResult importMainGraph();
   std::vector<std::string> dataFiles() const { return tensors.dataFiles(); }

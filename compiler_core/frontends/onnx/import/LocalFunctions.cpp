@@ -8,7 +8,7 @@ LocalFunctions::LocalFunctions(const ::onnx::ModelProto &model) {
   for (const ::onnx::FunctionProto &definition : model.functions()) {
     LocalFunction function{&definition, {}};
     for (const std::string &bytes : fieldsNumbered(definition, functionDefaultsField))
-      function.defaultAttributes.emplace_back().ParseFromString(bytes);
+      std::ignore = function.defaultAttributes.emplace_back().ParseFromString(bytes);
     functions[{definition.domain(), definition.name(),
                textField(definition, functionOverloadField)}] = std::move(function);
   }

@@ -11,27 +11,10 @@
 using namespace mlir;
 
 namespace stairwell {
-namespace {
-
-llvm::Error parseModel(StringRef path, ::onnx::ModelProto &model) {
-  auto file = readFile(path);
-  if (!file)
-    return file.takeError();
-  StringRef bytes = (*file)->getBuffer();
-  if (bytes.size() > INT32_MAX)
-    return badInput("{0}: an ONNX file is at most 2 GB; larger weights go in external data", path);
-  if (!model.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())))
-    return badInput("{0}: this is not an ONNX model, or it is damaged or cut short", path);
-  if (!model.has_graph())
-    return badInput("{0}: this is not an ONNX model: it has no graph", path);
-  return llvm::Error::success();
-}
-
-} // namespace
 
 llvm::Expected<ImportedModel> importOnnx(StringRef path, MLIRContext &context) {
-  ::onnx::ModelProto model;
-  if (llvm::Error error = parseModel(path, model))
+  ModelFile file;
+  if (llvm::Error error = file.read(path))
     return error;
 
   context.loadDialect<onnx::OnnxDialect, func::FuncDialect>();
@@ -44,7 +27,7 @@ llvm::Expected<ImportedModel> importOnnx(StringRef path, MLIRContext &context) {
     }
   });
   ImportedModel imported{.module = ModuleOp::create(UnknownLoc::get(&context))};
-  GraphImporter importer(model, path, imported);
+  GraphImporter importer(file, imported);
   if (failed(importer.importMainGraph()) || failed(verify(*imported.module)))
     return badInput("{0}: {1}", path, problem);
   imported.dataFiles = importer.dataFiles();

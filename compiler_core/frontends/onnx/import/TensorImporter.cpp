@@ -18,6 +18,22 @@ namespace {
 /// What an exported copy gets. In its own file a weight may start anywhere.
 constexpr uint64_t statedAlignment = 64;
 
+/// Whether a constant's bytes are those of its file, and enough to be worth leaving there.
+bool staysInFile(RankedTensorType type, StringRef bytes) {
+  return !type.getElementType().isInteger(1) && !type.getElementType().isInteger(4) &&
+         std::ssize(bytes) > largestInlineConstantBytes &&
+         std::ssize(bytes) == type.getNumElements() * elementBytes(type.getElementType());
+}
+
+ElementsAttr constantIn(std::shared_ptr<const void> file, StringRef bytes, RankedTensorType type,
+                        StringRef name) {
+  // The deleter does nothing but hold the file.
+  AsmResourceBlob blob(
+      ArrayRef(bytes.data(), bytes.size()), statedAlignment,
+      [file = std::move(file)](void *, size_t, size_t) {}, /*dataIsMutable=*/false);
+  return DenseResourceElementsAttr::get(type, blobKey(name), std::move(blob));
+}
+
 } // namespace
 
 Expected<Attribute> TensorImporter::once(const google::protobuf::MessageLite &tensor,
@@ -54,6 +70,13 @@ Expected<Attribute> TensorImporter::importDense(const ::onnx::TensorProto &tenso
     return TypeAttr::get(*type);
   if (tensor.data_location() == ::onnx::TensorProto::EXTERNAL && type->getNumElements() > 0)
     return importExternal(tensor, *type, name);
+  if (const StringRef raw = file.rawData.lookup(&tensor); !raw.empty()) {
+    if (staysInFile(*type, raw))
+      return constantIn(file.bytes, raw, *type, name);
+    ::onnx::TensorProto whole = tensor;
+    whole.set_raw_data(raw.str());
+    return importDense(whole, name);
+  }
   if (llvm::Error error = checkOnnxData(tensor).takeError())
     return error;
   return makeConstant(*type, name,
@@ -69,21 +92,18 @@ Expected<Attribute> TensorImporter::importExternal(const ::onnx::TensorProto &te
   if (!range)
     return range.takeError();
   if (isPacked)
-    return makeConstant(type, name,
-                        [&](MutableArrayRef<char> bytes) { unpackNibbles(range->bytes, bytes); });
+    return makeConstant(type, name, [&](MutableArrayRef<char> bytes) {
+      unpackNibbles({range->bytes.data(), range->bytes.size()}, bytes);
+    });
   bool isBool = type.getElementType().isInteger(1);
-  if (size <= largestInlineConstantBytes || isBool)
+  if (!staysInFile(type, range->bytes))
     return makeConstant(type, name, [&](MutableArrayRef<char> bytes) {
       if (isBool)
         llvm::transform(range->bytes, bytes.begin(), [](char byte) { return byte != 0; });
       else
         llvm::copy(range->bytes, bytes.begin());
     });
-  // The deleter does nothing but hold the mapping.
-  AsmResourceBlob blob(
-      range->bytes, statedAlignment, [file = range->file](void *, size_t, size_t) {},
-      /*dataIsMutable=*/false);
-  auto constant = DenseResourceElementsAttr::get(type, blobKey(name), std::move(blob));
+  const ElementsAttr constant = constantIn(range->file, range->bytes, type, name);
   mappedWeights.push_back(
       {constantName(constant).str(), range->file->path, range->offset, range->bytes.size()});
   return constant;

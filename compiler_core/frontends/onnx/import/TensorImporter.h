@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler_core/frontends/onnx/import/ExternalData.h"
+#include "compiler_core/frontends/onnx/import/ModelFile.h"
 #include "compiler_core/frontends/onnx/import/OnnxImport.h"
 
 namespace stairwell {
@@ -9,9 +10,9 @@ namespace stairwell {
 /// compiled, only a TypeAttr. Errors name the tensor.
 class TensorImporter {
 public:
-  TensorImporter(llvm::StringRef modelPath, mlir::MLIRContext &context,
+  TensorImporter(const ModelFile &file, mlir::MLIRContext &context,
                  std::vector<MappedWeight> &mappedWeights)
-      : externalData(modelPath), context(context), mappedWeights(mappedWeights) {}
+      : file(file), externalData(file.path), context(context), mappedWeights(mappedWeights) {}
 
   llvm::Expected<mlir::Attribute> import(const ::onnx::TensorProto &tensor, llvm::StringRef name);
   llvm::Expected<mlir::Attribute> import(const ::onnx::SparseTensorProto &tensor,
@@ -32,6 +33,7 @@ private:
   llvm::Expected<mlir::Attribute> importSparse(const ::onnx::SparseTensorProto &tensor,
                                                llvm::StringRef name);
 
+  const ModelFile &file;
   ExternalData externalData;
   mlir::MLIRContext &context;
   std::vector<MappedWeight> &mappedWeights;

@@ -1,11 +1,13 @@
 #include "compiler_core/kernel/transforms/memory/Footprint.h"
 
+#include "compiler_core/kernel/ir/FormulaBuilder.h"
 #include "compiler_core/kernel/ir/Housing.h"
 #include "compiler_core/kernel/ir/Product.h"
 #include "compiler_core/kernel/ir/Schedule.h"
 #include "compiler_core/support/ir/ElementTypes.h"
 #include "compiler_core/support/ir/TensorView.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Interfaces/DestinationStyleOpInterface.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -38,15 +40,34 @@ Value sourceOf(OpResult result) {
              : nullptr;
 }
 
+int64_t assumedSizeOf(Value tensor, unsigned axis) {
+  if (axis == 0)
+    return 1;
+  // Packing makes a number of panels of a size.
+  auto formula = tensor.getDefiningOp<FormulaOp>();
+  const Value size =
+      formula ? dyn_cast<Value>(sizesOf(formula, cast<OpResult>(tensor).getResultNumber())[axis])
+              : nullptr;
+  auto derived = size ? size.getDefiningOp<affine::AffineApplyOp>() : nullptr;
+  if (!derived)
+    return assumedInnerSize;
+  const SmallVector<Attribute> operands(derived->getNumOperands(),
+                                        Builder(derived).getIndexAttr(assumedInnerSize));
+  SmallVector<Attribute> folded;
+  return succeeded(derived.getMap().constantFold(operands, folded))
+             ? std::max<int64_t>(cast<IntegerAttr>(folded[0]).getInt(), 1)
+             : assumedInnerSize;
+}
+
 } // namespace
 
-int64_t pooledBytesOf(Type tensor) {
-  auto type = dyn_cast<RankedTensorType>(tensor);
+int64_t pooledBytesOf(Value tensor) {
+  auto type = dyn_cast<RankedTensorType>(tensor.getType());
   if (!type || !storageType(type.getElementType()).isIntOrFloat())
     return 0;
   double bytes = llvm::divideCeil(storageType(type.getElementType()).getIntOrFloatBitWidth(), 8);
   for (auto [axis, size] : llvm::enumerate(type.getShape()))
-    bytes *= ShapedType::isStatic(size) ? size : axis == 0 ? 1 : assumedInnerSize;
+    bytes *= ShapedType::isStatic(size) ? size : assumedSizeOf(tensor, axis);
   return llvm::alignTo(static_cast<int64_t>(std::min(bytes, mostBytes)), cacheLineBytes);
 }
 
@@ -76,7 +97,7 @@ Footprint::Footprint(Block &graph) {
       const Value source = sourceOf(result), owner = source ? source : housing.wholeOf(result);
       if (!source && isa<TensorType>(result.getType()) &&
           positions.try_emplace(owner, storages.size()).second)
-        storages.push_back({owner, pooledBytesOf(owner.getType()), now});
+        storages.push_back({owner, pooledBytesOf(owner), now});
       if (auto found = positions.find(owner); found != positions.end())
         positions.try_emplace(result, unsigned{found->second});
       touched.insert(result);

@@ -7,7 +7,7 @@ namespace stairwell::kernel {
 inline constexpr llvm::StringLiteral memoryTopic = "memory";
 
 /// What a tensor takes in the pool. A dynamic first axis counts as 1, and any other as 128.
-int64_t pooledBytesOf(mlir::Type tensor);
+int64_t pooledBytesOf(mlir::Value tensor);
 
 /// The functions' blocks in which kernels can be planned.
 llvm::SmallVector<mlir::Block *> graphsIn(mlir::Operation *module);

@@ -74,7 +74,8 @@ void padInPlace(Block &graph) {
         std::cmp_not_equal(source->lower + 1, position) || housing.homeOf(op.getResult(0)) ||
         (!chosen.empty() && chosen.back().first == padding->source.getDefiningOp()))
       continue;
-    if (footprint.steps[source->lower].alive - source->bytes + pooledBytesOf(op.getType(0)) > peak)
+    if (footprint.steps[source->lower].alive - source->bytes + pooledBytesOf(op.getResult(0)) >
+        peak)
       Reasons(op.getLoc(), memoryTopic, op.getLabel())
           .declined("it copies its operand, whose kernel would otherwise raise the peak");
     else

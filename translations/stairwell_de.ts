@@ -55,6 +55,10 @@
         <source>Address against lifetime</source>
         <translation>Adresse über Lebensdauer</translation>
     </message>
+    <message>
+        <source>%1 bands of height %2</source>
+        <translation type="unfinished"></translation>
+    </message>
 </context>
 <context>
     <name>PlanText</name>
@@ -269,6 +273,42 @@
     <message>
         <source>Alive at the same time (%L1)</source>
         <translation>Gleichzeitig belegt (%L1)</translation>
+    </message>
+    <message>
+        <source>Whole tensors</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Stack, each thread</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>In all</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>To lower the peak</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Bands of height %1</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Bands of height %1 from %2 to %3</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>%1 less, at about %L2 times the time.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Fit in %1</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Budget</source>
+        <translation type="unfinished"></translation>
     </message>
 </context>
 <context>
@@ -1029,6 +1069,42 @@
         <source>The pipeline did not finish. Choose a stage to go on from.</source>
         <translation>Die Pipeline ist nicht fertig geworden. Wählen Sie eine Stufe, von der aus es weitergeht.</translation>
     </message>
+    <message>
+        <source>Python package</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A folder with a wheel for pip to install. It needs only NumPy.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Web page</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>One file with the stages, their changes, the graph and the pool.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Keep the &amp;weights in a file of their own</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>none, or such as x86-64-v3, x86-64-v4</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>that of the model&apos;s file</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>&amp;Also for the CPUs</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Module &amp;name</source>
+        <translation type="unfinished"></translation>
+    </message>
 </context>
 <context>
     <name>stairwell::FindBar</name>
@@ -1113,6 +1189,60 @@
     <message>
         <source>In focus: %1</source>
         <translation>Im Fokus: %1</translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::FrontierPage</name>
+    <message>
+        <source>Timed %1 of %2 plans…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Measure</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Click a plan to compile it.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>No bands can lower this pool.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Compiles and times each plan that trades time for memory.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Compiling…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Stop</source>
+        <translation type="unfinished">Anhalten</translation>
+    </message>
+    <message>
+        <source>Set Memory Budget</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>stairwell::FrontierPlot</name>
+    <message>
+        <source>Pool against time</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>%L1 ms</source>
+        <translation type="unfinished">%L1 ms</translation>
+    </message>
+    <message>
+        <source>default</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>%1 in %L2 ms. Click to compile it.</source>
+        <translation type="unfinished"></translation>
     </message>
 </context>
 <context>
@@ -2154,6 +2284,22 @@ Die deutsche Fassung ist maschinell übersetzt.</translation>
     <message>
         <source>Cannot write %1: %2</source>
         <translation>%1 lässt sich nicht schreiben: %2</translation>
+    </message>
+    <message>
+        <source>Frontier</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Whole tensors</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Measure the &amp;Frontier</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Ctrl+Alt+P</source>
+        <translation type="unfinished"></translation>
     </message>
 </context>
 <context>
@@ -3713,6 +3859,22 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     <message>
         <source>schedules: %1</source>
         <translation>Schedules: %1</translation>
+    </message>
+    <message>
+        <source>pool within %1</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>none, or such as 1.5MB</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>&amp;Memory budget</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Write a budget in bytes, or as 1.5MB or 512KiB.</source>
+        <translation type="unfinished"></translation>
     </message>
 </context>
 <context>

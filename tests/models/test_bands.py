@@ -91,6 +91,19 @@ def test_a_budget_that_nothing_fits_names_the_smallest_plan_and_its_tensors(leve
     assert plan_of(file, level, "--memory-budget", smallest)["pool_bytes"] == smallest
 
 
+def test_winograd_takes_smaller_tiles_only_for_a_budget_that_needs_them(tmp_path):
+    layers = " ".join(f"h{n + 1} = Conv<pads = [1, 1, 1, 1]>(h{n}, w{n})" for n in range(4))
+    weights = {f"w{n}": normal(64, 64, 3, 3, seed=n) / 24 for n in range(4)}
+    model = parse(f"(float[1,64,48,48] h0) => (float[1,64,48,48] h4) {{ {layers} }}", **weights)
+    file, image = save(model, tmp_path), normal(1, 64, 48, 48)
+    least = min(advice["budget"] for advice in plan_of(file, "--cpu", "haswell")["advice"])
+    for budget, tile in (least, "4"), (least * 3 // 4, "2"):
+        options = "--cpu", "haswell", "--threads", 1, "--memory-budget", budget
+        text = cli("ir", file, "--after", "choose-schedules", *options)
+        assert set(re.findall(r"winograd, tile = \[(\d)", text)) == {tile}
+        assert_close(run(file, [image], *options), onnx_runtime(model, [image]), atol=1e-4)
+
+
 @pytest.mark.parametrize("text", ["", "-1", "1.5", "2M", "1,5MB", "lots", "1e999MB"])
 def test_a_size_that_is_not_clear_is_refused(text):
     result = attempt("memory", CHECKOUT / "resources/samples/digits/digits.onnx", "--memory-budget", text)

@@ -113,7 +113,7 @@ FormulaCode::Element FormulaCode::locate(const Place &place, Value buffer,
     }
     auto [last, loop] = run->second;
     indices.push_back(builder.getAffineDimExpr(extents.size() + loop));
-    Extents factors(ArrayRef(own).slice(axis, last - axis + 1));
+    Extents factors(own.begin() + axis, own.begin() + last + 1);
     sizes.push_back(multiply(factors));
     if (isShifted(axis)) {
       factors.front() = shifts[axis];

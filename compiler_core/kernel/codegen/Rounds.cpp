@@ -27,6 +27,7 @@ public:
 
   void emit() {
     for (auto [kept, result] : llvm::zip(op.getKept(), op->getResults())) {
+      builder.setLoc(kept.getLoc());
       const Value buffer = outer.allocate(result);
       homes[kept] = {buffer, outer.shiftsOf(result)};
     }

@@ -14,11 +14,11 @@ using namespace mlir;
 namespace stairwell::kernel {
 namespace {
 
-thread_local std::function<void(FormulaOp)> watcher;
+thread_local std::vector<std::function<void(FormulaOp)>> watchers;
 
 /// 0 for the direct sum.
-int64_t winogradTileFor(const Product &product, const Formula &formula,
-                        const krnl::Target &target) {
+int64_t winogradTileFor(const Product &product, const Formula &formula, const krnl::Target &target,
+                        int64_t smallTilesFrom) {
   std::optional<Convolution3x3> convolution = Convolution3x3::of(product, formula);
   std::optional<StridedConstant> weights =
       convolution ? StridedConstant::ofRight(product, formula) : std::nullopt;
@@ -29,6 +29,11 @@ int64_t winogradTileFor(const Product &product, const Formula &formula,
     result.push_back(dim ? formula.pointsOf(*dim) : 1);
   result.push_back(weights->shape[3]);
   int64_t tile = chooseWinogradTile(result, weights->shape[2], target, reasonsOf(formula.op));
+  if (tile > 2 && knownElementsOf(formula.op) >= smallTilesFrom) {
+    reasonsOf(formula.op)
+        .chose("it takes tiles of 2, whose lower bands save memory for the budget");
+    tile = 2;
+  }
   if (tile == 0 || GuardTable::wouldServe(*weights, tile))
     return tile;
   reasonsOf(formula.op)
@@ -39,6 +44,11 @@ int64_t winogradTileFor(const Product &product, const Formula &formula,
 }
 
 } // namespace
+
+int64_t knownElementsOf(FormulaOp convolution) {
+  auto type = cast<ShapedType>(convolution.getType(0));
+  return llvm::product_of(llvm::make_filter_range(type.getShape(), ShapedType::isStatic));
+}
 
 std::string keyOf(FormulaOp formula) {
   std::string text;
@@ -95,8 +105,10 @@ std::optional<Schedule> scheduleProduct(const Product &product, const Formula &f
   return schedule;
 }
 
-ScheduleWatch::ScheduleWatch(std::function<void(FormulaOp)> hear) { watcher = std::move(hear); }
-ScheduleWatch::~ScheduleWatch() { watcher = nullptr; }
+ScheduleWatch::ScheduleWatch(std::function<void(FormulaOp)> hear) {
+  watchers.push_back(std::move(hear));
+}
+ScheduleWatch::~ScheduleWatch() { watchers.pop_back(); }
 
 Scheduler::Scheduler(Operation *module, bool allowsWinograd)
     : target(krnl::Target::of(module)), allowsWinograd(allowsWinograd),
@@ -119,7 +131,8 @@ Schedule Scheduler::choose(const Formula &formula) const {
           .declined("it gets no register tiles: {0}", toString(product.takeError()));
       return chooseLoops(formula, target);
     }
-    if (int64_t tile = allowsWinograd ? winogradTileFor(*product, formula, target) : 0)
+    if (int64_t tile =
+            allowsWinograd ? winogradTileFor(*product, formula, target, smallTilesFrom) : 0)
       return {.algorithm = Algorithm::Winograd, .tile = {tile}};
     if (std::optional<Schedule> tiled = scheduleProduct(*product, formula, target))
       return *tiled;
@@ -149,8 +162,8 @@ void Scheduler::retireOverrides(Operation *module) const {
 LogicalResult Scheduler::schedule(FormulaOp op) {
   notice(op);
   const llvm::scope_exit tell([&] {
-    if (watcher && op.getScheduleAttr())
-      watcher(op);
+    if (!watchers.empty() && op.getScheduleAttr())
+      watchers.back()(op);
   });
   RewriteStep step("ChooseSchedule", op);
   Formula formula(op);

@@ -12,8 +12,11 @@ namespace stairwell::kernel {
 /// make no difference, so equal layers have one key.
 std::string keyOf(FormulaOp formula);
 
+/// Of its first result, without the dynamic axes.
+int64_t knownElementsOf(FormulaOp convolution);
+
 /// Hears of each formula that gets a schedule on this thread while it lives. Packing makes some
-/// that no stage shows as they are then.
+/// that no stage shows as they are then. Only the newest watch hears.
 class ScheduleWatch {
 public:
   explicit ScheduleWatch(std::function<void(FormulaOp)> hear);
@@ -39,6 +42,8 @@ public:
 
   const krnl::Target target;
   const bool allowsWinograd;
+  /// Convolutions with this many `knownElementsOf`, or more, get no Winograd tiles above 2.
+  int64_t smallTilesFrom = INT64_MAX;
 
 private:
   mlir::DictionaryAttr overrides;

@@ -7,6 +7,9 @@ using namespace mlir;
 namespace stairwell {
 
 void Reasons::say(Emit emit, std::string sentence) const {
+  // Ops have no place in a copy that a pass only tries something on.
+  if (isa<UnknownLoc>(place))
+    return;
   if (subject.empty())
     sentence.front() = llvm::toUpper(sentence.front());
   emit(place, remark::RemarkOpts::name("why").category(topic))

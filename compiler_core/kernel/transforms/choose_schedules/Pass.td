@@ -14,5 +14,8 @@ def ChooseSchedules : Pass<"choose-schedules", "mlir::ModuleOp"> {
     work to repay starting them; a size that is not known is taken to be large.
 
     The module's attribute `kernel.schedules` overrides the choice for the kernels whose keys it has.
+    Under a memory budget that no bands could meet otherwise, the largest convolutions get Winograd's
+    tiles of 2 in place of 4.
   }];
+  let dependentDialects = ["mlir::affine::AffineDialect"];
 }

@@ -57,7 +57,7 @@
     </message>
     <message>
         <source>%1 bands of height %2</source>
-        <translation type="unfinished"></translation>
+        <translation>%1 Bänder der Höhe %2</translation>
     </message>
 </context>
 <context>
@@ -276,39 +276,39 @@
     </message>
     <message>
         <source>Whole tensors</source>
-        <translation type="unfinished"></translation>
+        <translation>Ganze Tensoren</translation>
     </message>
     <message>
         <source>Stack, each thread</source>
-        <translation type="unfinished"></translation>
+        <translation>Stack, je Thread</translation>
     </message>
     <message>
         <source>In all</source>
-        <translation type="unfinished"></translation>
+        <translation>Insgesamt</translation>
     </message>
     <message>
         <source>To lower the peak</source>
-        <translation type="unfinished"></translation>
+        <translation>So sinkt die Spitze</translation>
     </message>
     <message>
         <source>Bands of height %1</source>
-        <translation type="unfinished"></translation>
+        <translation>Bänder der Höhe %1</translation>
     </message>
     <message>
         <source>Bands of height %1 from %2 to %3</source>
-        <translation type="unfinished"></translation>
+        <translation>Bänder der Höhe %1 von %2 bis %3</translation>
     </message>
     <message>
         <source>%1 less, at about %L2 times the time.</source>
-        <translation type="unfinished"></translation>
+        <translation>%1 weniger, in etwa der %L2-fachen Zeit.</translation>
     </message>
     <message>
         <source>Fit in %1</source>
-        <translation type="unfinished"></translation>
+        <translation>In %1 unterbringen</translation>
     </message>
     <message>
         <source>Budget</source>
-        <translation type="unfinished"></translation>
+        <translation>Budget</translation>
     </message>
 </context>
 <context>
@@ -1071,39 +1071,39 @@
     </message>
     <message>
         <source>Python package</source>
-        <translation type="unfinished"></translation>
+        <translation>Python-Paket</translation>
     </message>
     <message>
         <source>A folder with a wheel for pip to install. It needs only NumPy.</source>
-        <translation type="unfinished"></translation>
+        <translation>Ein Ordner mit einem Wheel, das pip installiert. Es braucht nur NumPy.</translation>
     </message>
     <message>
         <source>Web page</source>
-        <translation type="unfinished"></translation>
+        <translation>Webseite</translation>
     </message>
     <message>
         <source>One file with the stages, their changes, the graph and the pool.</source>
-        <translation type="unfinished"></translation>
+        <translation>Eine Datei mit den Stufen, ihren Änderungen, dem Graphen und dem Pool.</translation>
     </message>
     <message>
         <source>Keep the &amp;weights in a file of their own</source>
-        <translation type="unfinished"></translation>
+        <translation>&amp;Gewichte in eigener Datei ablegen</translation>
     </message>
     <message>
         <source>none, or such as x86-64-v3, x86-64-v4</source>
-        <translation type="unfinished"></translation>
+        <translation>keine, oder etwa x86-64-v3, x86-64-v4</translation>
     </message>
     <message>
         <source>that of the model&apos;s file</source>
-        <translation type="unfinished"></translation>
+        <translation>der Name der Modelldatei</translation>
     </message>
     <message>
         <source>&amp;Also for the CPUs</source>
-        <translation type="unfinished"></translation>
+        <translation>A&amp;uch für die CPUs</translation>
     </message>
     <message>
         <source>Module &amp;name</source>
-        <translation type="unfinished"></translation>
+        <translation>Modul&amp;name</translation>
     </message>
 </context>
 <context>
@@ -1195,54 +1195,54 @@
     <name>stairwell::FrontierPage</name>
     <message>
         <source>Timed %1 of %2 plans…</source>
-        <translation type="unfinished"></translation>
+        <translation>%1 von %2 Plänen gemessen…</translation>
     </message>
     <message>
         <source>Measure</source>
-        <translation type="unfinished"></translation>
+        <translation>Messen</translation>
     </message>
     <message>
         <source>Click a plan to compile it.</source>
-        <translation type="unfinished"></translation>
+        <translation>Ein Klick auf einen Plan kompiliert ihn.</translation>
     </message>
     <message>
         <source>No bands can lower this pool.</source>
-        <translation type="unfinished"></translation>
+        <translation>Bänder können diesen Pool nicht verkleinern.</translation>
     </message>
     <message>
         <source>Compiles and times each plan that trades time for memory.</source>
-        <translation type="unfinished"></translation>
+        <translation>Kompiliert und misst jeden Plan, der Zeit gegen Speicher tauscht.</translation>
     </message>
     <message>
         <source>Compiling…</source>
-        <translation type="unfinished"></translation>
+        <translation>Wird kompiliert…</translation>
     </message>
     <message>
         <source>Stop</source>
-        <translation type="unfinished">Anhalten</translation>
+        <translation>Anhalten</translation>
     </message>
     <message>
         <source>Set Memory Budget</source>
-        <translation type="unfinished"></translation>
+        <translation>Speicherbudget festlegen</translation>
     </message>
 </context>
 <context>
     <name>stairwell::FrontierPlot</name>
     <message>
         <source>Pool against time</source>
-        <translation type="unfinished"></translation>
+        <translation>Pool gegen Zeit</translation>
     </message>
     <message>
         <source>%L1 ms</source>
-        <translation type="unfinished">%L1 ms</translation>
+        <translation>%L1 ms</translation>
     </message>
     <message>
         <source>default</source>
-        <translation type="unfinished"></translation>
+        <translation>Vorgabe</translation>
     </message>
     <message>
         <source>%1 in %L2 ms. Click to compile it.</source>
-        <translation type="unfinished"></translation>
+        <translation>%1 in %L2 ms. Ein Klick kompiliert den Plan.</translation>
     </message>
 </context>
 <context>
@@ -2287,19 +2287,19 @@ Die deutsche Fassung ist maschinell übersetzt.</translation>
     </message>
     <message>
         <source>Frontier</source>
-        <translation type="unfinished"></translation>
+        <translation>Abwägung</translation>
     </message>
     <message>
         <source>Whole tensors</source>
-        <translation type="unfinished"></translation>
+        <translation>Ganze Tensoren</translation>
     </message>
     <message>
         <source>Measure the &amp;Frontier</source>
-        <translation type="unfinished"></translation>
+        <translation>A&amp;bwägung messen</translation>
     </message>
     <message>
         <source>Ctrl+Alt+P</source>
-        <translation type="unfinished"></translation>
+        <translation>Ctrl+Alt+P</translation>
     </message>
 </context>
 <context>
@@ -3862,19 +3862,19 @@ Ein Doppelklick auf einen Puffer zoomt zu ihm, daneben zeigt er alles.</translat
     </message>
     <message>
         <source>pool within %1</source>
-        <translation type="unfinished"></translation>
+        <translation>Pool höchstens %1</translation>
     </message>
     <message>
         <source>none, or such as 1.5MB</source>
-        <translation type="unfinished"></translation>
+        <translation>keines, oder etwa 1.5MB</translation>
     </message>
     <message>
         <source>&amp;Memory budget</source>
-        <translation type="unfinished"></translation>
+        <translation>Speicher&amp;budget</translation>
     </message>
     <message>
         <source>Write a budget in bytes, or as 1.5MB or 512KiB.</source>
-        <translation type="unfinished"></translation>
+        <translation>Geben Sie das Budget in Bytes an, oder wie 1.5MB oder 512KiB.</translation>
     </message>
 </context>
 <context>

@@ -57,7 +57,7 @@
     </message>
     <message>
         <source>%1 bands of height %2</source>
-        <translation type="unfinished"></translation>
+        <translation>%1 个高为 %2 的条带</translation>
     </message>
 </context>
 <context>
@@ -276,39 +276,39 @@
     </message>
     <message>
         <source>Whole tensors</source>
-        <translation type="unfinished"></translation>
+        <translation>完整张量</translation>
     </message>
     <message>
         <source>Stack, each thread</source>
-        <translation type="unfinished"></translation>
+        <translation>栈（每线程）</translation>
     </message>
     <message>
         <source>In all</source>
-        <translation type="unfinished"></translation>
+        <translation>总计</translation>
     </message>
     <message>
         <source>To lower the peak</source>
-        <translation type="unfinished"></translation>
+        <translation>降低峰值的方法</translation>
     </message>
     <message>
         <source>Bands of height %1</source>
-        <translation type="unfinished"></translation>
+        <translation>高为 %1 的条带</translation>
     </message>
     <message>
         <source>Bands of height %1 from %2 to %3</source>
-        <translation type="unfinished"></translation>
+        <translation>从 %2 到 %3 使用高为 %1 的条带</translation>
     </message>
     <message>
         <source>%1 less, at about %L2 times the time.</source>
-        <translation type="unfinished"></translation>
+        <translation>减少 %1，用时约为 %L2 倍。</translation>
     </message>
     <message>
         <source>Fit in %1</source>
-        <translation type="unfinished"></translation>
+        <translation>限制在 %1 以内</translation>
     </message>
     <message>
         <source>Budget</source>
-        <translation type="unfinished"></translation>
+        <translation>预算</translation>
     </message>
 </context>
 <context>
@@ -1071,39 +1071,39 @@
     </message>
     <message>
         <source>Python package</source>
-        <translation type="unfinished"></translation>
+        <translation>Python 包</translation>
     </message>
     <message>
         <source>A folder with a wheel for pip to install. It needs only NumPy.</source>
-        <translation type="unfinished"></translation>
+        <translation>包含 wheel 的文件夹，可用 pip 安装，仅依赖 NumPy。</translation>
     </message>
     <message>
         <source>Web page</source>
-        <translation type="unfinished"></translation>
+        <translation>网页</translation>
     </message>
     <message>
         <source>One file with the stages, their changes, the graph and the pool.</source>
-        <translation type="unfinished"></translation>
+        <translation>单个文件，包含各阶段及其变更、数据流图和内存池。</translation>
     </message>
     <message>
         <source>Keep the &amp;weights in a file of their own</source>
-        <translation type="unfinished"></translation>
+        <translation>将权重保存在单独的文件中(&amp;W)</translation>
     </message>
     <message>
         <source>none, or such as x86-64-v3, x86-64-v4</source>
-        <translation type="unfinished"></translation>
+        <translation>无，或如 x86-64-v3, x86-64-v4</translation>
     </message>
     <message>
         <source>that of the model&apos;s file</source>
-        <translation type="unfinished"></translation>
+        <translation>与模型文件同名</translation>
     </message>
     <message>
         <source>&amp;Also for the CPUs</source>
-        <translation type="unfinished"></translation>
+        <translation>同时支持这些 CPU(&amp;A)</translation>
     </message>
     <message>
         <source>Module &amp;name</source>
-        <translation type="unfinished"></translation>
+        <translation>模块名(&amp;N)</translation>
     </message>
 </context>
 <context>
@@ -1195,54 +1195,54 @@
     <name>stairwell::FrontierPage</name>
     <message>
         <source>Timed %1 of %2 plans…</source>
-        <translation type="unfinished"></translation>
+        <translation>已计时 %1 个方案，共 %2 个…</translation>
     </message>
     <message>
         <source>Measure</source>
-        <translation type="unfinished"></translation>
+        <translation>测量</translation>
     </message>
     <message>
         <source>Click a plan to compile it.</source>
-        <translation type="unfinished"></translation>
+        <translation>单击方案即可编译。</translation>
     </message>
     <message>
         <source>No bands can lower this pool.</source>
-        <translation type="unfinished"></translation>
+        <translation>条带无法缩小此内存池。</translation>
     </message>
     <message>
         <source>Compiles and times each plan that trades time for memory.</source>
-        <translation type="unfinished"></translation>
+        <translation>编译每个以时间换内存的方案并计时。</translation>
     </message>
     <message>
         <source>Compiling…</source>
-        <translation type="unfinished"></translation>
+        <translation>正在编译…</translation>
     </message>
     <message>
         <source>Stop</source>
-        <translation type="unfinished">停止</translation>
+        <translation>停止</translation>
     </message>
     <message>
         <source>Set Memory Budget</source>
-        <translation type="unfinished"></translation>
+        <translation>设置内存预算</translation>
     </message>
 </context>
 <context>
     <name>stairwell::FrontierPlot</name>
     <message>
         <source>Pool against time</source>
-        <translation type="unfinished"></translation>
+        <translation>内存池与用时</translation>
     </message>
     <message>
         <source>%L1 ms</source>
-        <translation type="unfinished">%L1 ms</translation>
+        <translation>%L1 毫秒</translation>
     </message>
     <message>
         <source>default</source>
-        <translation type="unfinished"></translation>
+        <translation>默认</translation>
     </message>
     <message>
         <source>%1 in %L2 ms. Click to compile it.</source>
-        <translation type="unfinished"></translation>
+        <translation>%1，用时 %L2 毫秒。单击即可编译。</translation>
     </message>
 </context>
 <context>
@@ -2285,19 +2285,19 @@ Licensed under Apache-2.0.</source>
     </message>
     <message>
         <source>Frontier</source>
-        <translation type="unfinished"></translation>
+        <translation>权衡曲线</translation>
     </message>
     <message>
         <source>Whole tensors</source>
-        <translation type="unfinished"></translation>
+        <translation>完整张量</translation>
     </message>
     <message>
         <source>Measure the &amp;Frontier</source>
-        <translation type="unfinished"></translation>
+        <translation>测量权衡曲线(&amp;F)</translation>
     </message>
     <message>
         <source>Ctrl+Alt+P</source>
-        <translation type="unfinished"></translation>
+        <translation>Ctrl+Alt+P</translation>
     </message>
 </context>
 <context>
@@ -3858,19 +3858,19 @@ Double-click a buffer to zoom to it, or elsewhere to see all.</source>
     </message>
     <message>
         <source>pool within %1</source>
-        <translation type="unfinished"></translation>
+        <translation>内存池不超过 %1</translation>
     </message>
     <message>
         <source>none, or such as 1.5MB</source>
-        <translation type="unfinished"></translation>
+        <translation>无，或如 1.5MB</translation>
     </message>
     <message>
         <source>&amp;Memory budget</source>
-        <translation type="unfinished"></translation>
+        <translation>内存预算(&amp;M)</translation>
     </message>
     <message>
         <source>Write a budget in bytes, or as 1.5MB or 512KiB.</source>
-        <translation type="unfinished"></translation>
+        <translation>请以字节数或 1.5MB、512KiB 的形式填写预算。</translation>
     </message>
 </context>
 <context>

@@ -131,6 +131,12 @@ def test_each_point_of_the_frontier_and_each_advice_can_be_compiled(tmp_path):
         assert plan_of(file, "--memory-budget", advice["budget"])["pool_bytes"] < roomy["pool_bytes"]
 
 
+@pytest.mark.parametrize("stage", ["band-kernels", "optimize-memory-pools"])
+def test_the_graph_shows_a_chain_without_its_halos(stage, tmp_path):
+    drawn = cli("graph", save(bottleneck(), tmp_path), "--after", stage, "--memory-budget", "300kB")
+    assert "bands of height" in drawn and not re.search(r"×4[02]×96", drawn)
+
+
 def test_a_profile_counts_the_same_work_in_bands(tmp_path):
     def flops(*options):
         kernels = json.loads(cli("profile", save(bottleneck(), tmp_path), "--json", *options))["kernels"]

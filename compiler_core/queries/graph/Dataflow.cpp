@@ -36,6 +36,17 @@ bool holdsShapedValues(mlir::Block &block) {
          });
 }
 
+/// Whether nothing but `op` works on a buffer of its function.
+bool isKeptTo(mlir::Operation *op, mlir::Value buffer) {
+  return buffer.getDefiningOp() && llvm::all_of(buffer.getUsers(), [&](mlir::Operation *user) {
+           if (op->isAncestor(user) || user->getName().getStringRef() == "memref.dealloc")
+             return true;
+           return user->getNumResults() == 1 &&
+                  viewedBuffer(user->getResult(0)) == viewedBuffer(buffer) &&
+                  isKeptTo(op, user->getResult(0));
+         });
+}
+
 std::string symbolOf(mlir::Operation *op) {
   auto name = op->getAttrOfType<mlir::StringAttr>("sym_name");
   return name ? validText(name) : "";
@@ -205,6 +216,12 @@ private:
           continue;
         nodes[index].set_open(false);
       }
+      // A chain's weights and halos are those of the kernels in it.
+      if (bandHeightOf(&op))
+        accesses.remove_if([&](const auto &access) {
+          const mlir::Value value = resolve(access.first);
+          return weightOf(value) || (access.second.writes && isKeptTo(&op, value));
+        });
       addUses(index, accesses, showsScalars && nodes[index].kind() == Node::OP);
       for (auto [used, how] : accesses)
         if (how.writes) {

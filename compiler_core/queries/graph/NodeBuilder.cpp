@@ -106,7 +106,7 @@ int NodeBuilder::addOpNode(mlir::Operation *op, int parent) {
   mlir::FunctionOpInterface callee = access.calleeOf(op);
   bool hasBody = callee || llvm::any_of(op->getRegions(), [](auto &body) { return !body.empty(); });
   std::vector<std::string> kinds, ranges;
-  if (parent == 0 || isFused(op))
+  if (parent == 0 || isFused(op) || bandHeightOf(op->getParentOp()))
     kinds = kindsIn(op);
   // A product or a convolution becomes several steps, of which only one deserves its name.
   std::vector<std::string> fused = fusedOpsOf(op, callee);
@@ -124,7 +124,9 @@ int NodeBuilder::addOpNode(mlir::Operation *op, int parent) {
       detail = "@" + validText(symbol.getLeafReference());
   if (auto symbol = op->getAttrOfType<mlir::SymbolRefAttr>("callee"); symbol && !op->isRegistered())
     detail = "@" + validText(symbol.getLeafReference());
-  if (bodyOfNest(op, ranges))
+  if (mlir::IntegerAttr rows = bandHeightOf(op))
+    detail = "bands of height " + std::to_string(rows.getInt());
+  else if (bodyOfNest(op, ranges))
     detail += (detail.empty() ? "" : " ") + llvm::join(ranges, "×");
   if (!detail.empty())
     addRow(index, Row::DETAIL, detail);

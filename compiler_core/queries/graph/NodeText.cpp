@@ -156,6 +156,11 @@ Node::Category categoryOf(llvm::StringRef title) {
   return Node::OTHER;
 }
 
+mlir::IntegerAttr bandHeightOf(mlir::Operation *op) {
+  return op->getAttrOfType<mlir::IntegerAttr>(
+      op->getName().getStringRef() == "kernel.bands" ? "rows" : krnl::bandsAttrName.data());
+}
+
 bool isConstant(mlir::Operation *op) {
   llvm::StringRef name = op->getName().getStringRef();
   return op->getNumResults() == 1 && op->getNumOperands() == 0 &&

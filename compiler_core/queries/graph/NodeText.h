@@ -20,6 +20,9 @@ std::string joinedTitle(llvm::ArrayRef<std::string> titles);
 
 records::Graph::Node::Category categoryOf(llvm::StringRef title);
 
+/// The height of the bands of a chain, or of the loop that it has become. Null for other ops.
+mlir::IntegerAttr bandHeightOf(mlir::Operation *op);
+
 /// Also true of an absent operand and of a constant buffer.
 bool isConstant(mlir::Operation *op);
 

@@ -5,6 +5,7 @@
 #include "compiler_core/backend/runtime/Embedded.h"
 #include "compiler_core/backend/signature/EntrySignature.h"
 #include "compiler_core/records/TensorValues.h"
+#include "compiler_core/support/errors/Utf8.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/IRBuilder.h"
@@ -56,10 +57,6 @@ const std::map<records::ElementType, TypeSpelling> typeSpellings = {
 
 StringRef contentsOf(const StairwellEmbeddedFile &file) {
   return {reinterpret_cast<const char *>(file.bytes), file.size};
-}
-
-std::string validUtf8(StringRef text) {
-  return json::isUTF8(text) ? text.str() : json::fixUTF8(text);
 }
 
 std::string signatureJson(const Specs &specs) {

@@ -1,8 +1,7 @@
 #include "compiler_core/backend/jit/PrintedText.h"
 
 #include "compiler_core/support/System.h"
-
-#include "llvm/Support/JSON.h"
+#include "compiler_core/support/errors/Utf8.h"
 
 #include <cstdio>
 #include <unistd.h>
@@ -25,7 +24,7 @@ std::string PrintedText::soFar() const {
   std::fflush(stdout);
   std::string text(std::max<off_t>(lseek(collector, 0, SEEK_CUR), 0), '\0');
   text.resize(std::max<ssize_t>(pread(collector, text.data(), text.size(), 0), 0));
-  return llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text);
+  return validUtf8(text);
 }
 
 } // namespace stairwell

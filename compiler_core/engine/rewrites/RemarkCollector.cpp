@@ -1,10 +1,10 @@
 #include "compiler_core/engine/rewrites/RemarkCollector.h"
 
+#include "compiler_core/support/errors/Utf8.h"
 #include "compiler_core/support/ir/NodeNames.h"
 #include "compiler_core/support/ir/OriginTag.h"
 
 #include "mlir/IR/Remarks.h"
-#include "llvm/Support/JSON.h"
 
 using namespace mlir;
 
@@ -25,7 +25,7 @@ std::string messageOf(const remark::detail::Remark &remark) {
     return part.key == "Reason" || part.key == "Remark" ? part.val : part.key + ": " + part.val;
   });
   std::string text = parts.empty() ? remark.getRemarkName().str() : llvm::join(parts, "; ");
-  return llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text);
+  return validUtf8(text);
 }
 
 struct Streamer : remark::detail::MLIRRemarkStreamerBase {

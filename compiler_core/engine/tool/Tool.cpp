@@ -6,6 +6,7 @@
 #include "compiler_core/support/Colours.h"
 #include "compiler_core/support/Consent.h"
 #include "compiler_core/support/errors/Files.h"
+#include "compiler_core/support/errors/Utf8.h"
 #include "compiler_core/support/ir/Diagnostics.h"
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/FileSystem.h>
@@ -90,7 +91,7 @@ Expected<records::ToolFacts> describe(std::vector<std::string> words) {
                         })
                         .takeError())
     return error;
-  help = json::isUTF8(help) ? help : json::fixUTF8(help);
+  help = validUtf8(help);
   records::ToolFacts facts;
   std::set<std::string> files = filesLoaded(traces.path());
   files.insert(words.front());

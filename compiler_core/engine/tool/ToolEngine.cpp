@@ -11,6 +11,7 @@
 #include "compiler_core/stages/text/TextDiff.h"
 #include "compiler_core/support/errors/Files.h"
 #include "compiler_core/support/errors/Stopwatch.h"
+#include "compiler_core/support/errors/Utf8.h"
 #include "compiler_core/support/ir/Diagnostics.h"
 #include "compiler_core/support/ir/NodeNames.h"
 #include <map>
@@ -40,10 +41,6 @@ Error deliver(std::vector<records::Diagnostic> diagnostics, bool isFailure, Obse
   return Error::success();
 }
 
-std::string validText(StringRef text) {
-  return json::isUTF8(text) ? text.str() : json::fixUTF8(text);
-}
-
 records::ToolTrace traceOf(const Sketch &sketch, ArrayRef<int32_t> keptLines, StringRef inputName) {
   records::ToolTrace trace;
   LocationReader locations(sketch);
@@ -59,8 +56,8 @@ records::ToolTrace traceOf(const Sketch &sketch, ArrayRef<int32_t> keptLines, St
         places.empty() ? -1 : positions.try_emplace(places[0], positions.size()).first->second);
     if (std::cmp_less(trace.places_size(), positions.size())) {
       Place &place = *trace.add_places();
-      place.set_name(validText(places[0].name));
-      place.set_file(validText(places[0].file));
+      place.set_name(validUtf8(places[0].name));
+      place.set_file(validUtf8(places[0].file));
       place.set_line(places[0].line);
       place.set_column(places[0].column);
     }

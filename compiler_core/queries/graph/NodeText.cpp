@@ -3,6 +3,7 @@
 #include "compiler_core/loops/ir/KrnlOps.h"
 #include "compiler_core/support/ir/Weights.h"
 
+#include "compiler_core/support/errors/Utf8.h"
 #include "compiler_core/support/ir/PrintedType.h"
 #include "compiler_core/support/ir/UnknownOps.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -14,7 +15,6 @@
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
-#include "llvm/Support/JSON.h"
 
 namespace stairwell {
 namespace {
@@ -116,8 +116,7 @@ mlir::Operation *onlyWorkIn(mlir::Block &body) {
 std::string validText(llvm::StringRef text, size_t limit) {
   std::string line = text.take_front(limit).str();
   llvm::replace_copy_if(line, line.begin(), [](unsigned char c) { return c < ' '; }, ' ');
-  if (!llvm::json::isUTF8(line))
-    line = llvm::json::fixUTF8(line);
+  line = validUtf8(line);
   return text.size() > limit ? line + "…" : line;
 }
 

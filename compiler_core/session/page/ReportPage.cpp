@@ -8,6 +8,7 @@
 #include "compiler_core/records/Graph.pb.h"
 #include "compiler_core/session/MemoryPlans.h"
 #include "compiler_core/support/errors/Files.h"
+#include "compiler_core/support/errors/Utf8.h"
 
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/Compression.h"
@@ -23,10 +24,6 @@ constexpr char pageTemplate[] = {
     , 0};
 constexpr StringLiteral dataMark = "<!-- data -->";
 
-std::string asJsonText(StringRef text) {
-  return json::isUTF8(text) ? text.str() : json::fixUTF8(text);
-}
-
 std::string dataElement(const Twine &id, const json::Value &value) {
   SmallVector<uint8_t, 0> packed;
   compression::zlib::compress(arrayRefFromStringRef(formatv("{0}", value).str()), packed);
@@ -40,7 +37,7 @@ Expected<json::Value> contentOf(const records::Stage &stage, const records::Stag
   Expected<records::StageText> text = session.text(stage.key());
   if (!text)
     return text.takeError();
-  json::Object content{{"text", asJsonText(text->text())}};
+  json::Object content{{"text", validUtf8(text->text())}};
   if (!before || before->kind() != stage.kind())
     return content;
   records::DiffRequest request;
@@ -57,8 +54,8 @@ Expected<json::Value> contentOf(const records::Stage &stage, const records::Stag
 
 /// A picture needs IR that makes sense, which the subject of a report may not be.
 json::Value pictureOrReason(Expected<std::string> svg) {
-  return svg ? json::Object{{"svg", asJsonText(*svg)}}
-             : json::Object{{"reason", asJsonText(toString(svg.takeError()))}};
+  return svg ? json::Object{{"svg", validUtf8(*svg)}}
+             : json::Object{{"reason", validUtf8(toString(svg.takeError()))}};
 }
 
 Expected<std::string> drawGraph(const records::Stage &stage, Session &session) {
@@ -106,8 +103,8 @@ Expected<records::Exported> writeReportPage(Session &session,
         return content.takeError();
       data += dataElement("stage-" + Twine(stage.index()), *content);
     }
-    rows.push_back(json::Object{{"pass", asJsonText(stage.pass())},
-                                {"summary", asJsonText(stage.summary())},
+    rows.push_back(json::Object{{"pass", validUtf8(stage.pass())},
+                                {"summary", validUtf8(stage.summary())},
                                 {"ops", stage.ops()},
                                 {"changed", isNew},
                                 {"content", shown->index()}});
@@ -115,8 +112,8 @@ Expected<records::Exported> writeReportPage(Session &session,
   data += dataElement("graph", pictureOrReason(drawGraph(stages->front(), session)));
   data += dataElement("pool", pictureOrReason(drawPool(stages->back(), session)));
   data += dataElement(
-      "outline", json::Object{{"title", asJsonText(sys::path::filename(request.recipe().file()))},
-                              {"pipeline", asJsonText(pipelineText(request.pipeline()))},
+      "outline", json::Object{{"title", validUtf8(sys::path::filename(request.recipe().file()))},
+                              {"pipeline", validUtf8(pipelineText(request.pipeline()))},
                               {"stages", std::move(rows)}});
 
   const auto [head, tail] = StringRef(pageTemplate).split(dataMark);

@@ -2,6 +2,7 @@
 
 #include "compiler_core/stages/text/ScannedText.h"
 
+#include "compiler_core/support/errors/Utf8.h"
 #include "compiler_core/support/ir/UnknownOps.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -45,7 +46,7 @@ records::StageText withText(std::string text) {
 
 void addFunction(records::StageText &record, StringRef name, int32_t first, int32_t last) {
   records::StageText::Function &function = *record.add_functions();
-  function.set_name(llvm::json::isUTF8(name) ? name.str() : llvm::json::fixUTF8(name));
+  function.set_name(validUtf8(name));
   function.set_first_line(first);
   function.set_last_line(last);
 }

@@ -1,9 +1,8 @@
 #include "compiler_core/support/ir/Diagnostics.h"
 
+#include "compiler_core/support/errors/Utf8.h"
 #include "compiler_core/support/ir/NodeNames.h"
 #include "compiler_core/support/ir/OriginTag.h"
-
-#include "llvm/Support/JSON.h"
 
 using namespace mlir;
 
@@ -42,7 +41,7 @@ records::Diagnostic makeDiagnostic(records::Diagnostic::Severity severity, const
   diagnostic.set_severity(severity);
   // Messages quote their input, and protobuf refuses a string that is not UTF-8.
   std::string text = message.str();
-  diagnostic.set_message(llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text));
+  diagnostic.set_message(validUtf8(text));
   return diagnostic;
 }
 

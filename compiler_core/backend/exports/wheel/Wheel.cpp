@@ -2,6 +2,7 @@
 
 #include "compiler_core/records/TensorValues.h"
 #include "compiler_core/support/errors/Files.h"
+#include "compiler_core/support/errors/Utf8.h"
 
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/JSON.h"
@@ -49,10 +50,6 @@ std::string numpyTypeOf(records::ElementType type) {
   return StringRef(ElementType_Name(type)).lower();
 }
 
-std::string asJsonText(StringRef text) {
-  return json::isUTF8(text) ? text.str() : json::fixUTF8(text);
-}
-
 json::Array specsOf(const google::protobuf::RepeatedPtrField<records::TensorSpec> &specs) {
   json::Array all;
   for (const records::TensorSpec &spec : specs) {
@@ -61,9 +58,9 @@ json::Array specsOf(const google::protobuf::RepeatedPtrField<records::TensorSpec
       shape.push_back(size >= 0 ? json::Value(size)
                       : std::cmp_less(axis, spec.size_names_size()) &&
                               !spec.size_names(axis).empty()
-                          ? json::Value(asJsonText(spec.size_names(axis)))
+                          ? json::Value(validUtf8(spec.size_names(axis)))
                           : nullptr);
-    all.push_back(json::Object{{"name", asJsonText(spec.name())},
+    all.push_back(json::Object{{"name", validUtf8(spec.name())},
                                {"dtype", numpyTypeOf(spec.type())},
                                {"holds", StringRef(ElementType_Name(spec.type())).lower()},
                                {"onnx_type", static_cast<int>(spec.type())},

@@ -21,6 +21,8 @@
 #include <QBuffer>
 #include <algorithm>
 
+using namespace Qt::StringLiterals;
+
 using namespace stairwell;
 
 namespace {
@@ -135,7 +137,7 @@ int main(int argc, char **argv) {
   std::vector<std::string> plugins;
   for (const char *option : {"load-pass-plugin", "load-dialect-plugin"})
     for (const QString &plugin : parser.values(option)) {
-      workerOptions << u"--%1=%2"_qs.arg(option, QFileInfo(plugin).absoluteFilePath());
+      workerOptions << u"--%1=%2"_s.arg(option, QFileInfo(plugin).absoluteFilePath());
       plugins.push_back(plugin.toStdString());
     }
   protectInputs("plugins", plugins);

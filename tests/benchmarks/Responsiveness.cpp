@@ -23,6 +23,8 @@
 #include <ctime>
 #include <numeric>
 
+using namespace Qt::StringLiterals;
+
 using namespace stairwell;
 
 namespace {
@@ -30,12 +32,12 @@ namespace {
 /// Each node uses the one before it, and the values that `others` gives for it.
 QByteArray chain(int nodes, const std::function<QList<int>(int node)> &others) {
   const QString type = "tensor<8x64xf32>";
-  QString text = u"func.func @main_graph(%v0: %1) -> %1 {\n"_qs.arg(type);
+  QString text = u"func.func @main_graph(%v0: %1) -> %1 {\n"_s.arg(type);
   for (int node = 0; node < nodes; ++node) {
     QStringList operands;
     for (int value : others(node) + QList{node})
-      operands << u"%v%1"_qs.arg(value);
-    text += u"%v%1 = \"onnx.%2\"(%3) {onnx_node_name = \"/layer.%4/op.%1\"} : (%5) -> %6\n"_qs.arg(
+      operands << u"%v%1"_s.arg(value);
+    text += u"%v%1 = \"onnx.%2\"(%3) {onnx_node_name = \"/layer.%4/op.%1\"} : (%5) -> %6\n"_s.arg(
         QString::number(node + 1),
         operands.size() == 1  ? "Relu"
         : operands.size() > 2 ? "Sum"
@@ -44,7 +46,7 @@ QByteArray chain(int nodes, const std::function<QList<int>(int node)> &others) {
         operands.join(", "), QString::number(node / 100),
         QStringList(operands.size(), type).join(", "), type);
   }
-  return (text + u"return %v%1 : %2\n}\n"_qs.arg(nodes).arg(type)).toUtf8();
+  return (text + u"return %v%1 : %2\n}\n"_s.arg(nodes).arg(type)).toUtf8();
 }
 
 /// With an op for `cse` to remove after every thousand.
@@ -120,7 +122,7 @@ double cancelMs(WindowFixture &fixture, const QString &file) {
   fixture.window().repaint();
   return msUntil(clock, [&] {
     return fixture.worker(Lane::Compile) == compiler ? fixture.application().isSettled()
-                                                     : !QFile::exists(u"/proc/%1"_qs.arg(compiler));
+                                                     : !QFile::exists(u"/proc/%1"_s.arg(compiler));
   });
 }
 

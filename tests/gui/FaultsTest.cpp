@@ -20,6 +20,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+using namespace Qt::StringLiterals;
+
 using namespace stairwell;
 using State = Compilation::State;
 
@@ -36,7 +38,7 @@ bool isAlive(qint64 processId) { return User::kilobytesOf(processId, "status", "
 
 qint64 ticksUsedBy(qint64 processId) {
   constexpr int userTimeField = 13;
-  return User::contentOf(u"/proc/%1/stat"_qs.arg(processId))
+  return User::contentOf(u"/proc/%1/stat"_s.arg(processId))
       .split(' ')
       .value(userTimeField)
       .toLongLong();

@@ -22,6 +22,8 @@
 #include <QWindow>
 #include <QXmlStreamReader>
 
+using namespace Qt::StringLiterals;
+
 using namespace stairwell;
 
 namespace {
@@ -141,7 +143,7 @@ private Q_SLOTS:
     graph.exportTo(user.temporaryPath("graph.svg"));
     user.settle();
     // Graphviz drew it from the text of the DOT file.
-    for (const QString &name : {"=in" + odd, "=out " + odd, "n" + odd + u"×512"_qs})
+    for (const QString &name : {"=in" + odd, "=out " + odd, "n" + odd + u"×512"_s})
       VERIFY_CONTAINS(textOfSvg(user.temporaryPath("graph.svg")), name);
   }
 

@@ -13,6 +13,8 @@
 #include <QRandomGenerator>
 #include <QSpinBox>
 
+using namespace Qt::StringLiterals;
+
 using namespace stairwell;
 using State = Compilation::State;
 
@@ -180,7 +182,7 @@ private Q_SLOTS:
       act();
       if (count % 25 == 0)
         checkViews();
-      QVERIFY2(!QTest::currentTestFailed(), qPrintable(u"after action %1"_qs.arg(count)));
+      QVERIFY2(!QTest::currentTestFailed(), qPrintable(u"after action %1"_s.arg(count)));
     }
     qInfo("%d edits, %d runs, %d cancels, %d stages checked", edits, runs, cancels, checkedStages);
     QVERIFY(edits >= 3 && runs >= 3 && cancels >= 3 && checkedStages >= 20);

@@ -3,6 +3,8 @@
 #include <malloc.h>
 #include <sanitizer/allocator_interface.h>
 
+using namespace Qt::StringLiterals;
+
 using namespace stairwell;
 
 class ReopeningTest : public QObject {
@@ -11,7 +13,7 @@ class ReopeningTest : public QObject {
   User user;
   // At -O0, which compiles soonest.
   QString workspace = user.write(
-      "digits.stairwell", u"{\"version\": 1, \"recipe\": {\"level\": \"O0\", \"file\": \"%1\"}}"_qs
+      "digits.stairwell", u"{\"version\": 1, \"recipe\": {\"level\": \"O0\", \"file\": \"%1\"}}"_s
                               .arg(QFileInfo(digitsSample).absoluteFilePath())
                               .toUtf8());
 

@@ -7,6 +7,8 @@
 #include <QSettings>
 #include <QTest>
 
+using namespace Qt::StringLiterals;
+
 namespace stairwell {
 
 namespace {
@@ -75,7 +77,7 @@ QList<qint64> WindowFixture::processIds() {
 
 qint64 WindowFixture::kilobytesOf(qint64 processId, const QString &file, const QString &figure) {
   return QRegularExpression(figure + R"(:\s+(\d+))")
-      .match(contentOf(u"/proc/%1/%2"_qs.arg(processId).arg(file)))
+      .match(contentOf(u"/proc/%1/%2"_s.arg(processId).arg(file)))
       .captured(1)
       .toLongLong();
 }

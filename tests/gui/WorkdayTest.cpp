@@ -16,6 +16,8 @@
 #include <QLabel>
 #include <QScrollBar>
 
+using namespace Qt::StringLiterals;
+
 using namespace stairwell;
 
 class WorkdayTest : public QObject {
@@ -85,7 +87,7 @@ private Q_SLOTS:
     QByteArray log;
     for (auto [pass, function] :
          {std::pair("one", "f"), {"two", "g"}, {"three", "f"}, {"four", "g"}})
-      log += u"// -----// IR Dump After P (%1) //----- //\nfunc.func @%2() {\n  toy.%1\n}\n"_qs
+      log += u"// -----// IR Dump After P (%1) //----- //\nfunc.func @%2() {\n  toy.%1\n}\n"_s
                  .arg(pass, function)
                  .toUtf8();
     user->open(user->write("toy.log", log));

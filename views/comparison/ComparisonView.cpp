@@ -11,6 +11,8 @@
 #include <QSplitter>
 #include <google/protobuf/util/message_differencer.h>
 
+using namespace Qt::StringLiterals;
+
 namespace stairwell {
 
 using google::protobuf::util::MessageDifferencer;
@@ -78,7 +80,7 @@ SortedTable *ComparisonView::makeTable() {
                        const auto &[a, b] = groups[item].sides;
                        return SortedTable::Cell{a.calls == b.calls
                                                     ? figure(a.calls, 0).text
-                                                    : figure(a.calls, 0).text + u" → "_qs +
+                                                    : figure(a.calls, 0).text + u" → "_s +
                                                           figure(b.calls, 0).text,
                                                 b.calls};
                      }});

@@ -9,6 +9,8 @@
 
 #include <QHeaderView>
 
+using namespace Qt::StringLiterals;
+
 namespace stairwell {
 namespace {
 
@@ -131,7 +133,7 @@ QTreeWidgetItem *Summary::addRow(const QString &name, std::array<std::optional<d
                                  const std::function<QString(double)> &format) {
   auto *row = new QTreeWidgetItem(this, {name});
   for (int side : {0, 1})
-    row->setText(A + side, values[side] ? format(*values[side]) : u"–"_qs);
+    row->setText(A + side, values[side] ? format(*values[side]) : u"–"_s);
   if (!(values[0] > 0) || !values[1])
     return row;
   const double ratio = *values[1] / *values[0], percent = 100 * std::abs(ratio - 1);

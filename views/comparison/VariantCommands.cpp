@@ -13,6 +13,8 @@
 #include <QMessageBox>
 #include <QToolButton>
 
+using namespace Qt::StringLiterals;
+
 namespace stairwell {
 
 QToolBar *ComparisonView::makeControls() {
@@ -68,7 +70,7 @@ QToolBar *ComparisonView::makeControls() {
     follow();
   });
   auto *more = new QToolButton;
-  more->setText(tr("Variants") + u"  "_qs);
+  more->setText(tr("Variants") + u"  "_s);
   more->setPopupMode(QToolButton::InstantPopup);
   more->addActions(needVariants);
   bar->addWidget(more);
@@ -119,7 +121,7 @@ void ComparisonView::chooseVariant(const QString &prompt, const std::function<vo
       facts << tr("%L1 ms").arg(known.profile().total_ms(), 0, 'f', 3);
     if (known.has_pool_bytes())
       facts << tr("pool %1").arg(QLocale().formattedDataSize(known.pool_bytes()));
-    all.push_back({QString::fromStdString(variant.name()), facts.join(u"  ·  "_qs)});
+    all.push_back({QString::fromStdString(variant.name()), facts.join(u"  ·  "_s)});
   }
   new Chooser(this, prompt, all, use);
 }

@@ -6,13 +6,15 @@
 #include <QFileInfo>
 #include <QTextBrowser>
 
+using namespace Qt::StringLiterals;
+
 namespace stairwell {
 namespace {
 
 constexpr int mostShown = 100, mostNodes = 8, longestMessage = 4000;
 
 QString link(const char *kind, int diagnostic, int node, const QString &text) {
-  return u"<a style='text-decoration:none' href='%1:%2/%3'>%4</a>"_qs.arg(kind)
+  return u"<a style='text-decoration:none' href='%1:%2/%3'>%4</a>"_s.arg(kind)
       .arg(diagnostic)
       .arg(node)
       .arg(text.toHtmlEscaped());
@@ -58,7 +60,7 @@ QString DiagnosticsView::htmlOf(const records::Diagnostic &diagnostic, int index
                                : std::pair(tr("note"), colors.dimText);
   QStringList places;
   if (diagnostic.line() > 0) {
-    QString place = u"%1:%2"_qs.arg(diagnostic.line()).arg(diagnostic.column());
+    QString place = u"%1:%2"_s.arg(diagnostic.line()).arg(diagnostic.column());
     if (!diagnostic.file().empty())
       place.prepend(QFileInfo(QString::fromStdString(diagnostic.file())).fileName() + ':');
     // Only a file that does not parse is shown as it is written.
@@ -75,13 +77,13 @@ QString DiagnosticsView::htmlOf(const records::Diagnostic &diagnostic, int index
     places << link("node", index, node, QString::fromStdString(diagnostic.nodes(node)));
 
   return u"<tr><td align='right' style='color:%1'><b>%2</b></td><td>"
-         "<div style='white-space:pre-wrap'>%3</div><div style='color:%4'>%5</div></td></tr>"_qs
-             .arg(color.name(), severity.toHtmlEscaped(),
-                  (QString::fromStdString(diagnostic.message()).left(longestMessage) +
-                   QString::fromStdString(
-                       diagnostic.command().empty() ? "" : "\n" + diagnostic.command()))
-                      .toHtmlEscaped(),
-                  colors.dimText.name(), places.join(u" · "));
+         "<div style='white-space:pre-wrap'>%3</div><div style='color:%4'>%5</div></td></tr>"_s.arg(
+             color.name(), severity.toHtmlEscaped(),
+             (QString::fromStdString(diagnostic.message()).left(longestMessage) +
+              QString::fromStdString(diagnostic.command().empty() ? ""
+                                                                  : "\n" + diagnostic.command()))
+                 .toHtmlEscaped(),
+             colors.dimText.name(), places.join(u" · "));
 }
 
 void DiagnosticsView::follow(const QUrl &target) {

@@ -4,6 +4,8 @@
 
 #include <google/protobuf/util/message_differencer.h>
 
+using namespace Qt::StringLiterals;
+
 namespace stairwell {
 namespace {
 
@@ -43,7 +45,7 @@ int Experiments::find(const records::Recipe &recipe) const {
 std::string Experiments::freeName(const QString &name) const {
   std::string free = name.toStdString();
   for (int number = 2; std::ranges::count(kept, free, &records::Variant::name) > 0; ++number)
-    free = u"%1 (%2)"_qs.arg(name, QString::number(number)).toStdString();
+    free = u"%1 (%2)"_s.arg(name, QString::number(number)).toStdString();
   return free;
 }
 

@@ -1,5 +1,7 @@
 #include "views/frame/Focus.h"
 
+using namespace Qt::StringLiterals;
+
 namespace stairwell {
 
 Focus::Focus(Compilation &compilation, Selection &selection, Workers &workers)
@@ -52,9 +54,8 @@ QString Focus::title() const {
   if (found.nodes().empty())
     return tr("one kernel");
   const QString first = QString::fromStdString(found.nodes(0));
-  return found.nodes_size() == 1
-             ? first
-             : u"%1 + %2"_qs.arg(first, QString::number(found.nodes_size() - 1));
+  return found.nodes_size() == 1 ? first
+                                 : u"%1 + %2"_s.arg(first, QString::number(found.nodes_size() - 1));
 }
 
 const records::Focus::InStage *Focus::in(const std::string &stageKey) const {

@@ -8,6 +8,8 @@
 #include <QHeaderView>
 #include <QScopedValueRollback>
 
+using namespace Qt::StringLiterals;
+
 namespace stairwell {
 
 class SortedTable::Model : public QAbstractTableModel {
@@ -36,7 +38,7 @@ public:
       return {};
     if (role == Qt::DisplayRole)
       return section == sortColumn
-                 ? (sortOrder == Qt::AscendingOrder ? u"▴ "_qs : u"▾ "_qs) + columns[section].title
+                 ? (sortOrder == Qt::AscendingOrder ? u"▴ "_s : u"▾ "_s) + columns[section].title
                  : columns[section].title;
     return role == Qt::TextAlignmentRole ? alignmentOf(columns[section]) : QVariant();
   }

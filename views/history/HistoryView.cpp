@@ -9,6 +9,8 @@
 #include <QHeaderView>
 #include <QTreeWidget>
 
+using namespace Qt::StringLiterals;
+
 namespace stairwell {
 namespace {
 
@@ -115,7 +117,7 @@ void HistoryView::addPatterns(const records::PatternHistory &history) {
         continue;
       auto *item =
           new QTreeWidgetItem(pass, {QString::fromStdString(use.pattern()),
-                                     use.times() > 1 ? u"× %L1"_qs.arg(use.times()) : QString()});
+                                     use.times() > 1 ? u"× %L1"_s.arg(use.times()) : QString()});
       item->setData(0, StageIndex, index);
       item->setData(0, FirstRewrite, use.first());
       item->setData(0, RewriteCount, use.rewrites());

@@ -8,6 +8,8 @@
 
 #include <algorithm>
 
+using namespace Qt::StringLiterals;
+
 namespace stairwell {
 
 class CodePane::StripPainter {
@@ -49,7 +51,7 @@ private:
     painter.fillRect(label, tint);
     painter.setPen(colors.text);
     painter.drawText(label, Qt::AlignRight | Qt::AlignVCenter,
-                     u"%L1% "_qs.arg(100 * share, 0, 'f', 1));
+                     u"%L1% "_s.arg(100 * share, 0, 'f', 1));
   }
 
   const QColor &changeColor() const { return side == Left ? colors.removed : colors.added; }
@@ -57,7 +59,7 @@ private:
   void paintGap() {
     painter.fillRect(area, colors.grid);
     painter.setPen(colors.dimText);
-    painter.drawText(QRect(0, area.y(), gutter, area.height()), Qt::AlignCenter, u"⋯"_qs);
+    painter.drawText(QRect(0, area.y(), gutter, area.height()), Qt::AlignCenter, u"⋯"_s);
     painter.drawText(
         area.adjusted(gutter + pane.characterWidth() / 2, 0, 0, 0), Qt::AlignVCenter,
         !pane.rows().isMinor(strip.row) ? CodePane::tr("%L1 unchanged lines").arg(strip.hiddenRows)
@@ -102,9 +104,9 @@ private:
                      Qt::AlignRight | Qt::AlignVCenter, QString::number(line + 1));
     QRectF sign(gutter - 2 * width, area.y(), 2 * width, area.height());
     if (isOwn && listing->opensRegion(line))
-      painter.drawText(sign, Qt::AlignCenter, pane.rows().isFolded(strip.row) ? u"▸"_qs : u"▾"_qs);
+      painter.drawText(sign, Qt::AlignCenter, pane.rows().isFolded(strip.row) ? u"▸"_s : u"▾"_s);
     else if (isChanged)
-      painter.drawText(sign, Qt::AlignCenter, side == Left ? u"−"_qs : u"+"_qs);
+      painter.drawText(sign, Qt::AlignCenter, side == Left ? u"−"_s : u"+"_s);
   }
 
   /// Empty if those bytes are not in sight in this strip.
@@ -172,7 +174,7 @@ private:
       painter.drawText(after, "  " + error->second.section('\n', 0, 0));
     } else if (isCut || pane.rows().isFolded(strip.row)) {
       painter.setPen(colors.accent);
-      painter.drawText(after, u"⋯"_qs);
+      painter.drawText(after, u"⋯"_s);
     }
   }
 

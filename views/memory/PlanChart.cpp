@@ -10,6 +10,8 @@
 #include <QRegularExpression>
 #include <QSvgGenerator>
 
+using namespace Qt::StringLiterals;
+
 namespace stairwell {
 namespace {
 
@@ -44,8 +46,8 @@ QStringList addressLabels(const std::vector<double> &ticks) {
   QStringList labels;
   for (double tick : ticks)
     labels << (tick == 0
-                   ? u"0"_qs
-                   : u"%L1 %2"_qs.arg(tick / std::pow(1024, unit), 0, 'g', 15).arg(units[unit]));
+                   ? u"0"_s
+                   : u"%L1 %2"_s.arg(tick / std::pow(1024, unit), 0, 'g', 15).arg(units[unit]));
   return labels;
 }
 
@@ -200,7 +202,7 @@ void PlanChart::paintChains(QPainter &painter) const {
     const QRectF label = QRectF(span.left(), span.top() + 2, span.width(), metrics.height()) & plot;
     painter.setPen(color);
     for (const QString &text : {tr("%1 bands of height %2").arg(chain.rounds()).arg(chain.rows()),
-                                u"%1×"_qs.arg(chain.rounds())})
+                                u"%1×"_s.arg(chain.rounds())})
       if (metrics.horizontalAdvance(text) <= label.width()) {
         painter.drawText(label, Qt::AlignCenter, text);
         break;
@@ -348,7 +350,7 @@ void PlanChart::paintCursor(QPainter &painter) const {
   QString text =
       tr("%1: %2 alive").arg(*state.cursor).arg(PlanText::bytes(plan.liveBytesAt(*state.cursor)));
   if (const QString label = PlanText(plan).stepLabel(*state.cursor); !label.isEmpty())
-    text += u"  ·  "_qs + metrics.elidedText(label, Qt::ElideLeft, plot.width() / 3);
+    text += u"  ·  "_s + metrics.elidedText(label, Qt::ElideLeft, plot.width() / 3);
   QRectF tag(0, 0, metrics.horizontalAdvance(text) + 12, metrics.height() + 2);
   tag.moveBottom(strip.bottom());
   tag.moveLeft(x + 8 + tag.width() <= plot.right() ? x + 8

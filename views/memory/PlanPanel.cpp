@@ -10,6 +10,8 @@
 
 #include <numeric>
 
+using namespace Qt::StringLiterals;
+
 namespace stairwell {
 
 PlanPanel::PlanPanel(QWidget *page, const QString &title)
@@ -83,7 +85,7 @@ SortedTable *PlanPanel::makeTable(const QString &name) {
     static const QRegularExpression times(R"((?<=[\d?])x)");
     const QString type = tensors.empty() ? QString() : QString::fromStdString(tensors[0].type());
     return SortedTable::Cell{
-        type.section(u'<', 1).section(u'>', 0, 0).section(u',', 0, 0).replace(times, u"×"_qs)};
+        type.section(u'<', 1).section(u'>', 0, 0).section(u',', 0, 0).replace(times, u"×"_s)};
   };
   auto *table = new SortedTable({{tr("Buffer"), 0, id},
                                  {tr("Shape"), 0, shape},

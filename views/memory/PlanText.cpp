@@ -6,6 +6,8 @@
 
 #include <bit>
 
+using namespace Qt::StringLiterals;
+
 namespace stairwell {
 namespace {
 
@@ -21,16 +23,16 @@ QString abridged(const std::string &text) {
 }
 
 QString link(const QString &kind, int64_t target, const QString &html) {
-  return u"<a style='text-decoration:none' href='%1:%2'>%3</a>"_qs.arg(
-      kind, QString::number(target), html);
+  return u"<a style='text-decoration:none' href='%1:%2'>%3</a>"_s.arg(kind, QString::number(target),
+                                                                      html);
 }
 
 QString dim(const QString &html) {
-  return u"<span style='color:%1'>%2</span>"_qs.arg(Theme::colors().dimText.name(), html);
+  return u"<span style='color:%1'>%2</span>"_s.arg(Theme::colors().dimText.name(), html);
 }
 
 QString row(const QString &label, const QString &html) {
-  return u"<tr><td style='white-space:nowrap; padding-right:10px'>%1</td><td>%2</td></tr>"_qs.arg(
+  return u"<tr><td style='white-space:nowrap; padding-right:10px'>%1</td><td>%2</td></tr>"_s.arg(
       dim(label.toHtmlEscaped()), html);
 }
 
@@ -41,7 +43,7 @@ QString heading(const QString &html) {
 }
 
 QString exactly(int64_t count) {
-  return PlanText::bytes(count) + (count < 1024 ? "" : dim(u" (%L1)"_qs.arg(count)));
+  return PlanText::bytes(count) + (count < 1024 ? "" : dim(u" (%L1)"_s.arg(count)));
 }
 
 } // namespace
@@ -136,7 +138,7 @@ QString PlanText::violationHtml(const MemoryPlan::Violation &violation) const {
                        : violation.kind() == MemoryPlan::Violation::MISALIGNED
                            ? tr("%1 is misaligned").arg(buffer)
                            : tr("%1 does not fit in its pool").arg(buffer);
-  return u"<div style='color:%1'>%2</div>"_qs.arg(Theme::colors().error.name(), text);
+  return u"<div style='color:%1'>%2</div>"_s.arg(Theme::colors().error.name(), text);
 }
 
 QString PlanText::footprintRows() const {
@@ -161,7 +163,7 @@ QString PlanText::adviceHtml() const {
     const QString outcome = tr("%1 less, at about %L2 times the time.")
                                 .arg(bytes(record.pool_bytes() - advice.budget()))
                                 .arg(advice.time_ratio(), 0, 'f', 2);
-    html += u"<div style='margin-bottom:4px'>%1: %2 %3</div>"_qs.arg(
+    html += u"<div style='margin-bottom:4px'>%1: %2 %3</div>"_s.arg(
         link("budget", advice.budget(), tr("Fit in %1").arg(bytes(advice.budget()))), outcome,
         dim(chain));
   }
@@ -197,9 +199,9 @@ QString PlanText::overviewHtml() const {
     html += heading(tr("Allocated apart, on every run"));
   for (int i = 0; i < std::min(record.outsiders_size(), mostListed); ++i) {
     const MemoryPlan::Tensor &tensor = record.outsiders(i).tensor();
-    html += u"<div>%1 %2: %3</div>"_qs.arg(link("op", tensor.op(), abridged(tensor.name())),
-                                           dim(abridged(tensor.type())),
-                                           reason(record.outsiders(i).reason()));
+    html += u"<div>%1 %2: %3</div>"_s.arg(link("op", tensor.op(), abridged(tensor.name())),
+                                          dim(abridged(tensor.type())),
+                                          reason(record.outsiders(i).reason()));
   }
   return html;
 }

@@ -6,6 +6,8 @@
 
 #include <QTextBrowser>
 
+using namespace Qt::StringLiterals;
+
 namespace stairwell {
 namespace {
 
@@ -15,10 +17,10 @@ QString tableOf(const google::protobuf::RepeatedPtrField<records::Diff::OpCount>
   for (const records::Diff::OpCount &count : counts) {
     qlonglong change = count.right() - count.left();
     table += u"<tr><td>%1</td><td align='right' style='color:%2'>%3</td>"
-             "<td align='right' style='color:%4; padding-left:8px'>→ %5</td></tr>"_qs.arg(
+             "<td align='right' style='color:%4; padding-left:8px'>→ %5</td></tr>"_s.arg(
                  escaped(count.name()), (change > 0 ? colors.added : colors.removed).name(),
-                 (change > 0 ? u"+%L1"_qs : u"−%L1"_qs).arg(std::abs(change)),
-                 colors.dimText.name(), QLocale().toString(qlonglong{count.right()}));
+                 (change > 0 ? u"+%L1"_s : u"−%L1"_s).arg(std::abs(change)), colors.dimText.name(),
+                 QLocale().toString(qlonglong{count.right()}));
   }
   return table + "</table>";
 }

@@ -7,6 +7,8 @@
 #include <QMimeData>
 #include <QScopedValueRollback>
 
+using namespace Qt::StringLiterals;
+
 namespace stairwell {
 namespace {
 
@@ -72,7 +74,7 @@ QString timeText(const Row &row, bool showsVerdicts) {
   if (row.state == State::Failed)
     return PipelineModel::tr("failed");
   if (row.state == State::Running)
-    return u"…"_qs;
+    return u"…"_s;
   return row.stage >= 0 && row.seconds > 0 ? durationText(row.seconds) : QString();
 }
 

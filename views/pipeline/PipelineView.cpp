@@ -11,6 +11,8 @@
 #include <QScopedValueRollback>
 #include <QSettings>
 
+using namespace Qt::StringLiterals;
+
 namespace stairwell {
 
 namespace {
@@ -29,7 +31,7 @@ PipelineView::PipelineView(Workbench &workbench)
 
   QToolBar *bar = makeToolBar();
   for (const char *name : {"add", "remove", "moveUp", "moveDown", "options"})
-    bar->addAction(workbench.commands.find(u"pipeline."_qs + name));
+    bar->addAction(workbench.commands.find(u"pipeline."_s + name));
   list->addAction(workbench.commands.find("pipeline.toggle"));
   list->addActions(bar->actions());
   bar->addWidget(makeStretch());
@@ -96,7 +98,7 @@ void PipelineView::addChangingCommands() {
   Commands &commands = workbench.commands;
   auto add = [&](const char *name, const QString &text, const QString &keys, const QString &icon,
                  auto run) {
-    QAction *action = commands.add(Menu::Pipeline, u"pipeline."_qs + name, text, keys, this, run);
+    QAction *action = commands.add(Menu::Pipeline, u"pipeline."_s + name, text, keys, this, run);
     if (!icon.isEmpty())
       action->setIcon(Theme::icon(icon));
     return action;

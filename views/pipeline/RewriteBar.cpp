@@ -8,6 +8,8 @@
 #include <QScopedValueRollback>
 #include <QStatusTipEvent>
 
+using namespace Qt::StringLiterals;
+
 namespace stairwell {
 
 RewriteBar::RewriteBar(OpenPass &pass, Selection &selection, Commands &commands)
@@ -45,7 +47,7 @@ RewriteBar::RewriteBar(OpenPass &pass, Selection &selection, Commands &commands)
 void RewriteBar::addCommands(Commands &commands) {
   commands.addSeparator(Menu::Go);
   auto add = [&](const char *name, const QString &text, const QString &keys, auto run) {
-    return commands.add(Menu::Go, u"rewrite."_qs + name, text, keys, this, run);
+    return commands.add(Menu::Go, u"rewrite."_s + name, text, keys, this, run);
   };
   QList<QAction *> ofPass{
       add("open", tr("Open or Close the Pass"), tr("Alt+Return"),

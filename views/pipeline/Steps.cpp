@@ -4,10 +4,12 @@
 
 #include <algorithm>
 
+using namespace Qt::StringLiterals;
+
 namespace stairwell {
 
 QString stageTitle(const records::Stage &stage) {
-  return u"%1 · %2"_qs.arg(stage.index()).arg(QString::fromStdString(stage.pass()));
+  return u"%1 · %2"_s.arg(stage.index()).arg(QString::fromStdString(stage.pass()));
 }
 
 double totalSeconds(const std::vector<records::Stage> &stages) {

@@ -4,6 +4,8 @@
 #include <QLineEdit>
 #include <QToolBar>
 
+using namespace Qt::StringLiterals;
+
 namespace stairwell {
 namespace {
 
@@ -19,7 +21,7 @@ QString nodesOf(const KernelGroup &group, size_t most) {
 SortedTable::Cell figure(std::optional<double> number, int decimals) {
   return number && std::isfinite(*number)
              ? SortedTable::Cell{QLocale().toString(*number, 'f', decimals), *number}
-             : SortedTable::Cell{u"–"_qs, -INFINITY};
+             : SortedTable::Cell{u"–"_s, -INFINITY};
 }
 
 KernelChoice::KernelChoice(Workbench &workbench, QToolBar &bar)

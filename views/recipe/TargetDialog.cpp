@@ -11,6 +11,8 @@
 #include <QLineEdit>
 #include <QSpinBox>
 
+using namespace Qt::StringLiterals;
+
 namespace stairwell {
 namespace {
 
@@ -27,14 +29,14 @@ QString sizesText(const records::TensorSpec &spec) {
     bool isNamed = axis < spec.size_names_size() && !spec.size_names(axis).empty();
     sizes << (spec.shape(axis) >= 0 ? QString::number(spec.shape(axis))
               : isNamed             ? QString::fromStdString(spec.size_names(axis))
-                                    : u"?"_qs);
+                                    : u"?"_s);
   }
   return sizes.join(u" × ");
 }
 
 std::optional<records::Shape> parseShape(const QString &text) {
   records::Shape shape;
-  for (const QString &size : text.split(QRegularExpression(u"[xX×, ]"_qs), Qt::SkipEmptyParts)) {
+  for (const QString &size : text.split(QRegularExpression(u"[xX×, ]"_s), Qt::SkipEmptyParts)) {
     bool isNumber = false;
     shape.add_sizes(size.toLongLong(&isNumber));
     if (!isNumber || size.startsWith('-'))

@@ -4,6 +4,8 @@
 
 #include <QPainter>
 
+using namespace Qt::StringLiterals;
+
 namespace stairwell {
 namespace {
 
@@ -82,7 +84,7 @@ void NestChart::paintEvent(QPaintEvent *) {
   for (size_t level = 0; level < caches.size(); ++level) {
     const double x = xOf(caches[level]);
     painter.drawLine(QLineF(x, top, x, bottom - levels.size() * inset));
-    painter.drawText(QRectF(x - 20, 0, 40, top), Qt::AlignCenter, u"L%1"_qs.arg(level + 1));
+    painter.drawText(QRectF(x - 20, 0, 40, top), Qt::AlignCenter, u"L%1"_s.arg(level + 1));
   }
   painter.drawText(QRectF(split, 0, bars - split - 6, top), Qt::AlignRight | Qt::AlignVCenter,
                    tr("Touches"));

@@ -13,6 +13,8 @@
 #include <QScrollArea>
 #include <QSplitter>
 
+using namespace Qt::StringLiterals;
+
 namespace stairwell {
 namespace {
 
@@ -138,8 +140,8 @@ void ScheduleView::setList(records::Schedules found) {
   kernels->clear();
   all = std::move(found);
   for (const Kernel &each : all.kernels()) {
-    kernels->addItem(u"%1%2  [%3]  %4"_qs.arg(
-        each.part_of().empty() ? u""_qs : u"↳ "_qs, QString::fromStdString(each.label()),
+    kernels->addItem(u"%1%2  [%3]  %4"_s.arg(
+        each.part_of().empty() ? u""_s : u"↳ "_s, QString::fromStdString(each.label()),
         QString::fromStdString(each.shapes()), toStringList(each.nodes()).mid(0, 3).join(", ")));
     if (each.key() == before)
       kernels->setCurrentIndex(kernels->count() - 1);

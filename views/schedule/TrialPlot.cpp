@@ -4,6 +4,8 @@
 
 #include <QPainter>
 
+using namespace Qt::StringLiterals;
+
 namespace stairwell {
 
 TrialPlot::TrialPlot() { setAccessibleName(tr("Trials")); }
@@ -44,7 +46,7 @@ void TrialPlot::paintEvent(QPaintEvent *) {
     painter.drawLine(place(0, ratio), place(end, ratio));
     painter.setPen(colors.dimText);
     painter.drawText(QRectF(0, place(0, ratio).y() - line / 2, area.left() - 6, line),
-                     Qt::AlignRight | Qt::AlignVCenter, u"%L1×"_qs.arg(ratio));
+                     Qt::AlignRight | Qt::AlignVCenter, u"%L1×"_s.arg(ratio));
   }
   const QRectF below(area.left(), area.bottom() + 3, area.width(), line);
   painter.drawText(below, Qt::AlignLeft, tr("Trials, and the whole model"));

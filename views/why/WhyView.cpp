@@ -8,13 +8,15 @@
 #include <QLineEdit>
 #include <QTextBrowser>
 
+using namespace Qt::StringLiterals;
+
 namespace stairwell {
 namespace {
 
 constexpr int mostShown = 200, mostNodes = 3;
 
 QString link(const QString &target, const std::string &text) {
-  return u"<a style='text-decoration:none' href='%1'>%2</a>"_qs.arg(target, escaped(text));
+  return u"<a style='text-decoration:none' href='%1'>%2</a>"_s.arg(target, escaped(text));
 }
 
 } // namespace
@@ -129,12 +131,12 @@ QString WhyView::htmlOf(const records::Remark &remark, int index) const {
   // The selection's own nodes go without saying.
   for (int node = 0; node < remark.nodes_size() && nodes.size() < mostNodes; ++node)
     if (!workbench.selection.nodes().contains(QString::fromStdString(remark.nodes(node))))
-      nodes << link(u"node:%1/%2"_qs.arg(index).arg(node), remark.nodes(node));
+      nodes << link(u"node:%1/%2"_s.arg(index).arg(node), remark.nodes(node));
   return u"<tr><td style='white-space:nowrap'>%1</td><td style='white-space:nowrap; "
          u"color:%2'>%3</td>"
-         "<td width='100%'>%4 %5</td></tr>"_qs.arg(link(u"stage:%1"_qs.arg(index), remark.pass()),
-                                                   color.name(), kind.toHtmlEscaped(),
-                                                   escaped(remark.message()), nodes.join(u" · "));
+         "<td width='100%'>%4 %5</td></tr>"_s.arg(link(u"stage:%1"_s.arg(index), remark.pass()),
+                                                  color.name(), kind.toHtmlEscaped(),
+                                                  escaped(remark.message()), nodes.join(u" · "));
 }
 
 void WhyView::follow(const QUrl &target) {

@@ -75,7 +75,7 @@ struct MigratePackColumns : KernelPattern<PackColumnsOp> {
   Value draw(PackColumnsOp op, KernelDraft &draft) const override {
     Indices at = draft.axesFor(shapes.shapeOf(op.getOutput()));
     AffineExpr column = at.end()[-3] * op.getWidth() + at.back();
-    Indices from(ArrayRef(at).drop_back(3));
+    Indices from(at.begin(), at.end() - 3);
     from.append({at.end()[-2], column});
     Value element = draft.element(op.getInput(), from);
     return draft.give(

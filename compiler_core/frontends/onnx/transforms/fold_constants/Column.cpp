@@ -66,7 +66,7 @@ void Column::store(char *bytes) const {
   withStorage(*this, [&]<typename Stored>(Stored, const auto &values) {
     char *next = bytes;
     for (auto value : values) {
-      Stored stored(value);
+      auto stored = static_cast<Stored>(value);
       std::memcpy(next, &stored, sizeof stored);
       next += sizeof stored;
     }

@@ -102,7 +102,7 @@ const llvm::StringMap<Kernel> &kernels() {
       {"arith.remsi", onSigned<std::modulus<>{}>},
       {"arith.remui", onUnsigned<std::modulus<>{}>},
       {"arith.shli", onUnsigned<[](uint64_t x, uint64_t y) { return x << y; }>},
-      {"arith.shrui", onUnsigned<[](uint64_t x, uint64_t y) { return x >> y; }>},
+      {"arith.shrui", onUnsigned<[](uint64_t x, uint64_t y) { return (x >> y); }>},
       {"arith.sitofp", toReal<int64_t>},
       {"arith.subf", onReals<std::minus<double>{}>},
       {"arith.subi", onUnsigned<std::minus<>{}>},

@@ -1,7 +1,9 @@
 #include "tests/gui/User.h"
 
 #include <malloc.h>
+#if __has_feature(address_sanitizer)
 #include <sanitizer/allocator_interface.h>
+#endif
 
 using namespace Qt::StringLiterals;
 

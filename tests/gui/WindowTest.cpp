@@ -71,7 +71,7 @@ private Q_SLOTS:
   void opensADroppedFileAndListsItAsRecent() {
     QMimeData data;
     data.setUrls({QUrl::fromLocalFile(user->write("größe & <b>.mlir", repeatedSum))});
-    QDragEnterEvent enter({}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDragEnterEvent enter(QPoint(), Qt::CopyAction, &data, Qt::LeftButton, {});
     QDropEvent drop({}, Qt::CopyAction, &data, Qt::LeftButton, {});
     QApplication::sendEvent(&user->window(), &enter);
     QApplication::sendEvent(&user->window(), &drop);

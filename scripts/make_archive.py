@@ -115,7 +115,12 @@ class Bundle:
 
     def add_data(self) -> None:
         """Fonts, and the file types by which gdk-pixbuf knows a picture."""
-        for pattern in "DejaVu Sans", "DejaVu Sans:bold", "DejaVu Sans Mono", "DejaVu Sans Mono:bold":
+        for pattern in (
+            "DejaVu Sans",
+            "DejaVu Sans:bold",
+            "DejaVu Sans Mono",
+            "DejaVu Sans Mono:bold",
+        ):
             font = Path(output_of("fc-match", "--format=%{file}", pattern))
             self.copy(font, f"share/stairwell/fonts/{font.name}")
         (self.root / "share/stairwell/fonts.conf").write_text(FONTS)
@@ -135,7 +140,12 @@ def make_package(root: Path, tree: Path, file: Path) -> None:
     """Moves the files of `root` into it."""
     (tree / "opt").mkdir(parents=True)
     root.rename(tree / "opt/stairwell")
-    for pattern in "bin/stairwell*", "share/applications/*", "share/icons/**/*.svg", "share/man/*/*":
+    for pattern in (
+        "bin/stairwell*",
+        "share/applications/*",
+        "share/icons/**/*.svg",
+        "share/man/*/*",
+    ):
         for own in (tree / "opt/stairwell").glob(pattern):
             link = tree / "usr" / own.relative_to(tree / "opt/stairwell")
             link.parent.mkdir(parents=True, exist_ok=True)

@@ -2,7 +2,7 @@
 
 Usage: scripts/python benchmarks tests/benchmarks/bands.py [--threads N] [MODEL...]
 
-Each time is a ratio to the same model with whole tensors, taken by turns by `stairwell-cli compare`.
+Each time is a ratio to the same model with whole tensors, from `stairwell-cli compare`.
 """
 
 import argparse
@@ -25,7 +25,9 @@ def measure(model: Path, threads: int, folder: Path) -> list[tuple[int, float]]:
 
     def workspace(name: str, **fields: object) -> Path:
         recipe = {"file": str(model), "threads": threads, **fields}
-        (path := folder / f"{name}.stairwell").write_text(json.dumps({"version": 1, "recipe": recipe}))
+        (path := folder / f"{name}.stairwell").write_text(
+            json.dumps({"version": 1, "recipe": recipe})
+        )
         return path
 
     def against_whole(other: Path) -> tuple[int, float]:

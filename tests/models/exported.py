@@ -43,6 +43,6 @@ def assert_classifies(*command: str) -> None:
 
 
 def needed_libraries(path: str) -> set[str]:
-    return set(re.findall(r"NEEDED.*\[(.*)\]", call(LLVM_TOOLS / "llvm-readelf", "--dynamic", path)))
-
-
+    return set(
+        re.findall(r"NEEDED.*\[(.*)\]", call(LLVM_TOOLS / "llvm-readelf", "--dynamic", path))
+    )

@@ -45,7 +45,7 @@ func.func @main(%a: f32, %b: f32) -> f32 {
 
 
 def needs(program: str) -> Any:
-    """Marks a test of a program that conda-forge lacks. With Debian's toolchain it must be there."""
+    """Marks a test of a program that conda-forge lacks, and Debian's toolchain must have."""
     is_absent = ".pixi" in LLVM_TOOLS.parts and not shutil.which(program)
     return pytest.mark.skipif(is_absent, reason=f"{program} is not installed")
 

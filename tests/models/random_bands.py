@@ -131,16 +131,19 @@ def random_network(seed: int) -> tuple[onnx.ModelProto, np.ndarray]:
     batch = network.random.choice([1, 1, 1, 2, 3])
     sizes = [network.random.choice([batch, batch, "N"]), *network.shapes["x"]]
     body = "\n".join(network.lines)
-    model = parse(f"(float[{','.join(map(str, sizes))}] x) => () {{ {body} }}", 20, **network.weights)
+    model = parse(
+        f"(float[{','.join(map(str, sizes))}] x) => () {{ {body} }}", 20, **network.weights
+    )
     model.graph.output.extend(map(onnx.helper.make_empty_tensor_value_info, sorted(outputs)))
     return model, network.numbers.standard_normal((batch, *network.shapes["x"]), dtype=np.float32)
 
 
 def aiming_at(budget: int, *, poison: bool) -> str:
     """The default pipeline, with the independent checker."""
+    poisoned = f"optimize-memory-pools{{poison={int(poison)}}}"
     changes = {
         "band-kernels": f"band-kernels{{budget={budget}}}",
-        "optimize-memory-pools": f"optimize-memory-pools{{poison={int(poison)}}},check-memory-pools",
+        "optimize-memory-pools": f"{poisoned},check-memory-pools",
     }
     return "--pipeline=" + ",".join(changes.get(name, name) for name in default_passes("-O3"))
 
@@ -153,7 +156,9 @@ def check_seed(seed: int) -> None:
         file = save(model, Path(folder))
 
         def pool_at(budget: int) -> int:
-            plan = json.loads(cli("memory", file, "--json", aiming_at(budget, poison=False), *target))
+            plan = json.loads(
+                cli("memory", file, "--json", aiming_at(budget, poison=False), *target)
+            )
             return int(plan["pool_bytes"])
 
         least, most = pool_at(0), pool_at(1 << 40)

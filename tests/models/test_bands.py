@@ -64,7 +64,9 @@ def test_the_default_is_far_below_whole_tensors(tmp_path):
     check(bottleneck(), [IMAGE])
 
 
-@pytest.mark.parametrize(("text", "size"), [("300000", 300_000), ("0.4MB", 400_000), ("256 KiB", 262_144)])
+@pytest.mark.parametrize(
+    ("text", "size"), [("300000", 300_000), ("0.4MB", 400_000), ("256 KiB", 262_144)]
+)
 def test_a_budget_is_kept_in_runs_and_exports(text, size, tmp_path):
     file = save(bottleneck(), tmp_path)
     assert size / 3 < plan_of(file, "--memory-budget", text)["pool_bytes"] <= size
@@ -87,7 +89,9 @@ def test_a_budget_that_nothing_fits_names_the_smallest_plan_and_its_tensors(leve
     with pytest.raises(Refused, match="no plan fits the memory budget of 1,000 bytes") as refused:
         plan_of(file, level, "--memory-budget", "1kB")
     assert re.search(r"held there by '.*' \(memref<", str(refused.value))
-    smallest = int(re.findall(r"smallest found has ([\d,]+)", str(refused.value))[0].replace(",", ""))
+    smallest = int(
+        re.findall(r"smallest found has ([\d,]+)", str(refused.value))[0].replace(",", "")
+    )
     assert plan_of(file, level, "--memory-budget", smallest)["pool_bytes"] == smallest
 
 
@@ -106,7 +110,9 @@ def test_winograd_takes_smaller_tiles_only_for_a_budget_that_needs_them(tmp_path
 
 @pytest.mark.parametrize("text", ["", "-1", "1.5", "2M", "1,5MB", "lots", "1e999MB"])
 def test_a_size_that_is_not_clear_is_refused(text):
-    result = attempt("memory", CHECKOUT / "resources/samples/digits/digits.onnx", "--memory-budget", text)
+    result = attempt(
+        "memory", CHECKOUT / "resources/samples/digits/digits.onnx", "--memory-budget", text
+    )
     assert result.returncode == 2 and "--memory-budget" in result.stderr
 
 
@@ -128,7 +134,9 @@ def test_each_point_of_the_frontier_and_each_advice_can_be_compiled(tmp_path):
     roomy = plan_of(file, "--memory-budget", pools[1])
     assert len(roomy["advice"]) == 2
     for advice in roomy["advice"]:
-        assert plan_of(file, "--memory-budget", advice["budget"])["pool_bytes"] < roomy["pool_bytes"]
+        assert (
+            plan_of(file, "--memory-budget", advice["budget"])["pool_bytes"] < roomy["pool_bytes"]
+        )
 
 
 @pytest.mark.parametrize("stage", ["band-kernels", "optimize-memory-pools"])
@@ -139,7 +147,9 @@ def test_the_graph_shows_a_chain_without_its_halos(stage, tmp_path):
 
 def test_a_profile_counts_the_same_work_in_bands(tmp_path):
     def flops(*options):
-        kernels = json.loads(cli("profile", save(bottleneck(), tmp_path), "--json", *options))["kernels"]
+        kernels = json.loads(cli("profile", save(bottleneck(), tmp_path), "--json", *options))[
+            "kernels"
+        ]
         return max(kernel["flops"] or 0 for kernel in kernels if "widen" in kernel["nodes"])
 
     assert flops("--memory-budget", "300kB") == pytest.approx(flops(without("band-kernels")))
@@ -184,7 +194,9 @@ def test_bands_may_have_a_width_that_the_sizes_or_the_data_give(width, tmp_path)
 
 def test_independent_branches_run_one_after_the_other(tmp_path):
     widen = "\n".join(f"w{n} = MatMul(x, up{n})" for n in range(4))
-    narrow = "\n".join(f"s{n} = Softmax<axis = 0>(w{n})  n{n} = MatMul(s{n}, down)" for n in range(4))
+    narrow = "\n".join(
+        f"s{n} = Softmax<axis = 0>(w{n})  n{n} = MatMul(s{n}, down)" for n in range(4)
+    )
     model = parse(
         f"(float[16,8] x) => (float[16,8] y) {{ {widen} {narrow} y = Sum(n0, n1, n2, n3) }}",
         down=normal(256, 8),
@@ -205,7 +217,10 @@ def test_a_cheap_value_is_computed_again(tmp_path):
         down=normal(128, 64),
     )
     file = save(model, tmp_path)
-    assert plan_of(file)["pool_bytes"] == plan_of(file, without("order-kernels"))["pool_bytes"] - 64 * 64 * 4
+    assert (
+        plan_of(file)["pool_bytes"]
+        == plan_of(file, without("order-kernels"))["pool_bytes"] - 64 * 64 * 4
+    )
     check(model, [normal(64, 64)])
 
 

@@ -33,7 +33,11 @@ def in_empty_folder(tmp_path, monkeypatch):
 @needs("qemu-x86_64")
 @pytest.mark.parametrize(
     ("cpus", "machine", "missing"),
-    [("x86-64-v3", "Nehalem", "avx2"), ("x86-64-v4,haswell", "SandyBridge", "avx2"), ("znver4", "Haswell", "avx512f")],
+    [
+        ("x86-64-v3", "Nehalem", "avx2"),
+        ("x86-64-v4,haswell", "SandyBridge", "avx2"),
+        ("znver4", "Haswell", "avx512f"),
+    ],
 )
 def test_a_cpu_that_lacks_a_feature_gets_its_name(cpus, machine, missing):
     call(*CLANG, "main.c", export_digits("shared", "--cpu", cpus))
@@ -51,7 +55,11 @@ def test_each_machine_takes_the_best_version_that_it_can_run(kind):
         '#include "digits.h"\n#include <stdio.h>\nint main(void) { puts(run_main_graph_cpu()); }'
     )
     call(*CLANG, "which.c", model, "-lm", "-o", "which")
-    for machine, version in ("Opteron_G1", "x86-64"), ("Nehalem", "x86-64-v2"), ("Haswell", "x86-64-v3"):
+    for machine, version in (
+        ("Opteron_G1", "x86-64"),
+        ("Nehalem", "x86-64-v2"),
+        ("Haswell", "x86-64-v3"),
+    ):
         assert call("qemu-x86_64", "-cpu", machine, "./which").strip() == version
         assert_classifies("qemu-x86_64", "-cpu", machine, "./a.out")
 
@@ -84,7 +92,8 @@ def test_refusals_write_nothing(options, message, tmp_path):
 def test_the_caller_sets_the_threads_and_may_fork_use_openmp_and_close_the_library(tmp_path):
     model = parse(
         """(float[1,1,28,28] x) => (float[1,10,1,1] y) {
-          a = Conv(x, first)  b = Conv(a, second)  c = Conv(b, third)  y = GlobalAveragePool(c) }""",
+          a = Conv(x, first)  b = Conv(a, second)  c = Conv(b, third)
+          y = GlobalAveragePool(c) }""",
         first=normal(128, 1, 3, 3),
         second=normal(128, 128, 5, 5),
         third=normal(10, 128, 1, 1),
@@ -101,7 +110,9 @@ def test_the_caller_sets_the_threads_and_may_fork_use_openmp_and_close_the_libra
 def test_weights_in_a_file_are_found_beside_the_code_from_any_folder(kind, tmp_path):
     model = export_digits(kind, "--weights-file")
     Path("moved").mkdir()
-    call(*CLANG, "main.c", model.removeprefix("./"), "-lm", "-Wl,-rpath,$ORIGIN", "-o", "moved/main")
+    call(
+        *CLANG, "main.c", model.removeprefix("./"), "-lm", "-Wl,-rpath,$ORIGIN", "-o", "moved/main"
+    )
     assert Path("digits.weights").stat().st_size > 20_000
     for name in model, "digits.weights":
         shutil.move(name, "moved")
@@ -112,7 +123,15 @@ def test_missing_cut_and_foreign_weights_are_named(tmp_path):
     def export(name, seed):
         w = normal(64, 64, seed=seed)
         model = parse("(float[1,64] x) => (float[1,64] y) { y = MatMul(x, w) }", w=w)
-        cli("export", save(model, tmp_path), "--emit", "shared", "--weights-file", "-o", f"{name}.so")
+        cli(
+            "export",
+            save(model, tmp_path),
+            "--emit",
+            "shared",
+            "--weights-file",
+            "-o",
+            f"{name}.so",
+        )
         return w
 
     w, _ = export("own", 1), export("other", 2)
@@ -153,7 +172,7 @@ def test_exporting_holds_the_weights_once(tmp_path):
         call("time", "--format=%M", "--output=peak", *export, *options)
         return int(Path("peak").read_text()) / 1024
 
-    # The weights have 256 MB. The 16 that are being packed are also mapped, and copied to align them.
+    # The weights have 256 MB. The 16 being packed are also mapped, and copied to align them.
     assert peak_megabytes(2048) - peak_megabytes(64) < 1.05 * (256 + 2 * 16)
 
 

@@ -10,7 +10,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from exported import CALLERS, CLANG, DIGITS, assert_classifies, call, example, export_digits, needed_libraries
+from exported import (
+    CALLERS,
+    CLANG,
+    DIGITS,
+    assert_classifies,
+    call,
+    example,
+    export_digits,
+    needed_libraries,
+)
 from outside_tools import needs
 from stairwell import Refused, check, cli, normal, parse, really_threaded, run, save
 

@@ -1,4 +1,4 @@
-"""The .deb, unpacked away from the checkout, does the main job, and CMake finds an installed copy."""
+"""The .deb, unpacked elsewhere, does the main job, and CMake finds an installed copy."""
 
 import os
 import subprocess
@@ -40,7 +40,16 @@ def test_unpacked_package_runs_and_draws_a_sample(call, tmp_path):
 def test_a_plugin_and_a_model_build_against_an_installed_copy(call, tmp_path):
     def build(source, folder):
         compilers = "-DCMAKE_C_COMPILER=clang-22", "-DCMAKE_CXX_COMPILER=clang++-22"
-        call("cmake", "-GNinja", "-S", source, "-B", folder, f"-DCMAKE_PREFIX_PATH={prefix}", *compilers)
+        call(
+            "cmake",
+            "-GNinja",
+            "-S",
+            source,
+            "-B",
+            folder,
+            f"-DCMAKE_PREFIX_PATH={prefix}",
+            *compilers,
+        )
         call("cmake", "--build", folder)
 
     call("cmake", "--install", BIN.parent, "--prefix", tmp_path / "first")

@@ -23,8 +23,12 @@ def in_empty_folder(tmp_path, monkeypatch):
 
 
 def install(model, *options):
-    (wheel,) = json.loads(cli("export", model, "--emit", "wheel", "-o", "dist/new", "--json", *options))["files"]
-    call(sys.executable, "-m", "pip", "install", "--no-index", "--no-deps", "--target", "site", wheel)
+    (wheel,) = json.loads(
+        cli("export", model, "--emit", "wheel", "-o", "dist/new", "--json", *options)
+    )["files"]
+    call(
+        sys.executable, "-m", "pip", "install", "--no-index", "--no-deps", "--target", "site", wheel
+    )
     return Path(wheel)
 
 
@@ -49,11 +53,13 @@ def test_names_order_dynamic_sizes_and_any_layout(tmp_path):
 import gc, model_2_sums_v1 as sums
 assert sums.inputs[1] == ("b", np.int64, ("N", 3))
 for count in 5, 0, 1:
-    a, b = np.random.rand(3, count).astype(">f4").T, np.arange(count * 3, dtype=np.int32).reshape(-1, 3)
+    a = np.random.rand(3, count).astype(">f4").T
+    b = np.arange(count * 3, dtype=np.int32).reshape(-1, 3)
     for total, rows, positive in sums.run(a, b), sums.run(b=b, a=a), sums.run(a, b=b):
         gc.collect()
         np.testing.assert_array_equal(total, a + b.astype(np.float32))
-        assert rows.shape == () and rows == count and positive.dtype == bool and total.flags.writeable
+        assert rows.shape == () and rows == count
+        assert positive.dtype == bool and total.flags.writeable
 row = sums.run([[1, 2, 3.5]], [[1, 1, 1]])[0][0]
 sums.run([[0, 0, 0]], [[0, 0, 0]])
 assert row.tolist() == [2, 3, 4.5]
@@ -77,13 +83,20 @@ def test_mistakes_are_named(arguments, complaint, tmp_path):
     install_sum(tmp_path)
     code = "import numpy as np, model_2_sums_v1 as sums\n"
     code += f"a, b = np.ones((2, 3), np.float32), np.ones((2, 3), np.int64)\nsums.run({arguments})"
-    assert complaint in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
+    assert (
+        complaint
+        in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
+    )
 
 
 def test_its_stubs_check_callers():
     install(DIGITS / "digits.onnx", "--name", "reader")
-    Path("use.py").write_text("import reader\nreveal_type(reader.run([1])[0])\nreader.run(wrong=1)\n")
-    report = subprocess.run([sys.executable, "-m", "mypy", "use.py"], capture_output=True, text=True).stdout
+    Path("use.py").write_text(
+        "import reader\nreveal_type(reader.run([1])[0])\nreader.run(wrong=1)\n"
+    )
+    report = subprocess.run(
+        [sys.executable, "-m", "mypy", "use.py"], capture_output=True, text=True
+    ).stdout
     assert "_32Bit" in report or "float32" in report
     assert 'Unexpected keyword argument "wrong"' in report
 
@@ -123,4 +136,7 @@ def test_an_unsupported_cpu_raises():
     install(DIGITS / "digits.onnx", "--cpu", "x86-64-v4")
     code = "import digits, numpy as np; digits.run(np.zeros((1, 1, 28, 28), np.float32))"
     command = ["qemu-x86_64", "-cpu", "Haswell", sys.executable, "-c", code]
-    assert "UnsupportedCpuError: this CPU lacks avx512f" in subprocess.run(command, capture_output=True, text=True).stderr
+    assert (
+        "UnsupportedCpuError: this CPU lacks avx512f"
+        in subprocess.run(command, capture_output=True, text=True).stderr
+    )

@@ -34,7 +34,9 @@ _library = ctypes.CDLL(str(_folder / "model.so"), use_errno=True)
 _Pointer, _Count = ctypes.c_void_p, ctypes.c_int64
 
 inputs, outputs = (
-    tuple(Spec(each["name"], np.dtype(each["dtype"]), tuple(each["shape"])) for each in _model[role])
+    tuple(
+        Spec(each["name"], np.dtype(each["dtype"]), tuple(each["shape"])) for each in _model[role]
+    )
     for role in ("inputs", "outputs")
 )
 
@@ -81,7 +83,9 @@ def _as_array(value: Any, spec: Spec, holds: str) -> np.ndarray[Any, Any]:
     array = np.asarray(value)
     if holds not in (spec.dtype.name, "bool"):
         # NumPy has no such type, so it comes as its bits, or as a type of ml_dtypes.
-        fits = array.dtype == spec.dtype or array.dtype.name.replace("_", "") == holds.replace("_", "")
+        fits = array.dtype == spec.dtype or array.dtype.name.replace("_", "") == holds.replace(
+            "_", ""
+        )
         array = array.view(spec.dtype) if fits else array
     elif hasattr(value, "dtype"):
         fits = np.can_cast(array.dtype, spec.dtype)
@@ -107,16 +111,22 @@ def _take_output(tensor: int, spec: Spec) -> np.ndarray[Any, Any]:
 
 def _failure(number: int) -> Exception:
     message = (_error() or b"").decode(errors="replace")
-    kinds = {errno.EINVAL: ValueError, errno.ENOMEM: MemoryError, errno.ENOTSUP: UnsupportedCpuError}
+    kinds = {
+        errno.EINVAL: ValueError,
+        errno.ENOMEM: MemoryError,
+        errno.ENOTSUP: UnsupportedCpuError,
+    }
     return kinds[number](message) if number in kinds else OSError(number, message)
 
 
 def run(*in_order: Any, **by_name: Any) -> list[np.ndarray[Any, Any]]:
-    """Takes the inputs in order or by name, and returns the outputs. Threads may call it at once."""
+    """Takes the inputs in order or by name, and returns the outputs. It is thread-safe."""
     given = enumerate(_in_order(in_order, by_name))
     arrays = [_as_array(value, inputs[at], _model["inputs"][at]["holds"]) for at, value in given]
     tensors = [
-        _create(array.ctypes.data, array.ctypes.shape, array.ndim, _model["inputs"][at]["onnx_type"])
+        _create(
+            array.ctypes.data, array.ctypes.shape, array.ndim, _model["inputs"][at]["onnx_type"]
+        )
         for at, array in enumerate(arrays)
     ]
     arguments = _create_list((_Pointer * len(tensors))(*tensors), len(tensors))

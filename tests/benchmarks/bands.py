@@ -7,12 +7,15 @@ Each time is a ratio to the same model with whole tensors, from `stairwell-cli c
 
 import argparse
 import json
+import re
 import statistics
+import subprocess
 import tempfile
 from pathlib import Path
 
 from memory import ask
 from real_models import prepare
+from runners import CLI
 
 NAMED = ["mobilenetv2", "resnet18"]
 OTHERS = ["resnet50", "efficientnet_b0", "convnext_tiny", "densenet121", "segmenter"]
@@ -38,9 +41,11 @@ def measure(model: Path, threads: int, folder: Path) -> list[tuple[int, float]]:
     passes = [name for name in ask("passes", usual)["pipeline"].split(",") if name not in SAVING]
     whole = workspace("whole", pipeline={"steps": [{"pass": name} for name in passes]})
     results = [(ask("memory", whole)["pool_bytes"], 1.0), against_whole(usual)]
-    budget = min([each["budget"] for each in ask("memory", usual)["advice"]] or [results[1][0]])
+    command = [CLI, "memory", usual, "--memory-budget", "1"]
+    refusal = subprocess.run(command, capture_output=True, text=True).stderr
+    budget = int(re.findall(r"smallest found has ([\d,]+)", refusal)[0].replace(",", ""))
     while (least := against_whole(workspace("least", memory_budget=budget)))[1] > MOST_TIME:
-        budget = budget * 9 // 8
+        budget = budget * 33 // 32
     return [*results, least]
 
 

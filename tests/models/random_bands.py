@@ -20,6 +20,8 @@ Shape = tuple[int, int, int]
 class Network:
     """Grows a graph of NCHW tensors. Shapes are (channels, height, width)."""
 
+    element = "float"
+
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
         self.numbers = np.random.default_rng(seed)
@@ -118,24 +120,72 @@ class Network:
         bent = self.add(f"Tanh({wide})", self.shapes[wide])
         return self.add(f"MatMul({bent}, {self.normal(40, width)})", self.shapes[x])
 
+    def enlarge(self, x: str) -> str:
+        channels, height, width = self.shapes[x]
+        factor = self.random.choice([2, 2, 3]) if height < 60 else 1
+        scales = self.constant(np.array([1, 1, factor, 1], np.float32))
+        mode = 'coordinate_transformation_mode = "asymmetric", nearest_mode = "floor"'
+        return self.add(f"Resize<{mode}>({x}, , {scales})", (channels, height * factor, width))
+
+    def steps(self) -> list[Callable[[str], str]]:
+        rare = [self.pool, self.halves, self.excite, self.normalize, self.feed_forward]
+        return [self.convolve, self.residual] * 3 + [self.concat] * 2 + [*rare, self.enlarge]
+
+    def image(self, batch: int) -> np.ndarray:
+        return self.numbers.standard_normal((batch, *self.shapes["x"]), dtype=np.float32)
+
+
+class ByteNetwork(Network):
+    """Each layer keeps the low byte of exact sums, so any wrong term shows."""
+
+    element = "uint8"
+
+    def width(self) -> int:
+        return self.random.choice([3, 8, 20, 48, 48, 48, 64])
+
+    def bytes(self, *shape: int) -> np.ndarray:
+        return self.numbers.integers(0, 256, shape, dtype=np.uint8)
+
+    def sums(self, x: str, text: str, side: int, shape: Shape, groups: int = 1) -> str:
+        weights = self.bytes(shape[0], self.shapes[x][0] // groups, side, side)
+        operands = ", ".join(map(self.constant, [weights, self.bytes(), np.array(128, np.uint8)]))
+        return self.add(f"ConvInteger<{text}, group = {groups}>({x}, {operands})", shape)
+
+    def low_byte(self, x: str) -> str:
+        mask = self.constant(np.array(255, np.int32))
+        low = self.add(f"BitwiseAnd({x}, {mask})", self.shapes[x])
+        return self.add(f"Cast<to = {onnx.TensorProto.UINT8}>({low})", self.shapes[x])
+
+    def convolve(self, x: str) -> str:
+        channels, depthwise = self.shapes[x][0], self.random.random() < 0.3
+        filters, groups = (channels, channels) if depthwise else (self.width(), 1)
+        text, side, sizes = self.window(x, dilates=True)
+        return self.low_byte(self.sums(x, text, side, (filters, *sizes), groups))
+
+    def same_size(self, x: str, filters: int) -> str:
+        side, shape = self.random.choice([1, 3, 3]), (filters, *self.shapes[x][1:])
+        return self.low_byte(self.sums(x, f"pads = {[side // 2] * 4}", side, shape))
+
+    def steps(self) -> list[Callable[[str], str]]:
+        return [self.convolve, self.residual] * 2 + [self.concat]
+
+    def image(self, batch: int) -> np.ndarray:
+        return self.bytes(batch, *self.shapes["x"])
+
 
 def random_network(seed: int) -> tuple[onnx.ModelProto, np.ndarray]:
-    network = Network(seed)
-    steps: list[Callable[[str], str]] = [network.convolve, network.residual] * 3
-    steps += [network.concat, network.concat, network.pool, network.halves, network.excite]
-    steps += [network.normalize, network.feed_forward]
+    network = ByteNetwork(seed) if seed % 4 == 3 else Network(seed)
     chain = ["x"]
     for _ in range(network.random.randint(3, 8)):
-        chain.append(network.random.choice(steps)(chain[-1]))
+        chain.append(network.random.choice(network.steps())(chain[-1]))
     outputs = {chain[-1], network.random.choice([chain[-1], *chain[1:]])}
     batch = network.random.choice([1, 1, 1, 2, 3])
     sizes = [network.random.choice([batch, batch, "N"]), *network.shapes["x"]]
     body = "\n".join(network.lines)
-    model = parse(
-        f"(float[{','.join(map(str, sizes))}] x) => () {{ {body} }}", 20, **network.weights
-    )
+    signature = f"({network.element}[{','.join(map(str, sizes))}] x) => ()"
+    model = parse(f"{signature} {{ {body} }}", 20, **network.weights)
     model.graph.output.extend(map(onnx.helper.make_empty_tensor_value_info, sorted(outputs)))
-    return model, network.numbers.standard_normal((batch, *network.shapes["x"]), dtype=np.float32)
+    return model, network.image(batch)
 
 
 def aiming_at(budget: int, *, poison: bool) -> str:

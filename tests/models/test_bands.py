@@ -21,6 +21,7 @@ from stairwell import (
     normal,
     onnx_runtime,
     parse,
+    random_bytes,
     refusal,
     run,
     save,
@@ -50,7 +51,7 @@ def without(*passes):
     return "--pipeline=" + ",".join(name for name in default_passes("-O3") if name not in passes)
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(20))
 def test_random_networks_agree_under_any_budget(seed):
     random_bands.check_seed(seed)
 
@@ -62,6 +63,23 @@ def test_the_default_is_far_below_whole_tensors(tmp_path):
     assert plan["pool_bytes"] < whole["pool_bytes"] / 2
     assert plan["chains"] and not plan["not_pooled"] and plan["stack_bytes"] < 4096
     check(bottleneck(), [IMAGE])
+
+
+@pytest.mark.parametrize("side", [1, 3], ids=["words", "winograd"])
+def test_layers_of_bytes_run_in_bands(side, tmp_path):
+    model = parse(
+        f"""(uint8[1,48,97,24] x) => (int32[1,48,97,24] y) {{
+          a = ConvInteger<pads = {[side // 2] * 4}>(x, wide)  b = BitwiseAnd(a, mask)
+          c = Cast<to = 2>(b)  y = ConvInteger<pads = {[side // 2] * 4}>(c, thin) }}""",
+        18,
+        wide=random_bytes(np.uint8, 96, 48, side, side),
+        thin=random_bytes(np.uint8, 48, 96, side, side),
+        mask=np.array(255, np.int32),
+    )
+    file, image = save(model, tmp_path), random_bytes(np.uint8, 1, 48, 97, 24)
+    budget = plan_of(file, "--cpu", "haswell", without("band-kernels"))["pool_bytes"] // 3
+    actual = run(file, [image], "--cpu", "haswell", "--memory-budget", budget)
+    assert_close(actual, onnx_runtime(model, [image]))
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ std::vector<int> inFullestFunction(const CodeListing &listing, const std::vector
                             std::ranges::upper_bound(lines, function.last_line()));
         own.size() > most.size())
       most = own;
-  return 2 * most.size() > lines.size() ? std::vector(most.begin(), most.end()) : lines;
+  return most.empty() ? lines : std::vector(most.begin(), most.end());
 }
 
 } // namespace

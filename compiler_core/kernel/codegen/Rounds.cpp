@@ -45,8 +45,12 @@ public:
     auto loop = scf::ForOp::create(builder, index(first), index(end), index(1));
     loop->setAttr(krnl::bandsAttrName, op.getRowsAttr());
     builder.setInsertionPoint(loop.getBody()->getTerminator());
-    for (const Chain::Member &member : chain.members)
-      advance(member, loop.getInductionVar());
+    auto member = chain.members.begin();
+    for (Operation &each : op.getBody()->without_terminator())
+      if (isa<FormulaOp>(each))
+        advance(*member++, loop.getInductionVar());
+      else
+        addView(each.getResult(0), each.getOperand(0));
     for (Value window : windows)
       outer.release(window);
     builder.setInsertionPointAfter(loop);
@@ -109,6 +113,20 @@ private:
         copyRows({homes[result].buffer, rows}, {halos[result], 0}, axis, halo);
   }
 
+  void addView(Value result, Value source) {
+    builder.setLoc(result.getLoc());
+    const Value buffer = bufferOf(source);
+    SmallVector<OpFoldResult> sizes = memref::getMixedSizes(builder, builder.getLoc(), buffer);
+    sizes.back() = builder.getIndexAttr(cast<ShapedType>(result.getType()).getShape().back());
+    Home home{viewOf(buffer, sizes, storageType(getElementTypeOrSelf(result))), shiftsOf(source)};
+    homes[result] = std::move(home);
+  }
+
+  Value viewOf(Value buffer, ArrayRef<OpFoldResult> sizes, Type element) {
+    const auto [shape, dynamic] = decomposeMixedValues(sizes);
+    return krnl::ViewOp::create(builder, MemRefType::get(shape, element), buffer, dynamic);
+  }
+
   Value allocateRows(const Chain::Member &member, OpResult result, int64_t rows) {
     SmallVector<int64_t> shape(cast<ShapedType>(result.getType()).getShape());
     shape[member.banding.axes[result.getResultNumber()]] = rows;
@@ -142,9 +160,7 @@ private:
     const Type element = getElementTypeOrSelf(to.buffer);
     auto asRows = [&](Value buffer) -> Value {
       const int64_t rows = cast<MemRefType>(buffer.getType()).getDimSize(axis);
-      const auto [shape, dynamic] =
-          decomposeMixedValues({planes, builder.getIndexAttr(rows), length});
-      return krnl::ViewOp::create(builder, MemRefType::get(shape, element), buffer, dynamic);
+      return viewOf(buffer, {planes, builder.getIndexAttr(rows), length}, element);
     };
     const Value source = asRows(from.buffer);
     const Value target = from.buffer == to.buffer ? source : asRows(to.buffer);

@@ -3,26 +3,87 @@
 #include "compiler_core/kernel/ir/Product.h"
 #include "compiler_core/kernel/ir/Schedule.h"
 #include "compiler_core/kernel/ir/WinogradGuard.h"
+#include "compiler_core/support/ir/RowView.h"
+
+#include "llvm/Support/CheckedArithmetic.h"
 
 using namespace mlir;
 
 namespace stairwell::kernel {
 namespace {
 
+/// A larger divisor of the rows is not worth the heights of band that it would rule out.
+constexpr int64_t largestUnit = 8;
+
+/// How much `index` grows while `dim` grows by `unit`, if that is the same everywhere.
+std::optional<int64_t> stepOf(AffineExpr index, unsigned dim, int64_t unit) {
+  if (!index.isFunctionOfDim(dim))
+    return 0;
+  auto binary = dyn_cast<AffineBinaryOpExpr>(index);
+  if (!binary)
+    return unit;
+  const std::optional<int64_t> left = stepOf(binary.getLHS(), dim, unit);
+  const std::optional<int64_t> right = stepOf(binary.getRHS(), dim, unit);
+  if (left && right && index.getKind() == AffineExprKind::Add)
+    return llvm::checkedAdd(*left, *right);
+  auto constant = dyn_cast<AffineConstantExpr>(binary.getRHS());
+  if (!left || !constant)
+    return std::nullopt;
+  const int64_t by = constant.getValue();
+  if (index.getKind() == AffineExprKind::Mul)
+    return llvm::checkedMul(*left, by);
+  if (by <= 0 || *left % by != 0)
+    return std::nullopt;
+  return index.getKind() == AffineExprKind::Mod ? 0 : *left / by;
+}
+
+/// The fewest rows after which the reads repeat their pattern, as those of an upsampling do.
+int64_t unitOf(unsigned dim, const Formula &formula) {
+  for (int64_t unit : llvm::seq_inclusive<int64_t>(1, largestUnit))
+    if (llvm::all_of(formula.op.getBody().getOps<ReadOp>(), [&](ReadOp read) {
+          return llvm::all_of(formula.placeOf(read).indices, [&](AffineExpr index) {
+            return stepOf(index, dim, unit).has_value();
+          });
+        }))
+      return unit;
+  return 1;
+}
+
+/// Over the first unit of rows.
+std::optional<int64_t> boundOf(AffineExpr index, bool isUpper, const Banding &banding,
+                               const Formula &formula) {
+  Builder builder(index.getContext());
+  SmallVector<int64_t> bounds;
+  for (int64_t row : llvm::seq(banding.unit)) {
+    const std::optional<int64_t> bound = formula.boundOf(
+        index.replace(builder.getAffineDimExpr(banding.dim), builder.getAffineConstantExpr(row)),
+        isUpper);
+    if (!bound)
+      return std::nullopt;
+    bounds.push_back(*bound);
+  }
+  return isUpper ? *llvm::max_element(bounds) : *llvm::min_element(bounds);
+}
+
 Banding::Reach reachOf(ReadOp read, const Banding &banding, const Formula &formula) {
-  const AffineExpr zero = getAffineConstantExpr(0, read.getContext());
   for (auto [axis, index] : llvm::enumerate(formula.placeOf(read).indices)) {
-    const int64_t stride = strideOf(index, banding.dim).value_or(0);
-    auto isLinearIn = [&](unsigned dim) { return strideOf(index, dim).has_value(); };
-    if (stride <= 0 || !llvm::all_of(llvm::seq<unsigned>(formula.extents.size()), isLinearIn))
+    const int64_t step = stepOf(index, banding.dim, banding.unit).value_or(0);
+    if (step <= 0)
       continue;
-    const AffineExpr rest = index.replace(getAffineDimExpr(banding.dim, read.getContext()), zero);
-    const std::optional<int64_t> least = formula.boundOf(rest, /*isUpper=*/false);
-    const std::optional<int64_t> most = formula.boundOf(rest, /*isUpper=*/true);
+    const std::optional<int64_t> least = boundOf(index, /*isUpper=*/false, banding, formula);
+    const std::optional<int64_t> most = boundOf(index, /*isUpper=*/true, banding, formula);
     if (least && most)
-      return {read.getTensor(), axis, stride * banding.unit, *least, *most + 1 - stride};
+      return {read.getTensor(), axis, step, *least, *most + 1 - step};
   }
   return {read.getTensor()};
+}
+
+void lookThroughViews(Banding::Reach &reach) {
+  while (isRowView(reach.tensor.getDefiningOp())) {
+    reach.tensor = reach.tensor.getDefiningOp()->getOperand(0);
+    if (reach.axis == cast<ShapedType>(reach.tensor.getType()).getRank() - 1)
+      reach.axis.reset();
+  }
 }
 
 /// A row of tiles reads two rows of the image more than it gives.
@@ -47,6 +108,7 @@ void addReaches(Banding &banding, const Formula &formula) {
     banding.reaches.push_back(reachOf(read, banding, formula));
   for (GatherOp gather : formula.op.getBody().getOps<GatherOp>())
     banding.reaches.push_back({gather.getTensor()});
+  llvm::for_each(banding.reaches, lookThroughViews);
 }
 
 /// Its tiles in registers must not straddle two bands.
@@ -78,10 +140,20 @@ Dims possibleDims(const Formula &formula) {
 
 } // namespace
 
+bool isRowView(Operation *op) {
+  if (!op || !op->hasTrait<RowView>())
+    return false;
+  auto from = dyn_cast<RankedTensorType>(op->getOperand(0).getType());
+  auto to = dyn_cast<RankedTensorType>(op->getResult(0).getType());
+  return from && to && to.getRank() > 0 && from.getRank() == to.getRank() &&
+         ShapedType::isStatic(to.getShape().back()) &&
+         from.getShape().drop_back() == to.getShape().drop_back();
+}
+
 SmallVector<Banding, 0> Banding::allOf(const Formula &formula) {
   SmallVector<Banding, 0> all;
   for (unsigned dim : possibleDims(formula)) {
-    Banding banding{.dim = dim, .extent = formula.pointsOf(dim)};
+    Banding banding{.dim = dim, .extent = formula.pointsOf(dim), .unit = unitOf(dim, formula)};
     for (unsigned result : llvm::seq(formula.op.getNumResults())) {
       const Indices &indices = formula.resultPlace(result).indices;
       const AffineExpr *own = llvm::find(indices, getAffineDimExpr(dim, formula.op.getContext()));

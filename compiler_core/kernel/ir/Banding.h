@@ -4,10 +4,14 @@
 
 namespace stairwell::kernel {
 
+/// Whether `op` is a `RowView` whose types are known well enough for it to be in a chain.
+bool isRowView(mlir::Operation *op);
+
 /// How a formula can run a few rows at a time. Its rows are the points of one outer dimension.
 struct Banding {
   /// The rows [a, b) read the rows [a * step / unit + before, b * step / unit + after) of a tensor.
   struct Reach {
+    /// Never a row view, but its source.
     mlir::Value tensor;
     /// Nothing if any band may read any part of it.
     std::optional<unsigned> axis{};

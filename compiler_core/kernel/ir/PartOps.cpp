@@ -12,10 +12,13 @@ void KernelDialect::addPartOps() { addOperations<BandsOp, KeepOp, AssembleOp>();
 
 LogicalResult BandsOp::verifyRegions() {
   Block &body = *getBody();
-  if (body.getNumArguments() > 0 || !isa<KeepOp>(body.back()) || llvm::hasSingleElement(body) ||
-      !llvm::all_of(body.without_terminator(), llvm::IsaPred<FormulaOp>))
-    return emitOpError("must hold formulas, and then a kernel.keep");
-  auto isOwn = [&](Value tensor) { return tensor.getParentBlock() == &body; };
+  auto isMember = [](Operation &op) { return isa<FormulaOp>(op) || isRowView(&op); };
+  if (body.getNumArguments() > 0 || !isa<KeepOp>(body.back()) || body.getOps<FormulaOp>().empty() ||
+      !llvm::all_of(body.without_terminator(), isMember))
+    return emitOpError("must hold formulas and views of words, and then a kernel.keep");
+  auto isOwn = [&](Value tensor) {
+    return tensor.getParentBlock() == &body && tensor.getDefiningOp<FormulaOp>();
+  };
   if (getKept().getTypes() != getResultTypes() || !llvm::all_of(getKept(), isOwn) ||
       llvm::SmallDenseSet<Value>(llvm::from_range, getKept()).size() != getNumResults())
     return emitOpError("must keep another of its formulas' results for each of its own");

@@ -16,7 +16,8 @@ def Kernel_BandsOp : Op<Kernel_Dialect, "bands", [Pure, SingleBlock]> {
     It computes what its formulas do, but only the tensors that it keeps ever exist whole. In each
     round the last formula advances by `rows` along its dimension `dim`, and each of the others as
     far as its readers then need. Rows that the next round reads again are saved, so nothing is
-    computed twice.
+    computed twice. Views such as `onnx.Words`, which keep all axes but the last, may stand between
+    the formulas.
   }];
   let arguments = (ins ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<1073741824>]>:$rows,
                        ConfinedAttr<I64Attr, [IntNonNegative]>:$dim);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler_core/frontends/onnx/ir/OnnxDialect.h"
+#include "compiler_core/support/ir/RowView.h"
 
 namespace stairwell::onnx {
 inline constexpr llvm::StringLiteral mayRoundAttrName = "may_round";

@@ -2,8 +2,10 @@ include "compiler_core/frontends/onnx/ir/OnnxBase.td"
 
 // Ops that no model holds, on words of 32 bits with several small integers in each.
 
+def RowViewTrait : NativeOpTrait<"RowView"> { let cppNamespace = "::stairwell"; }
+
 def Onnx_WordsOp : Onnx_Op<"Words", "The same bytes as i32, so that neighbours along the last axis share one",
-    (ins Tensor:$X)>;
+    (ins Tensor:$X), [Pure, RowViewTrait]>;
 
 def Onnx_BlockMatMulOp : Onnx_Op<"BlockMatMul",
     "MatMul of f32 with weights (code - zero) * scale, whose codes are [columns, blocks, words]",

@@ -58,23 +58,28 @@ public:
       heights.push_back({.rows = rows});
   }
 
+  /// A view needs no more than this.
+  void takeStep() {
+    --first;
+    bytesBefore = std::max(bytesBefore, footprint.bytesAt(first));
+    for (unsigned position : footprint.steps[first].used)
+      if (first < last && footprint.storages[position].upper == first + 1)
+        wholeBytes += footprint.storages[position].bytes;
+  }
+
   bool prepend(Kernel &kernel) {
     if (!chain.prepend(kernel.formula.op,
                        first > last ? ArrayRef(lastBanding) : ArrayRef(kernel.bandings)))
       return false;
-    --first;
+    takeStep();
     const Chain::Member &member = chain.members.front();
     cost += kernel.cost;
-    bytesBefore = std::max(bytesBefore, footprint.bytesAt(first));
     llvm::erase_if(heights, [&](const Height &own) { return own.rows % chain.grain != 0; });
     for (Height &height : heights) {
       const BandCost &own = kernel.costOf(member, member.rowsAt(height.rows), target);
       height.sum = {height.sum.extra + own.extra, height.sum.refetch + own.refetch,
                     height.sum.weightBytes + own.weightBytes};
     }
-    for (unsigned position : footprint.steps[first].used)
-      if (first < last && footprint.storages[position].upper == first + 1)
-        wholeBytes += footprint.storages[position].bytes;
     for (OpResult result : member.op->getResults())
       if (const Footprint::Storage *storage = footprint.storageOf(result);
           storage && storage->upper <= last + 1)
@@ -150,10 +155,13 @@ BandPlanner::BandPlanner(Block &graph, const krnl::Target &target)
   for (int last : llvm::seq<int>(kernels.size()))
     for (const Banding &banding : kernels[last] ? kernels[last]->bandings : ArrayRef<Banding>()) {
       GrowingChain chain(footprint, last, banding, target);
-      for (int first = last; first >= 0 && first > last - longestChain && kernels[first] &&
-                             chain.prepend(*kernels[first]);
-           --first)
-        chain.addCandidates(candidates[last]);
+      for (int first = last; first >= 0 && first > last - longestChain; --first)
+        if (isRowView(footprint.steps[first].op))
+          chain.takeStep();
+        else if (kernels[first] && chain.prepend(*kernels[first]))
+          chain.addCandidates(candidates[last]);
+        else
+          break;
     }
   leastBytes = findLeastBytes();
 }

@@ -5,6 +5,7 @@
 #include "compiler_core/kernel/ir/Product.h"
 #include "compiler_core/kernel/ir/Schedule.h"
 #include "compiler_core/support/ir/ElementTypes.h"
+#include "compiler_core/support/ir/RowView.h"
 #include "compiler_core/support/ir/TensorView.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -29,7 +30,7 @@ bool isConstant(Operation &op) {
 /// The operand whose bytes a result has; null if it gets its own.
 Value sourceOf(OpResult result) {
   Operation *op = result.getOwner();
-  if (op->hasTrait<TensorView>() ||
+  if (op->hasTrait<TensorView>() || op->hasTrait<RowView>() ||
       isa<tensor::ExpandShapeOp, tensor::CollapseShapeOp, tensor::ReshapeOp, tensor::CastOp>(op))
     return op->getOperand(0);
   auto filler = dyn_cast<DestinationStyleOpInterface>(op);

@@ -52,3 +52,23 @@ func.func @sliding_window(%x: tensor<16xf32>) -> tensor<14x16xf32> {
   }
   return %y : tensor<14x16xf32>
 }
+
+// Two rows of the reader take one of the window.
+// CHECK-LABEL: func @upsampling
+// CHECK: scf.for
+// CHECK: memref.alloc() : memref<4x16xf32>
+// CHECK: krnl.bands = 8
+func.func @upsampling(%x: tensor<16xf32>) -> tensor<64x8xf32> {
+  %y = kernel.bands of 8 along 0 -> tensor<64x8xf32> {
+    %low = kernel.formula "Spread" (%i < 32, %j < 16) -> tensor<32x16xf32>[%i, %j] schedule<algorithm = loops, loops = [[0], [1]]> {
+      %v = kernel.read %x[%j] : tensor<16xf32>
+      kernel.yield %v : f32
+    }
+    %high = kernel.formula "Repeat" (%i < 64, %j < 8) -> tensor<64x8xf32>[%i, %j] schedule<algorithm = loops, loops = [[0], [1]]> {
+      %v = kernel.read %low[%i floordiv 2, %j * 2] : tensor<32x16xf32>
+      kernel.yield %v : f32
+    }
+    kernel.keep %high : tensor<64x8xf32>
+  }
+  return %y : tensor<64x8xf32>
+}

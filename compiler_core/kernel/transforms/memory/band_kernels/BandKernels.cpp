@@ -19,8 +19,16 @@ using namespace kernel;
 
 BandsOp gather(ArrayRef<Operation *> members, const PlannedChain &planned) {
   auto isReadOutside = [&](OpOperand &use) {
-    return !llvm::is_contained(members, use.getOwner()->getParentOp());
+    return !llvm::is_contained(members, use.getOwner()) &&
+           !llvm::is_contained(members, use.getOwner()->getParentOp());
   };
+  // A chain keeps no views, so their later readers get their own.
+  OpBuilder builder(members.back());
+  for (Operation *view : llvm::reverse(members))
+    if (isRowView(view) && llvm::any_of(view->getUses(), isReadOutside)) {
+      builder.setInsertionPointAfter(members.back());
+      view->replaceUsesWithIf(builder.clone(*view)->getResults(), isReadOutside);
+    }
   SmallVector<Value> kept;
   for (Operation *member : members)
     for (Value result : member->getResults())
@@ -28,7 +36,7 @@ BandsOp gather(ArrayRef<Operation *> members, const PlannedChain &planned) {
           (member == members.back() && result.use_empty()))
         kept.push_back(result);
 
-  OpBuilder builder(members.back());
+  builder.setInsertionPoint(members.back());
   const Location location = builder.getFusedLoc(
       llvm::map_to_vector(members, [](Operation *member) { return member->getLoc(); }));
   auto chain =
@@ -107,8 +115,9 @@ struct BandKernelsPass : impl::BandKernelsBase<BandKernelsPass> {
         .chose(
             "{0} kernels run in bands of {1} rows, with {2} alive and not {3}; they are expected "
             "to take {4:F2} times as long",
-            members.size(), planned.rows, Bytes{static_cast<double>(planned.bytes)},
-            Bytes{static_cast<double>(before)}, 1 + planned.extra / std::max(planned.cost, 1.0));
+            llvm::count_if(members, llvm::IsaPred<FormulaOp>), planned.rows,
+            Bytes{static_cast<double>(planned.bytes)}, Bytes{static_cast<double>(before)},
+            1 + planned.extra / std::max(planned.cost, 1.0));
   }
 };
 

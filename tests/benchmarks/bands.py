@@ -17,7 +17,7 @@ from memory import ask
 from real_models import prepare
 from runners import CLI
 
-NAMED = ["mobilenetv2", "resnet18"]
+NAMED = ["mobilenetv2", "resnet18", "mobilenetv2_qdq", "resnet18_qdq"]
 OTHERS = ["resnet50", "efficientnet_b0", "convnext_tiny", "densenet121", "segmenter"]
 SAVING = {"order-kernels", "onnx-concat-in-place", "band-kernels", "onnx-pad-in-place"}
 MOST_TIME = 1.25

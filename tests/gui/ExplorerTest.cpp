@@ -18,6 +18,7 @@
 #include <QTreeWidget>
 
 using namespace stairwell;
+using namespace Qt::StringLiterals;
 
 class ExplorerTest : public QObject {
   Q_OBJECT
@@ -82,6 +83,24 @@ private Q_SLOTS:
     user->goTo("0");
     QVERIFY(user->selection().nodes().contains(nodes.first()));
     QVERIFY(user->selectedLines().contains("onnx.Conv"));
+  }
+
+  void aSelectionInManyFunctionsIsShownInItsFullest() {
+    QString text;
+    for (auto [function, count] : {std::pair(0, 1), {1, 3}, {2, 2}, {3, 2}}) {
+      text += u"func.func @f%1(%x: f32) {\n"_s.arg(function);
+      for (int line = 0; line < 100; ++line)
+        text += u"%v%1 = math.%2 %x : f32\n"_s.arg(line).arg(line < count ? "exp" : "sin");
+      if (function < 3)
+        text += u"call @f%1(%x) : (f32) -> ()\n"_s.arg(function + 1);
+      text += "return\n}\n";
+    }
+    user->open(user->write("spread.mlir", text.toUtf8()));
+    user->goTo("0");
+    user->click("math.exp");
+    user->press("Ctrl+F2");
+    user->pane().showSelection(0);
+    QCOMPARE(user->pane().topLine(), user->find("@f1(%arg0: f32)").line + 1);
   }
 
   void showsOnlyTheRealChange() {

@@ -264,6 +264,22 @@ def test_concats_pads_and_slices_copy_nothing(tmp_path):
     check(model, [normal(1, 16, 12, 12)])
 
 
+def test_equal_layers_share_their_code_wherever_in_a_concat_they_write(tmp_path):
+    layers = " ".join(f"p{n} = Conv(a, w{n})" for n in range(4))
+    model = parse(
+        f"""(float[1,16,12,12] x) => (float[1,16,12,12] y) {{
+          a = Conv(x, first)  {layers}  all = Concat<axis = 1>(p0, p1, p2, p3)
+          y = Conv(all, last) }}""",
+        first=normal(16, 16, 1, 1) / 4,
+        last=normal(16, 64, 1, 1) / 8,
+        **{f"w{n}": normal(16, 16, 1, 1, seed=n) / 4 for n in range(4)},
+    )
+    text = cli("ir", save(model, tmp_path), "--after", "outline-kernels")
+    callees = re.findall(r"call (@\w+)\(.*index, memref<1x144x64xf32>\)", text)
+    assert len(callees) == 4 and len(set(callees)) == 1
+    check(model, [normal(1, 16, 12, 12)])
+
+
 def test_a_resize_is_fused_with_what_follows(tmp_path):
     model = parse(
         """(float[1,8,9,7] x) => (float[1,8,72,56] y) {

@@ -283,6 +283,11 @@ class ConvertKrnlToAffine : public impl::ConvertKrnlToAffineBase<ConvertKrnlToAf
   }
 
   void runOnOperation() override {
+    getOperation().walk([](krnl::ParameterOp parameter) {
+      RewriteStep step("RemoveParameter", parameter);
+      parameter.replaceAllUsesWith(parameter.getIndex());
+      parameter.erase();
+    });
     // Inner nests come first, so that unrolling an outer one copies finished loops.
     SmallVector<std::pair<krnl::IterateOp, SmallVector<ScheduledLoop>>> nests;
     WalkResult resolved = getOperation().walk([&](krnl::IterateOp nest) {

@@ -52,6 +52,17 @@ def Krnl_MemcpyOp : Krnl_Op<"memcpy"> {
   let hasVerifier = 1;
 }
 
+def Krnl_ParameterOp : Krnl_Op<"parameter", [Pure]> {
+  let summary = "An index that kernels take as an argument, even if it is a constant";
+  let description = [{
+    Nests that differ only in such indices share one kernel, as the layers do that each write
+    their channels of one Concat. `convert-krnl-to-affine` removes it.
+  }];
+  let arguments = (ins Index:$index);
+  let results = (outs Index:$result);
+  let assemblyFormat = "$index attr-dict";
+}
+
 def Krnl_RequireOp : Krnl_Op<"require", [MemoryEffects<[MemWrite]>]> {
   let summary = "Ends the run with a message unless a condition holds";
   let description = [{

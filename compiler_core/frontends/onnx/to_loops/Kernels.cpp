@@ -1,5 +1,6 @@
 #include "compiler_core/frontends/onnx/to_loops/Indexer.h"
 #include "compiler_core/kernel/codegen/Emitters.h"
+#include "compiler_core/loops/ir/KrnlOps.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -28,6 +29,9 @@ struct GraphBuffers : kernel::Buffers {
       for (auto [start, size, room] :
            llvm::zip(home->corner, staticShapeOf(tensor), staticShapeOf(home->whole)))
         shifts.push_back(size == room ? OpFoldResult() : lowering.builder.getIndexAttr(start));
+    // So that layers which differ only in their channels of a Concat share their code.
+    if (!shifts.empty() && shifts.back())
+      shifts.back() = parameter(home->corner.back());
     return shifts;
   }
   void release(Value buffer) override {
@@ -38,6 +42,17 @@ struct GraphBuffers : kernel::Buffers {
   Value scalarOf(Value outside) override {
     return outside.getType().isIndex() ? lowering.sizeValue(*lowering.shapes.indexOf(outside))
                                        : lowering.buffer(outside);
+  }
+
+  Value parameter(int64_t value) {
+    const Value constant = index(value);
+    for (Operation *user : constant.getUsers())
+      if (auto known = dyn_cast<krnl::ParameterOp>(user))
+        return known;
+    const OpBuilder::InsertionGuard guard(lowering.builder);
+    lowering.builder.setInsertionPointAfterValue(constant);
+    return krnl::ParameterOp::create(lowering.builder, constant.getLoc(), constant.getType(),
+                                     constant);
   }
 
   const kernel::Housing &housing() const { return lowering.housing; }

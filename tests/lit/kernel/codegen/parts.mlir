@@ -1,11 +1,15 @@
 // RUN: stairwell-opt %s --shape-inference --onnx-fuse --choose-schedules --onnx-concat-in-place | FileCheck %s
 // RUN: stairwell-opt %s --shape-inference --onnx-fuse --choose-schedules --onnx-concat-in-place --convert-onnx-to-krnl | FileCheck %s --check-prefix=LOOPS
+// RUN: stairwell-opt %s --shape-inference --onnx-fuse --choose-schedules --onnx-concat-in-place --convert-onnx-to-krnl --convert-krnl-to-affine | FileCheck %s --check-prefix=AFFINE --implicit-check-not=krnl.parameter
 
 // An input is not computed, so it is copied.
 // CHECK-LABEL: func @joined
 // CHECK: kernel.assemble %{{.*}}, %arg0, %{{.*}} at [1] in_place [0, 2]
 
+// AFFINE: affine.for
+
 // LOOPS-LABEL: func @joined
+// LOOPS: krnl.parameter %c16
 // LOOPS: %[[WHOLE:.+]] = memref.alloc() : memref<4x24xf32>
 // LOOPS-NOT: memref.alloc
 // LOOPS: math.sin

@@ -33,7 +33,7 @@ void prepareForFusion(PipelineBuilder &passes) {
 void planKernels(PipelineBuilder &passes) {
   passes.beginPhase("kernels");
   for (StringRef pass :
-       {"onnx-fuse", "choose-schedules", "onnx-pack-weights", "cse", "order-kernels",
+       {"onnx-fuse", "choose-schedules", "onnx-pack-weights", "merge-kernels", "order-kernels",
         "onnx-concat-in-place", "band-kernels", "onnx-pad-in-place"})
     passes.add(pass, O3);
 }

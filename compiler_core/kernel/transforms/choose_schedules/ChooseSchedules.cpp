@@ -66,7 +66,8 @@ private:
     // What the default pipelines run between packing and bands.
     PassManager beforeBands(module.getContext());
     if (failed(kernel::packOperands(*copy, /*allowsWinograd=*/true)) ||
-        failed(parsePassPipeline("cse,order-kernels,onnx-concat-in-place", beforeBands)) ||
+        failed(
+            parsePassPipeline("merge-kernels,order-kernels,onnx-concat-in-place", beforeBands)) ||
         failed(beforeBands.run(*copy)))
       return 0;
     int64_t bytes = 0;

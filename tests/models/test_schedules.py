@@ -67,7 +67,17 @@ def test_each_kernel_runs_alone(sample):
 
 def test_a_schedule_reaches_an_export(layer, tmp_path):
     option = given(tmp_path, {key_of(layer): SLOW})
-    cli("export", layer, "--emit", "mlir", "--after", "cse#3", "-o", tmp_path / "out.mlir", *option)
+    cli(
+        "export",
+        layer,
+        "--emit",
+        "mlir",
+        "--after",
+        "merge-kernels",
+        "-o",
+        tmp_path / "out.mlir",
+        *option,
+    )
     assert "tile = [1, 2]" in (tmp_path / "out.mlir").read_text()
     assert_close(run(tmp_path / "out.mlir", [X]), onnx_runtime(LAYER, [X]), atol=1e-4)
 

@@ -41,7 +41,7 @@ def measure(model: Path, threads: int, folder: Path) -> list[tuple[int, float]]:
     passes = [name for name in ask("passes", usual)["pipeline"].split(",") if name not in SAVING]
     whole = workspace("whole", pipeline={"steps": [{"pass": name} for name in passes]})
     results = [(ask("memory", whole)["pool_bytes"], 1.0), against_whole(usual)]
-    command = [CLI, "memory", usual, "--memory-budget", "1"]
+    command = [str(CLI), "memory", str(usual), "--memory-budget", "1"]
     refusal = subprocess.run(command, capture_output=True, text=True).stderr
     budget = int(re.findall(r"smallest found has ([\d,]+)", refusal)[0].replace(",", ""))
     while (least := against_whole(workspace("least", memory_budget=budget)))[1] > MOST_TIME:

@@ -6,7 +6,7 @@ Usage: scripts/python tests tests/models/random_bands.py FIRST_SEED COUNT
 import json
 import random
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -127,7 +127,7 @@ class Network:
         mode = 'coordinate_transformation_mode = "asymmetric", nearest_mode = "floor"'
         return self.add(f"Resize<{mode}>({x}, , {scales})", (channels, height * factor, width))
 
-    def steps(self) -> list[Callable[[str], str]]:
+    def steps(self) -> Sequence[Callable[[str], str]]:
         rare = [self.pool, self.halves, self.excite, self.normalize, self.feed_forward]
         return [self.convolve, self.residual] * 3 + [self.concat] * 2 + [*rare, self.enlarge]
 
@@ -166,7 +166,7 @@ class ByteNetwork(Network):
         side, shape = self.random.choice([1, 3, 3]), (filters, *self.shapes[x][1:])
         return self.low_byte(self.sums(x, f"pads = {[side // 2] * 4}", side, shape))
 
-    def steps(self) -> list[Callable[[str], str]]:
+    def steps(self) -> Sequence[Callable[[str], str]]:
         return [self.convolve, self.residual] * 2 + [self.concat]
 
     def image(self, batch: int) -> np.ndarray:

@@ -172,8 +172,8 @@ def test_exporting_holds_the_weights_once(tmp_path):
         call("time", "--format=%M", "--output=peak", *export, *options)
         return int(Path("peak").read_text()) / 1024
 
-    # The weights have 256 MB. The 16 being packed are also mapped, and copied to align them.
-    assert peak_megabytes(2048) - peak_megabytes(64) < 1.05 * (256 + 2 * 16)
+    # The weights have 256 MB, and each of them 16.
+    assert peak_megabytes(2048) - peak_megabytes(64) < 256 + 2 * 16
 
 
 def test_setters_strides_and_printing(tmp_path):

@@ -30,11 +30,13 @@ void copyToPanels(const Word *source, const Matrices &matrices, int64_t width, W
   });
 }
 
-template <typename Word>
+template <size_t bytes>
 void copyWords(const StridedConstant &constant, const Matrices &matrices, int64_t width,
                MutableArrayRef<char> packed) {
-  copyToPanels(ConstantBytes(constant.value).as<Word>().data(), matrices, width,
-               reinterpret_cast<Word *>(packed.data()));
+  // Weights lie at any address of a model's file, and to align them would take a copy.
+  using Word = std::array<char, bytes>;
+  copyToPanels(reinterpret_cast<const Word *>(ConstantBytes(constant.value).unalignedStart()),
+               matrices, width, reinterpret_cast<Word *>(packed.data()));
 }
 
 } // namespace
@@ -47,10 +49,10 @@ Value packPanels(ImplicitLocOpBuilder &builder, const StridedConstant &constant,
   SmallVector<int64_t> shape(ArrayRef(constant.shape).take_front(batchRank));
   shape.append({llvm::divideCeilSigned(matrices.columns, width), std::ssize(matrices.rows), width});
   int64_t bytes = elementBytes(constant.value.getElementType());
-  auto *copy = bytes == 1   ? copyWords<uint8_t>
-               : bytes == 2 ? copyWords<uint16_t>
-               : bytes == 4 ? copyWords<uint32_t>
-                            : copyWords<uint64_t>;
+  auto *copy = bytes == 1   ? copyWords<1>
+               : bytes == 2 ? copyWords<2>
+               : bytes == 4 ? copyWords<4>
+                            : copyWords<8>;
   return constant.derive(builder, shape, ".packed", [&](MutableArrayRef<char> packed) {
     copy(constant, matrices, width, packed);
   });
@@ -58,9 +60,10 @@ Value packPanels(ImplicitLocOpBuilder &builder, const StridedConstant &constant,
 
 Value packTaps(ImplicitLocOpBuilder &builder, const StridedConstant &filters) {
   Matrices taps{filters.offsets(0, 2), filters.offsets(2, 3), filters.shape[3], filters.strides[3]};
-  return filters.derive(
-      builder, {std::ssize(taps.starts), filters.shape[2], taps.columns}, ".taps",
-      [&](MutableArrayRef<char> packed) { copyWords<float>(filters, taps, taps.columns, packed); });
+  return filters.derive(builder, {std::ssize(taps.starts), filters.shape[2], taps.columns}, ".taps",
+                        [&](MutableArrayRef<char> packed) {
+                          copyWords<sizeof(float)>(filters, taps, taps.columns, packed);
+                        });
 }
 
 void transformFilters(const StridedConstant &known, Winograd algorithm, int64_t width,

@@ -43,6 +43,9 @@ public:
     return {reinterpret_cast<const T *>(alignedStart()), bytes.size() / sizeof(T)};
   }
 
+  /// Never a copy of a blob.
+  const char *unalignedStart() const { return bytes.data(); }
+
 private:
   const char *alignedStart() const;
 

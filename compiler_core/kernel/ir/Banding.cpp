@@ -5,8 +5,6 @@
 #include "compiler_core/kernel/ir/WinogradGuard.h"
 #include "compiler_core/support/ir/RowView.h"
 
-#include "llvm/Support/CheckedArithmetic.h"
-
 using namespace mlir;
 
 namespace stairwell::kernel {
@@ -15,34 +13,12 @@ namespace {
 /// A larger divisor of the rows is not worth the heights of band that it would rule out.
 constexpr int64_t largestUnit = 8;
 
-/// How much `index` grows while `dim` grows by `unit`, if that is the same everywhere.
-std::optional<int64_t> stepOf(AffineExpr index, unsigned dim, int64_t unit) {
-  if (!index.isFunctionOfDim(dim))
-    return 0;
-  auto binary = dyn_cast<AffineBinaryOpExpr>(index);
-  if (!binary)
-    return unit;
-  const std::optional<int64_t> left = stepOf(binary.getLHS(), dim, unit);
-  const std::optional<int64_t> right = stepOf(binary.getRHS(), dim, unit);
-  if (left && right && index.getKind() == AffineExprKind::Add)
-    return llvm::checkedAdd(*left, *right);
-  auto constant = dyn_cast<AffineConstantExpr>(binary.getRHS());
-  if (!left || !constant)
-    return std::nullopt;
-  const int64_t by = constant.getValue();
-  if (index.getKind() == AffineExprKind::Mul)
-    return llvm::checkedMul(*left, by);
-  if (by <= 0 || *left % by != 0)
-    return std::nullopt;
-  return index.getKind() == AffineExprKind::Mod ? 0 : *left / by;
-}
-
 /// The fewest rows after which the reads repeat their pattern, as those of an upsampling do.
 int64_t unitOf(unsigned dim, const Formula &formula) {
   for (int64_t unit : llvm::seq_inclusive<int64_t>(1, largestUnit))
     if (llvm::all_of(formula.op.getBody().getOps<ReadOp>(), [&](ReadOp read) {
           return llvm::all_of(formula.placeOf(read).indices, [&](AffineExpr index) {
-            return stepOf(index, dim, unit).has_value();
+            return strideOf(index, dim, unit).has_value();
           });
         }))
       return unit;
@@ -67,7 +43,7 @@ std::optional<int64_t> boundOf(AffineExpr index, bool isUpper, const Banding &ba
 
 Banding::Reach reachOf(ReadOp read, const Banding &banding, const Formula &formula) {
   for (auto [axis, index] : llvm::enumerate(formula.placeOf(read).indices)) {
-    const int64_t step = stepOf(index, banding.dim, banding.unit).value_or(0);
+    const int64_t step = strideOf(index, banding.dim, banding.unit).value_or(0);
     if (step <= 0)
       continue;
     const std::optional<int64_t> least = boundOf(index, /*isUpper=*/false, banding, formula);

@@ -4,6 +4,7 @@
 
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Support/CheckedArithmetic.h"
 
 using namespace mlir;
 
@@ -158,20 +159,26 @@ std::optional<unsigned> plainDim(AffineExpr index) {
   return dim ? std::optional(dim.getPosition()) : std::nullopt;
 }
 
-std::optional<int64_t> strideOf(AffineExpr index, unsigned dim) {
+std::optional<int64_t> strideOf(AffineExpr index, unsigned dim, int64_t steps) {
   if (!index.isFunctionOfDim(dim))
     return 0;
   auto binary = dyn_cast<AffineBinaryOpExpr>(index);
   if (!binary)
-    return 1;
-  std::optional<int64_t> left = strideOf(binary.getLHS(), dim);
-  std::optional<int64_t> right = strideOf(binary.getRHS(), dim);
+    return steps;
+  const std::optional<int64_t> left = strideOf(binary.getLHS(), dim, steps);
+  const std::optional<int64_t> right = strideOf(binary.getRHS(), dim, steps);
   if (left && right && index.getKind() == AffineExprKind::Add)
-    return *left + *right;
-  auto factor = dyn_cast<AffineConstantExpr>(binary.getRHS());
-  if (left && factor && index.getKind() == AffineExprKind::Mul)
-    return *left * factor.getValue();
-  return std::nullopt;
+    return llvm::checkedAdd(*left, *right);
+  auto constant = dyn_cast<AffineConstantExpr>(binary.getRHS());
+  if (!left || !constant)
+    return std::nullopt;
+  const int64_t by = constant.getValue();
+  if (index.getKind() == AffineExprKind::Mul)
+    return llvm::checkedMul(*left, by);
+  // Callers that ask for one step take an answer to mean that the index has no division.
+  if (steps == 1 || by <= 0 || *left % by != 0)
+    return std::nullopt;
+  return index.getKind() == AffineExprKind::Mod ? 0 : *left / by;
 }
 
 int64_t constantOf(OpFoldResult extent) {

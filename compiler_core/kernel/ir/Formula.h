@@ -88,8 +88,8 @@ mlir::OperandRange termsOf(mlir::Operation *fold);
 Dims dimsOf(mlir::ValueRange dimensions);
 /// The number of the dimension that `index` is.
 std::optional<unsigned> plainDim(mlir::AffineExpr index);
-/// What `index` gains with each step of `dim`, if that is a constant.
-std::optional<int64_t> strideOf(mlir::AffineExpr index, unsigned dim);
+/// What `index` gains with that many steps of `dim`, if that is a constant.
+std::optional<int64_t> strideOf(mlir::AffineExpr index, unsigned dim, int64_t steps = 1);
 /// The constant, or `ShapedType::kDynamic`.
 int64_t constantOf(mlir::OpFoldResult extent);
 

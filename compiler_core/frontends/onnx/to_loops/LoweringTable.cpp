@@ -1,5 +1,6 @@
 #include "compiler_core/frontends/onnx/ir/OnnxDialect.h"
 #include "compiler_core/frontends/onnx/to_loops/Lowering.h"
+#include "compiler_core/support/ir/RowView.h"
 
 using namespace mlir;
 
@@ -28,7 +29,6 @@ const LoweringTable &LoweringTable::get() {
     LoweringTable table;
     table.add("Elementwise", lowerElementwise);
     table.add("View", lowerView);
-    table.add("onnx.Words", lowerView);
     addControlFlowLowerings(table);
     addFourierLowerings(table);
     addKernelLowerings(table);
@@ -48,7 +48,7 @@ const LoweringTable::Rule *LoweringTable::find(Operation *op) const {
   auto found = rules.find(op->getName().getStringRef());
   if (found == rules.end() && op->hasTrait<onnx::Elementwise>())
     found = rules.find("Elementwise");
-  if (found == rules.end() && op->hasTrait<TensorView>())
+  if (found == rules.end() && (op->hasTrait<TensorView>() || op->hasTrait<RowView>()))
     found = rules.find("View");
   return found == rules.end() ? nullptr : &found->second;
 }

@@ -22,7 +22,8 @@ namespace {
 
 using records::MemoryPlan;
 
-constexpr StringLiteral bandPass = "band-kernels", poolPass = "optimize-memory-pools";
+constexpr StringLiteral schedulePass = "choose-schedules", bandPass = "band-kernels",
+                        poolPass = "optimize-memory-pools";
 constexpr double secondsOfPoint = 0.4;
 /// A plan that saves less is not worth advising.
 constexpr double adviceStep = 0.9;
@@ -60,12 +61,12 @@ llvm::Error runToPool(ModuleOp module, records::Pipeline &steps, Observer &obser
   return runPipeline(module, first, observer);
 }
 
-/// Before `band-kernels`; without it there is one point, and the cut is before the pool.
-int stepsBeforeBands(const records::Pipeline &pipeline) {
+/// Before `pass`, or else before the pool.
+int stepsBefore(StringRef pass, const records::Pipeline &pipeline) {
   return llvm::find_if(pipeline.steps(),
-                       [](auto &step) {
+                       [&](auto &step) {
                          return !step.disabled() &&
-                                (stepName(step) == bandPass || stepName(step) == poolPass);
+                                (stepName(step) == pass || stepName(step) == poolPass);
                        }) -
          pipeline.steps().begin();
 }
@@ -82,8 +83,9 @@ llvm::Expected<Trial> compileWithin(std::optional<int64_t> budget, const Cut &cu
   if (!module)
     return module.takeError();
   records::Pipeline steps = cut.rest;
-  if (budget)
-    steps.mutable_steps(0)->set_pass(llvm::formatv("{0}{{budget={1}}", bandPass, *budget).str());
+  for (records::Step &step : *steps.mutable_steps())
+    if (budget && (stepName(step) == schedulePass || stepName(step) == bandPass))
+      step.set_pass(llvm::formatv("{0}{{budget={1}}", stepName(step), *budget).str());
   if (llvm::Error error = runToPool(module->get(), steps, session.observer()))
     return error;
   func::FuncOp entry = functionWithBuffers(module->get());
@@ -109,13 +111,64 @@ llvm::Expected<Trial> compileWithin(std::optional<int64_t> budget, const Cut &cu
   return trial;
 }
 
+/// Times plans by turns with the default one.
+class FrontierSurvey {
+public:
+  FrontierSurvey(Trial usual, const records::Inputs &inputs, Session &session)
+      : usual(std::move(usual)), inputs(inputs), session(session) {}
+
+  llvm::Error add(std::optional<int64_t> budget, const Cut &cut) {
+    llvm::Expected<Trial> other = compileWithin(budget, cut, inputs, session);
+    if (!other)
+      return other.takeError();
+    auto &points = *frontier.mutable_points();
+    if (std::ranges::count(points, other->poolBytes, &records::Frontier::Point::pool_bytes) > 0)
+      return llvm::Error::success();
+    session.observer().begin("timing the plans");
+    auto turns = Turns::of(usual.program.executable(), other->program.executable(), secondsOfPoint);
+    if (!turns)
+      return turns.takeError();
+    usualMs = budget ? usualMs : turns->ms[0];
+    records::Frontier::Point &point = *points.Add();
+    point.set_pool_bytes(other->poolBytes);
+    point.set_ms(budget ? usualMs * turns->ratio.ratio : usualMs);
+    // The pool may be a little above what was foreseen, and must pass the budget's check.
+    if (budget)
+      point.set_budget(std::max(*budget, other->poolBytes));
+    llvm::sort(points, [](auto &a, auto &b) { return a.pool_bytes() > b.pool_bytes(); });
+    return llvm::Error::success();
+  }
+
+  int64_t leastBytes() const { return frontier.points().rbegin()->pool_bytes(); }
+
+  const records::Frontier &expecting(int more) {
+    frontier.set_expected_points(frontier.points_size() + more);
+    return frontier;
+  }
+
+private:
+  Trial usual;
+  const records::Inputs &inputs;
+  Session &session;
+  records::Frontier frontier;
+  double usualMs = 0;
+};
+
+bool hasLargeTiles(ModuleOp module) {
+  return module
+      .walk([](kernel::WinogradInputOp op) {
+        return op.getTile() > 2 ? WalkResult::interrupt() : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
 MemoryPlan::Advice adviceFor(const kernel::BandPlan &smaller, const kernel::BandPlan &present,
-                             const kernel::Footprint &footprint, StringRef peakLabel) {
+                             StringRef peakLabel) {
   MemoryPlan::Advice advice;
   advice.set_budget(smaller.bytes);
   advice.set_time_ratio(smaller.timeRatio / present.timeRatio);
   auto nodeAt = [&](int step) {
-    const SmallVector<StringRef> nodes = nodeNames(footprint.steps[step].op->getLoc());
+    const SmallVector<StringRef> nodes = nodeNames(smaller.footprint->steps[step].op->getLoc());
     return nodes.empty() ? StringRef() : nodes.front();
   };
   for (const kernel::PlannedChain &chain : smaller.chains) {
@@ -153,8 +206,7 @@ llvm::Error addAdvice(MemoryPlan &plan, Session &session) {
   for (int64_t budget : {static_cast<int64_t>(adviceStep * limit), int64_t{0}})
     if (const kernel::BandPlan smaller = planner->fastestWithin(budget);
         smaller.bytes < limit && !smaller.chains.empty()) {
-      *plan.add_advice() =
-          adviceFor(smaller, present, planner->footprint, plan.steps(plan.peak_step()).label());
+      *plan.add_advice() = adviceFor(smaller, present, plan.steps(plan.peak_step()).label());
       limit = smaller.bytes;
     }
   return llvm::Error::success();
@@ -186,7 +238,10 @@ llvm::Error measureFrontier(const records::FrontierRequest &request, Session &se
                             function_ref<void(const records::Frontier &)> onPoint) {
   records::Recipe recipe = request.recipe();
   recipe.clear_memory_budget();
-  llvm::Expected<Cut> cut = compileToCut(recipe, session, stepsBeforeBands);
+  auto cutBefore = [&](StringRef pass) {
+    return compileToCut(recipe, session, std::bind_front(stepsBefore, pass));
+  };
+  llvm::Expected<Cut> cut = cutBefore(bandPass);
   auto loaded = cut ? session.load(cut->stage.key()) : cut.takeError();
   if (!loaded)
     return loaded.takeError();
@@ -204,30 +259,25 @@ llvm::Error measureFrontier(const records::FrontierRequest &request, Session &se
   llvm::Expected<Trial> usual = compileWithin(std::nullopt, *cut, request.inputs(), session);
   if (!usual)
     return usual.takeError();
-  records::Frontier frontier;
-  auto &points = *frontier.mutable_points();
-  double usualMs = 0;
+  FrontierSurvey survey(std::move(*usual), request.inputs(), session);
+  const bool hasSmallerTiles = budgets.size() > 1 && hasLargeTiles((*loaded)->ids.module());
   for (auto [position, budget] : llvm::enumerate(budgets)) {
-    llvm::Expected<Trial> other = compileWithin(budget, *cut, request.inputs(), session);
-    if (!other)
-      return other.takeError();
-    if (std::ranges::count(points, other->poolBytes, &records::Frontier::Point::pool_bytes) == 0) {
-      session.observer().begin("timing the plans");
-      auto turns =
-          Turns::of(usual->program.executable(), other->program.executable(), secondsOfPoint);
-      if (!turns)
-        return turns.takeError();
-      usualMs = budget ? usualMs : turns->ms[0];
-      records::Frontier::Point &point = *points.Add();
-      point.set_pool_bytes(other->poolBytes);
-      point.set_ms(budget ? usualMs * turns->ratio.ratio : usualMs);
-      // The pool may be a little above what was foreseen, and must pass the budget's check.
-      if (budget)
-        point.set_budget(std::max(*budget, other->poolBytes));
-      llvm::sort(points, [](auto &a, auto &b) { return a.pool_bytes() > b.pool_bytes(); });
-    }
-    frontier.set_expected_points(points.size() + budgets.size() - position - 1);
-    onPoint(frontier);
+    if (llvm::Error error = survey.add(budget, *cut))
+      return error;
+    onPoint(survey.expecting(budgets.size() - position - 1 + hasSmallerTiles));
+  }
+  if (!hasSmallerTiles)
+    return llvm::Error::success();
+
+  cut = cutBefore(schedulePass);
+  if (!cut)
+    return cut.takeError();
+  for (bool goesOn = !hasEdits(cut->rest); goesOn;) {
+    const auto budget = static_cast<int64_t>(kernel::frontierStep * survey.leastBytes());
+    if (llvm::Error error = survey.add(budget, *cut))
+      return error;
+    goesOn = budget > 0 && survey.leastBytes() <= budget;
+    onPoint(survey.expecting(goesOn));
   }
   return llvm::Error::success();
 }

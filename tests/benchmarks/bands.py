@@ -13,12 +13,13 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from joined_models import JOINED
 from memory import ask
 from real_models import prepare
 from runners import CLI
 
 NAMED = ["mobilenetv2", "resnet18", "mobilenetv2_qdq", "resnet18_qdq"]
-OTHERS = ["resnet50", "efficientnet_b0", "convnext_tiny", "densenet121", "segmenter"]
+OTHERS = ["resnet50", "efficientnet_b0", "convnext_tiny", "densenet121", "segmenter", *JOINED]
 SAVING = {"order-kernels", "onnx-concat-in-place", "band-kernels", "onnx-pad-in-place"}
 MOST_TIME = 1.25
 
@@ -59,8 +60,9 @@ def main() -> None:
     print("|---|--:|--:|--:|--:|--:|")
     shares = []
     for name in arguments.models:
+        model = prepare(name, JOINED.get(name))
         with tempfile.TemporaryDirectory() as folder:
-            (whole, _), *plans = measure(prepare(name).path, arguments.threads, Path(folder))
+            (whole, _), *plans = measure(model.path, arguments.threads, Path(folder))
         cells = [f"{pool / 1e6:.2f} | {time:.2f}" for pool, time in plans]
         print(f"| {name} | {whole / 1e6:.2f} |", " | ".join(cells), "|", flush=True)
         if name not in NAMED:

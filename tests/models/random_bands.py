@@ -127,9 +127,27 @@ class Network:
         mode = 'coordinate_transformation_mode = "asymmetric", nearest_mode = "floor"'
         return self.add(f"Resize<{mode}>({x}, , {scales})", (channels, height * factor, width))
 
+    def spread(self, x: str) -> str:
+        channels, height, width = self.shapes[x]
+        step = self.random.choice([2, 2, 3]) if height < 60 else 1
+        taps, filters = self.random.choice([1, 2]), self.width()
+        crop = self.random.randrange(taps)
+        weights = f"{self.normal(channels, filters, step * taps, 2)}, {self.normal(filters)}"
+        text = f"strides = [{step}, 2], pads = [{crop}, 0, {crop}, 0]"
+        shape = (filters, (height + taps - 1) * step - 2 * crop, 2 * width)
+        return self.add(f"ConvTranspose<{text}>({x}, {weights})", shape)
+
+    def shuffle(self, x: str) -> str:
+        _, height, width = self.shapes[x]
+        filters, mode = self.random.choice([2, 8, 12]), self.random.choice(["DCR", "CRD"])
+        deep = self.same_size(x, 4 * filters)
+        call = f'DepthToSpace<blocksize = 2, mode = "{mode}">({deep})'
+        return self.add(call, (filters, 2 * height, 2 * width))
+
     def steps(self) -> Sequence[Callable[[str], str]]:
         rare = [self.pool, self.halves, self.excite, self.normalize, self.feed_forward]
-        return [self.convolve, self.residual] * 3 + [self.concat] * 2 + [*rare, self.enlarge]
+        growing = [self.enlarge, self.spread, self.shuffle]
+        return [self.convolve, self.residual, self.concat] * 3 + rare + growing
 
     def image(self, batch: int) -> np.ndarray:
         return self.numbers.standard_normal((batch, *self.shapes["x"]), dtype=np.float32)

@@ -113,10 +113,14 @@ def test_a_budget_that_nothing_fits_names_the_smallest_plan_and_its_tensors(leve
     assert plan_of(file, level, "--memory-budget", smallest)["pool_bytes"] == smallest
 
 
-def test_winograd_takes_smaller_tiles_only_for_a_budget_that_needs_them(tmp_path):
+def winograd_layers():
     layers = " ".join(f"h{n + 1} = Conv<pads = [1, 1, 1, 1]>(h{n}, w{n})" for n in range(4))
     weights = {f"w{n}": normal(64, 64, 3, 3, seed=n) / 24 for n in range(4)}
-    model = parse(f"(float[1,64,48,48] h0) => (float[1,64,48,48] h4) {{ {layers} }}", **weights)
+    return parse(f"(float[1,64,48,48] h0) => (float[1,64,48,48] h4) {{ {layers} }}", **weights)
+
+
+def test_winograd_takes_smaller_tiles_only_for_a_budget_that_needs_them(tmp_path):
+    model = winograd_layers()
     file, image = save(model, tmp_path), normal(1, 64, 48, 48)
     least = min(advice["budget"] for advice in plan_of(file, "--cpu", "haswell")["advice"])
     for budget, tile in (least, "4"), (least * 3 // 4, "2"):
@@ -124,6 +128,63 @@ def test_winograd_takes_smaller_tiles_only_for_a_budget_that_needs_them(tmp_path
         text = cli("ir", file, "--after", "choose-schedules", *options)
         assert set(re.findall(r"winograd, tile = \[(\d)", text)) == {tile}
         assert_close(run(file, [image], *options), onnx_runtime(model, [image]), atol=1e-4)
+
+
+def test_the_frontier_goes_on_with_smaller_tiles(tmp_path):
+    file = save(winograd_layers(), tmp_path)
+    options = "--cpu", "haswell"
+    least = min(advice["budget"] for advice in plan_of(file, *options)["advice"])
+    last = plan_of(file, "--frontier", *options)["points"][-1]
+    assert last["pool_bytes"] < least * 3 // 4
+    chosen = plan_of(file, "--memory-budget", last["budget"], *options)
+    assert chosen["pool_bytes"] == last["pool_bytes"]
+
+
+def test_the_tiles_that_are_only_tried_give_no_reasons(tmp_path):
+    file = save(winograd_layers(), tmp_path)
+    said = json.loads(cli("why", file, "--json", "--cpu", "haswell", "--memory-budget", "10MB"))
+    usual = json.loads(cli("why", file, "--json", "--cpu", "haswell"))
+
+    def of_schedules(answer):
+        return [remark for remark in answer["remarks"] if remark["pass"] == "choose-schedules"]
+
+    assert of_schedules(said) == of_schedules(usual) != []
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_bands_pass_through_a_concat_and_a_transposed_convolution(threads, tmp_path):
+    model = parse(
+        """(float[1,8,128,24] x) => (float[1,8,128,24] y) {
+          skip = Conv(x, first)  low = MaxPool<kernel_shape = [2, 2], strides = [2, 2]>(skip)
+          up = ConvTranspose<strides = [2, 2]>(low, spread, bias)
+          both = Concat<axis = 1>(up, skip)  y = Conv<pads = [1, 1, 1, 1]>(both, last) }""",
+        first=normal(32, 8, 1, 1) / 3,
+        spread=normal(32, 16, 2, 2) / 6,
+        bias=normal(16),
+        last=normal(8, 48, 3, 3) / 20,
+    )
+    file, image, joined = save(model, tmp_path), normal(1, 8, 128, 24), 48 * 128 * 24 * 4
+    actual = run(file, [image], "--threads", threads, "--memory-budget", joined // 3)
+    assert_close(actual, onnx_runtime(model, [image]), atol=1e-4)
+
+
+def test_a_concat_gives_up_its_buffer_only_for_a_budget_that_needs_it(tmp_path):
+    """Its first part waits through a softmax over the rows, which no band can pass."""
+    model = parse(
+        """(float[256,8] x) => (float[256,8] y) {
+          skip = MatMul(x, thin)  a = MatMul(skip, up)  b = Softmax<axis = 0>(a)
+          c = MatMul(b, down)  d = MatMul(c, wide)  both = Concat<axis = 1>(d, skip)
+          y = MatMul(both, last) }""",
+        thin=normal(8, 16),
+        up=normal(16, 16) / 4,
+        down=normal(16, 8),
+        wide=normal(8, 112),
+        last=normal(128, 8),
+    )
+    file, tokens, joined = save(model, tmp_path), normal(256, 8), 256 * 128 * 4
+    assert "in_place [0, 1]" in cli("ir", file, "--after", "band-kernels")
+    actual = run(file, [tokens], "--memory-budget", joined // 2)
+    assert_close(actual, onnx_runtime(model, [tokens]), atol=1e-4)
 
 
 @pytest.mark.parametrize("text", ["", "-1", "1.5", "2M", "1,5MB", "lots", "1e999MB"])

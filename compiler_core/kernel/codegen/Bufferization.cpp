@@ -158,6 +158,8 @@ struct Kernel : BufferizableOpInterface::ExternalModel<Kernel<Op>, Op> {
     // It goes with its chain.
     if (isa<BandsOp>(op->getParentOp()))
       return success();
+    if (!op->getRegion(0).getOps<AssembleOp>().empty())
+      return op->emitOpError("can hold a kernel.assemble only among onnx ops");
     UpstreamBuffers buffers(op, rewriter);
     if (failed(buffers.findOperands(options, state)) ||
         (!buffers.takeDestination() && failed(buffers.allocateResults(options))))

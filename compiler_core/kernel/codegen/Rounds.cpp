@@ -45,12 +45,13 @@ public:
     auto loop = scf::ForOp::create(builder, index(first), index(end), index(1));
     loop->setAttr(krnl::bandsAttrName, op.getRowsAttr());
     builder.setInsertionPoint(loop.getBody()->getTerminator());
+    round = loop.getInductionVar();
     auto member = chain.members.begin();
     for (Operation &each : op.getBody()->without_terminator())
-      if (isa<FormulaOp>(each))
-        advance(*member++, loop.getInductionVar());
-      else
+      if (isRowView(&each))
         addView(each.getResult(0), each.getOperand(0));
+      else
+        advance(*member++);
     for (Value window : windows)
       outer.release(window);
     builder.setInsertionPointAfter(loop);
@@ -79,7 +80,9 @@ private:
     int64_t number;
   };
 
-  void advance(const Chain::Member &member, Value round) {
+  void advance(const Chain::Member &member) {
+    if (!placeInJoin(member))
+      openWindows(member);
     builder.setLoc(member.op->getLoc());
     const int64_t rows = member.rowsAt(op.getRows());
     const Value steps = arith::MulIOp::create(builder, round, index(rows));
@@ -88,12 +91,28 @@ private:
       return arith::MinSIOp::create(builder, arith::MaxSIOp::create(builder, row, index(0)),
                                     index(member.banding.extent));
     };
+    const Value first = rowAt(0);
+    const Band band{member.banding.dim, first, arith::SubIOp::create(builder, rowAt(rows), first)};
+    if (auto formula = dyn_cast<FormulaOp>(member.op))
+      emitKernel(formula, *this, builder, band);
+    else
+      copyParts(cast<AssembleOp>(member.op), band);
+    for (auto [result, axis, halo] :
+         llvm::zip(member.op->getResults(), member.banding.axes, member.halos))
+      if (halos.contains(result) && halos[result] != homes[result].buffer)
+        copyRows({homes[result].buffer, rows}, {halos[result], 0}, axis, halo);
+  }
+
+  void openWindows(const Chain::Member &member) {
+    builder.setLoc(member.op->getLoc());
+    const int64_t rows = member.rowsAt(op.getRows());
     for (auto [result, axis, halo] :
          llvm::zip(member.op->getResults(), member.banding.axes, member.halos)) {
       if (homes.contains(result))
         continue;
       Home &home = homes[result];
       home.shifts.resize(cast<ShapedType>(result.getType()).getRank());
+      const Value steps = arith::MulIOp::create(builder, round, index(rows));
       home.shifts[axis] = Value(arith::SubIOp::create(builder, index(halo - member.lead), steps));
       if (member.slides(result.getResultNumber(), op.getRows())) {
         home.buffer = halos[result];
@@ -104,13 +123,54 @@ private:
       if (halo > 0)
         copyRows({halos[result], 0}, {home.buffer, 0}, axis, halo);
     }
-    const Value first = rowAt(0);
-    emitKernel(member.op, *this, builder,
-               Band{member.banding.dim, first, arith::SubIOp::create(builder, rowAt(rows), first)});
-    for (auto [result, axis, halo] :
-         llvm::zip(member.op->getResults(), member.banding.axes, member.halos))
-      if (halos.contains(result) && halos[result] != homes[result].buffer)
-        copyRows({homes[result].buffer, rows}, {halos[result], 0}, axis, halo);
+  }
+
+  Home homeOfPart(AssembleOp join, unsigned part) {
+    Home home = homes.at(join);
+    const int64_t axis = join.getAt()[0];
+    home.shifts.resize(join.getType().getRank());
+    home.shifts[axis] = builder.getIndexAttr(join.getCorners()[part][axis]);
+    return home;
+  }
+
+  /// False if the member's result needs a buffer of its own.
+  bool placeInJoin(const Chain::Member &member) {
+    if (!member.join)
+      return false;
+    auto join = cast<AssembleOp>(member.join->op);
+    const unsigned part = member.op->use_begin()->getOperandNumber();
+    if (!llvm::is_contained(join.getInPlace(), part))
+      return false;
+    openWindows(*member.join);
+    Home home = homeOfPart(join, part);
+    homes[member.op->getResult(0)] = std::move(home);
+    return true;
+  }
+
+  void copyParts(AssembleOp join, const Band &band) {
+    for (auto [position, part] : llvm::enumerate(join.getParts())) {
+      const Home from{bufferOf(part), shiftsOf(part)}, to = homeOfPart(join, position);
+      const auto type = cast<ShapedType>(part.getType());
+      if (from.buffer == to.buffer || type.getNumElements() == 0)
+        continue;
+      SmallVector<OpFoldResult> sizes = getAsIndexOpFoldResult(join.getContext(), type.getShape());
+      sizes[band.dim] = band.count;
+      krnl::LoopNest nest(builder, builder.getLoc(), sizes);
+      nest.build([&](ValueRange at) {
+        auto inside = [&](const Home &home) {
+          SmallVector<Value> indices(at);
+          indices[band.dim] = arith::AddIOp::create(builder, at[band.dim], band.first);
+          for (auto [own, shift] : llvm::zip(indices, home.shifts))
+            if (shift)
+              own = builder.createOrFold<arith::AddIOp>(own, valueOf(shift));
+          return indices;
+        };
+        const Value value = memref::LoadOp::create(builder, from.buffer, inside(from));
+        memref::StoreOp::create(builder, value, to.buffer, inside(to));
+      });
+      scheduleCopy(nest.get(), "Concat", krnl::Target::of(op).threads > 1 ? type.getRank() - 1 : 0,
+                   getElementTypeOrSelf(to.buffer));
+    }
   }
 
   void addView(Value result, Value source) {
@@ -131,7 +191,9 @@ private:
     SmallVector<int64_t> shape(cast<ShapedType>(result.getType()).getShape());
     shape[member.banding.axes[result.getResultNumber()]] = rows;
     SmallVector<Value> dynamic;
-    for (auto [stated, size] : llvm::zip(shape, sizesOf(member.op, result.getResultNumber()))) {
+    auto formula = dyn_cast<FormulaOp>(member.op);
+    for (auto [stated, size] :
+         llvm::zip(shape, formula ? sizesOf(formula, result.getResultNumber()) : Extents())) {
       if (std::optional<int64_t> known = getConstantIntValue(size);
           known && ShapedType::isDynamic(stated))
         stated = *known;
@@ -143,11 +205,14 @@ private:
         dynamic);
   }
 
+  Value valueOf(OpFoldResult size) {
+    return isa<Value>(size) ? cast<Value>(size) : index(*getConstantIntValue(size));
+  }
+
   OpFoldResult productOf(ArrayRef<OpFoldResult> sizes) {
     Value product = index(1);
     for (OpFoldResult size : sizes)
-      product = builder.createOrFold<arith::MulIOp>(
-          product, isa<Value>(size) ? cast<Value>(size) : index(*getConstantIntValue(size)));
+      product = builder.createOrFold<arith::MulIOp>(product, valueOf(size));
     return getAsOpFoldResult(product);
   }
 
@@ -173,16 +238,21 @@ private:
       const Value value = memref::LoadOp::create(builder, source, after(from));
       memref::StoreOp::create(builder, value, target, after(to));
     });
-    krnl::Schedule::give(nest.get(), 0, 0, 2,
+    scheduleCopy(nest.get(), "Halo", 0, element);
+  }
+
+  void scheduleCopy(krnl::IterateOp nest, StringRef label, int64_t parallel, Type element) {
+    krnl::Schedule::give(nest, parallel, 0, nest.getInductionVars().size() - 1,
                          2 * krnl::Target::of(op).vectorBytes / elementBytes(element));
-    nest.get()->setAttr(krnl::labelAttrName, builder.getStringAttr("Halo"));
-    nest.get()->setAttr(krnl::scheduledAttrName, builder.getUnitAttr());
+    nest->setAttr(krnl::labelAttrName, builder.getStringAttr(label));
+    nest->setAttr(krnl::scheduledAttrName, builder.getUnitAttr());
   }
 
   BandsOp op;
   const Chain chain;
   Buffers &outer;
   ImplicitLocOpBuilder &builder;
+  Value round;
   DenseMap<Value, Home> homes;
   /// What lasts from round to round: a halo, or a window that slides.
   llvm::MapVector<Value, Value> halos;

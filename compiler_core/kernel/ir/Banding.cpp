@@ -1,9 +1,12 @@
 #include "compiler_core/kernel/ir/Banding.h"
 
+#include "compiler_core/kernel/ir/Housing.h"
 #include "compiler_core/kernel/ir/Product.h"
 #include "compiler_core/kernel/ir/Schedule.h"
 #include "compiler_core/kernel/ir/WinogradGuard.h"
 #include "compiler_core/support/ir/RowView.h"
+
+#include <numeric>
 
 using namespace mlir;
 
@@ -124,6 +127,34 @@ bool isRowView(Operation *op) {
   return from && to && to.getRank() > 0 && from.getRank() == to.getRank() &&
          ShapedType::isStatic(to.getShape().back()) &&
          from.getShape().drop_back() == to.getShape().drop_back();
+}
+
+FormulaOp soleWriterOf(Value part) {
+  auto writer = part.getDefiningOp<FormulaOp>();
+  return writer && writer.getNumResults() == 1 && part.hasOneUse() && followsAnyStrides(writer)
+             ? writer
+             : nullptr;
+}
+
+SmallVector<Banding, 0> Banding::allOf(AssembleOp join) {
+  if (join.getFill() || join.getType().getNumElements() == 0)
+    return {};
+  // Its writers must not run ahead of it to fill their units.
+  SmallVector<int64_t> units(join.getType().getRank(), 1);
+  for (Value part : join.getParts())
+    if (FormulaOp writer = soleWriterOf(part))
+      for (const Banding &own : allOf(Formula(writer)))
+        units[own.axes[0]] = std::lcm(units[own.axes[0]], own.unit);
+  SmallVector<Banding, 0> all;
+  for (auto [position, extent, unit] : llvm::enumerate(join.getType().getShape(), units)) {
+    const unsigned axis = position;
+    if (axis == join.getAt()[0] || extent < 2)
+      continue;
+    Banding &banding = all.emplace_back(Banding{axis, extent, unit, {axis}});
+    for (Value part : join.getParts())
+      lookThroughViews(banding.reaches.emplace_back(Reach{part, axis, unit}));
+  }
+  return all;
 }
 
 SmallVector<Banding, 0> Banding::allOf(const Formula &formula) {

@@ -19,11 +19,11 @@ Chain::Pace reduced(int64_t rows, int64_t per) {
 
 } // namespace
 
-std::optional<Chain::Member> Chain::fit(FormulaOp op, const Banding &banding) const {
+std::optional<Chain::Member> Chain::fit(Operation *op, const Banding &banding) const {
   std::optional<Pace> pace;
   int64_t lead = INT32_MIN;
   SmallVector<int64_t, 2> firsts;
-  for (auto [result, axis] : llvm::zip(op.getResults(), banding.axes)) {
+  for (auto [result, axis] : llvm::zip(op->getResults(), banding.axes)) {
     int64_t &first = firsts.emplace_back(INT32_MAX);
     for (const Demand &demand : demands.lookup(result)) {
       if (demand.axis != axis || pace.value_or(demand.pace) != demand.pace)
@@ -49,7 +49,7 @@ std::optional<Chain::Member> Chain::fit(FormulaOp op, const Banding &banding) co
   return member;
 }
 
-bool Chain::prepend(FormulaOp op, ArrayRef<Banding> choices) {
+bool Chain::prepend(Operation *op, ArrayRef<Banding> choices) {
   for (const Banding &banding : choices) {
     std::optional<Member> member = fit(op, banding);
     if (!member)
@@ -61,6 +61,10 @@ bool Chain::prepend(FormulaOp op, ArrayRef<Banding> choices) {
       demands[reach.tensor].push_back({reach.axis, reduced(units.rows * reach.step, units.per),
                                        start + reach.before, start + reach.after});
     }
+    if (soleWriterOf(op->getResult(0)))
+      for (const Member &later : members)
+        if (later.op == *op->user_begin() && isa<AssembleOp>(later.op))
+          member->join = &later;
     members.push_front(std::move(*member));
     return true;
   }
@@ -79,15 +83,19 @@ std::pair<int64_t, int64_t> Chain::roundsAt(int64_t band) const {
 
 llvm::Expected<Chain> Chain::of(BandsOp op) {
   Chain chain;
-  for (FormulaOp formula : llvm::reverse(op.getBody()->getOps<FormulaOp>())) {
-    SmallVector<Banding, 0> choices = Banding::allOf(Formula(formula));
+  for (Operation &member : llvm::reverse(op.getBody()->without_terminator())) {
+    if (isRowView(&member))
+      continue;
+    auto formula = dyn_cast<FormulaOp>(member);
+    SmallVector<Banding, 0> choices =
+        formula ? Banding::allOf(Formula(formula)) : Banding::allOf(cast<AssembleOp>(member));
     if (chain.members.empty())
       llvm::erase_if(choices, [&](const Banding &own) { return own.dim != op.getDim(); });
-    if (!chain.prepend(formula, choices))
+    if (!chain.prepend(&member, choices))
       return badInput(chain.members.empty()
                           ? "\"{0}\" has no such dimension that its schedule can take in parts"
                           : "\"{0}\" cannot give its readers a few rows at a time",
-                      formula.getLabel());
+                      formula ? formula.getLabel() : StringRef(AssembleOp::getOperationName()));
   }
   if (op.getRows() % chain.grain != 0)
     return badInput("its rows must be a multiple of {0}", chain.grain);

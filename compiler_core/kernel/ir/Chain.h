@@ -1,7 +1,6 @@
 #pragma once
 
 #include "compiler_core/kernel/ir/Banding.h"
-#include "compiler_core/kernel/ir/PartOps.h"
 
 #include "llvm/Support/Error.h"
 
@@ -9,11 +8,16 @@
 
 namespace stairwell::kernel {
 
-/// Formulas that advance together. It is built from the last to the first, since each must keep
-/// ahead of its readers. Nothing in it depends on how many rows a band has.
+/// Formulas and joins that advance together. It is built from the last to the first, since each
+/// must keep ahead of its readers. Nothing in it depends on how many rows a band has.
 class Chain {
 public:
-  /// A number of rows for each row of the last formula.
+  Chain() = default;
+  /// Members point to each other.
+  Chain(const Chain &) = delete;
+  Chain(Chain &&) = default;
+
+  /// A number of rows for each row of the last member.
   struct Pace {
     int64_t rows = 1, per = 1;
     bool operator==(const Pace &) const = default;
@@ -26,19 +30,21 @@ public:
     /// Otherwise it shares its bytes with other windows, and only the halo is saved apart.
     bool slides(unsigned result, int64_t band) const { return 2 * halos[result] >= rowsAt(band); }
 
-    FormulaOp op;
+    mlir::Operation *op;
     Banding banding;
     Pace pace{};
     int64_t lead = 0;
     /// For each result: how many rows from before a round are read in it.
     llvm::SmallVector<int64_t, 2> halos{};
+    /// The later member in whose rows its result can be computed, or null.
+    const Member *join = nullptr;
   };
 
   /// Says why it cannot run in bands.
   static llvm::Expected<Chain> of(BandsOp op);
 
-  /// `choices` are the formula's bandings. False, with no change, if none suits its readers.
-  bool prepend(FormulaOp op, llvm::ArrayRef<Banding> choices);
+  /// `choices` are the op's bandings. False, with no change, if none suits its readers.
+  bool prepend(mlir::Operation *op, llvm::ArrayRef<Banding> choices);
 
   /// The first round, and the one after the last.
   std::pair<int64_t, int64_t> roundsAt(int64_t band) const;
@@ -54,7 +60,7 @@ private:
     Pace pace;
     int64_t first, end;
   };
-  std::optional<Member> fit(FormulaOp op, const Banding &banding) const;
+  std::optional<Member> fit(mlir::Operation *op, const Banding &banding) const;
 
   llvm::DenseMap<mlir::Value, llvm::SmallVector<Demand, 1>> demands;
 };

@@ -8,13 +8,6 @@ using namespace mlir;
 namespace stairwell::kernel {
 namespace {
 
-/// Transpositions and attention count on the strides of their own tensors.
-bool followsAnyStrides(FormulaOp op) {
-  const ScheduleAttr schedule = op.getScheduleAttr();
-  return schedule && schedule.getAlgorithm() != Algorithm::Transpose &&
-         schedule.getAlgorithm() != Algorithm::Attention;
-}
-
 bool canReadPart(Operation *member) {
   auto op = dyn_cast<FormulaOp>(member->getParentOp());
   if (!op || isa<GatherOp>(member) || !followsAnyStrides(op))
@@ -27,8 +20,17 @@ bool canReadPart(Operation *member) {
 
 } // namespace
 
-Housing::Housing(Block &block) {
+bool followsAnyStrides(FormulaOp op) {
+  // Transpositions and attention count on the strides of their own tensors.
+  const ScheduleAttr schedule = op.getScheduleAttr();
+  return schedule && schedule.getAlgorithm() != Algorithm::Transpose &&
+         schedule.getAlgorithm() != Algorithm::Attention;
+}
+
+Housing::Housing(Block &block, const DenseSet<Operation *> &copying) {
   for (AssembleOp op : llvm::reverse(block.getOps<AssembleOp>())) {
+    if (copying.contains(op))
+      continue;
     const auto corners = op.getCorners();
     for (int64_t part : op.getInPlace())
       house(op, part, corners[part]);
@@ -70,7 +72,7 @@ const char *Housing::obstacleIn(Value tensor, Value whole) const {
   }
   if (auto chain = tensor.getDefiningOp<BandsOp>())
     return obstacleIn(chain.getKept()[cast<OpResult>(tensor).getResultNumber()], whole);
-  if (tensor.getDefiningOp<AssembleOp>())
+  if (auto join = tensor.getDefiningOp<AssembleOp>(); join && !isa<BandsOp>(join->getParentOp()))
     return nullptr;
   auto producer = tensor.getDefiningOp<FormulaOp>();
   if (!producer || !followsAnyStrides(producer))

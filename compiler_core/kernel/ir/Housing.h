@@ -4,6 +4,9 @@
 
 namespace stairwell::kernel {
 
+/// Whether a kernel can write or read a tensor that lies inside a larger buffer.
+bool followsAnyStrides(FormulaOp op);
+
 /// Which tensors of a block lie inside the buffer of a `kernel.assemble`.
 class Housing {
 public:
@@ -14,7 +17,8 @@ public:
   };
 
   Housing() = default;
-  explicit Housing(mlir::Block &block);
+  /// As if the ops in `copying` had no parts in place.
+  explicit Housing(mlir::Block &block, const llvm::DenseSet<mlir::Operation *> &copying = {});
 
   /// Puts one part in place, and otherwise says why it cannot be. Those of later ops come first.
   const char *house(AssembleOp op, unsigned part, llvm::ArrayRef<int64_t> corner);

@@ -12,12 +12,12 @@ void KernelDialect::addPartOps() { addOperations<BandsOp, KeepOp, AssembleOp>();
 
 LogicalResult BandsOp::verifyRegions() {
   Block &body = *getBody();
-  auto isMember = [](Operation &op) { return isa<FormulaOp>(op) || isRowView(&op); };
+  auto isMember = [](Operation &op) { return isa<FormulaOp, AssembleOp>(op) || isRowView(&op); };
   if (body.getNumArguments() > 0 || !isa<KeepOp>(body.back()) || body.getOps<FormulaOp>().empty() ||
       !llvm::all_of(body.without_terminator(), isMember))
-    return emitOpError("must hold formulas and views of words, and then a kernel.keep");
+    return emitOpError("must hold formulas, joins and views of words, and then a kernel.keep");
   auto isOwn = [&](Value tensor) {
-    return tensor.getParentBlock() == &body && tensor.getDefiningOp<FormulaOp>();
+    return tensor.getParentBlock() == &body && !isRowView(tensor.getDefiningOp());
   };
   if (getKept().getTypes() != getResultTypes() || !llvm::all_of(getKept(), isOwn) ||
       llvm::SmallDenseSet<Value>(llvm::from_range, getKept()).size() != getNumResults())

@@ -17,7 +17,8 @@ def Kernel_BandsOp : Op<Kernel_Dialect, "bands", [Pure, SingleBlock]> {
     round the last formula advances by `rows` along its dimension `dim`, and each of the others as
     far as its readers then need. Rows that the next round reads again are saved, so nothing is
     computed twice. Views such as `onnx.Words`, which keep all axes but the last, may stand between
-    the formulas.
+    the formulas. So may a `kernel.assemble` that joins along another axis than the rows; a part
+    can then be in place only if a formula of the chain computes it and nothing else reads it.
   }];
   let arguments = (ins ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<1073741824>]>:$rows,
                        ConfinedAttr<I64Attr, [IntNonNegative]>:$dim);

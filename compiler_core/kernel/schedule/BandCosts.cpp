@@ -153,6 +153,11 @@ double costOfCopies(double bytes, const krnl::Target &target) {
   return copyCost * bytes / target.vectorBytes * target.threads;
 }
 
+double costOfJoining(int64_t bytes, int64_t calls, const krnl::Target &target) {
+  return copyCost * bytes / target.vectorBytes +
+         calls * (target.threads > 1 ? teamCost * target.threads : callCost);
+}
+
 double gainOfWindow(int64_t tensorBytes, int64_t chainBytes, const krnl::Target &target) {
   const int64_t cache = target.l2Bytes * target.threads;
   const double vectors = static_cast<double>(tensorBytes) / target.vectorBytes;

@@ -34,6 +34,9 @@ struct BandCost {
 /// Of copying so many bytes of halos.
 double costOfCopies(double bytes, const krnl::Target &target);
 
+/// Of copying parts of so many bytes into their joins, in so many calls.
+double costOfJoining(int64_t bytes, int64_t calls, const krnl::Target &target);
+
 /// What is saved when a tensor is written and read in a chain that works on `chainBytes` at a time.
 double gainOfWindow(int64_t tensorBytes, int64_t chainBytes, const krnl::Target &target);
 

@@ -5,11 +5,19 @@
 using namespace mlir;
 
 namespace stairwell {
+namespace {
+
+thread_local bool isSilent = false;
+
+} // namespace
+
+Reasons::Silence::Silence() : wasSilent(isSilent, true) {}
+
+Reasons::Reasons(Location place, StringRef topic, StringRef subject)
+    : place(place->getContext()->getRemarkEngine() && !isSilent ? LocationAttr(place) : nullptr),
+      topic(topic), subject(subject) {}
 
 void Reasons::say(Emit emit, std::string sentence) const {
-  // Ops have no place in a copy that a pass only tries something on.
-  if (isa<UnknownLoc>(place))
-    return;
   if (subject.empty())
     sentence.front() = llvm::toUpper(sentence.front());
   emit(place, remark::RemarkOpts::name("why").category(topic))

@@ -2,6 +2,7 @@
 
 #include "mlir/IR/Operation.h"
 #include "mlir/IR/Remarks.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 // Why a pass did or did not do something, as MLIR remarks. A sentence is put together only if
 // someone listens. It is in `llvm::formatv`'s syntax, and has the figures that decided.
@@ -18,9 +19,16 @@ class Reasons {
 public:
   Reasons() = default;
   /// `topic` is the remarks' category, such as "fusion". A `subject` starts each sentence.
-  Reasons(mlir::Location place, llvm::StringRef topic, llvm::StringRef subject = "")
-      : place(place->getContext()->getRemarkEngine() ? mlir::LocationAttr(place) : nullptr),
-        topic(topic), subject(subject) {}
+  Reasons(mlir::Location place, llvm::StringRef topic, llvm::StringRef subject = "");
+
+  /// While it lives, this thread gives no reasons. For what a pass only tries, on a copy.
+  class Silence {
+  public:
+    Silence();
+
+  private:
+    llvm::SaveAndRestore<bool> wasSilent;
+  };
 
   /// Whether someone listens.
   explicit operator bool() const { return bool(place); }

@@ -156,6 +156,7 @@ LogicalResult makeKernels(FunctionOpInterface function, Shapes &shapes, Choice i
   GraphRewrite anchors(function, shapes), others(function, shapes);
   addProductPatterns(anchors, making);
   addFoldPatterns(anchors, making);
+  addInterleavingPattern(anchors, making);
   addPointwisePatterns(others, making);
   if (failed(anchors.offerEachOp()) || failed(others.offerEachOp()))
     return failure();

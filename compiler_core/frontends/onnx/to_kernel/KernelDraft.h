@@ -95,10 +95,12 @@ private:
   KernelMaking &making;
 };
 
-/// Products and folds come first, since they look through pointwise ops, and may make more.
+/// Products, folds and interleavings come first, since they look through pointwise ops, and may
+/// make more.
 void addProductPatterns(GraphRewrite &rewrite, KernelMaking &making);
 void addBlockProductPattern(GraphRewrite &rewrite, KernelMaking &making);
 void addIntegerWinogradPattern(GraphRewrite &rewrite, KernelMaking &making);
+void addInterleavingPattern(GraphRewrite &rewrite, KernelMaking &making);
 void addPointwisePatterns(GraphRewrite &rewrite, KernelMaking &making);
 void addFoldPatterns(GraphRewrite &rewrite, KernelMaking &making);
 

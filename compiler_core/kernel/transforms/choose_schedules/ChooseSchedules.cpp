@@ -2,6 +2,7 @@
 #include "compiler_core/kernel/transforms/fusion/Fusion.h"
 #include "compiler_core/kernel/transforms/memory/BandPlanner.h"
 #include "compiler_core/support/ir/Blobs.h"
+#include "compiler_core/support/ir/Reasons.h"
 #include "compiler_core/support/ir/RewriteWatch.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -39,15 +40,16 @@ public:
 
   int64_t smallTilesFrom(int64_t budget) {
     std::set<int64_t, std::greater<>> sizes;
-    const OwningOpRef<ModuleOp> usual = scheduledCopy(INT64_MAX);
+    OwningOpRef<ModuleOp> usual = scheduledCopy(INT64_MAX);
     for (FormulaOp op : kernel::formulasIn(*usual))
       if (kernel::ScheduleAttr own = op.getScheduleAttr();
           own && own.getAlgorithm() == kernel::Algorithm::Winograd &&
           llvm::is_contained(kernel::Schedule::of(own).tile, 4))
         sizes.insert(kernel::knownElementsOf(op));
-    int64_t best = INT64_MAX, least = sizes.empty() ? 0 : leastPool(best);
+    int64_t best = INT64_MAX, least = sizes.empty() ? 0 : leastPool(std::move(usual));
     for (int64_t size : sizes)
-      if (const int64_t pool = least > budget ? leastPool(size) : least; pool < least)
+      if (const int64_t pool = least > budget ? leastPool(scheduledCopy(size)) : least;
+          pool < least)
         std::tie(best, least) = std::pair(size, pool);
     return best;
   }
@@ -55,14 +57,15 @@ public:
 private:
   OwningOpRef<ModuleOp> scheduledCopy(int64_t smallTilesFrom) {
     OwningOpRef<ModuleOp> copy = module.clone();
-    copy->walk([](Operation *op) { op->setLoc(UnknownLoc::get(op->getContext())); });
     (void)scheduleAll(*copy, smallTilesFrom);
     return copy;
   }
 
-  int64_t leastPool(int64_t smallTilesFrom) {
-    const llvm::scope_exit freeWeights([&] { BlobSweeper().sweep(module); });
-    const OwningOpRef<ModuleOp> copy = scheduledCopy(smallTilesFrom);
+  int64_t leastPool(OwningOpRef<ModuleOp> copy) {
+    const llvm::scope_exit freeWeights([&] {
+      copy = nullptr;
+      BlobSweeper().sweep(module);
+    });
     // What the default pipelines run between packing and bands.
     PassManager beforeBands(module.getContext());
     if (failed(kernel::packOperands(*copy, /*allowsWinograd=*/true)) ||
@@ -80,15 +83,19 @@ private:
   ModuleOp module;
   // Nobody hears what is done to a copy, and any error in it comes again for the module.
   RewriteStep step;
+  const Reasons::Silence silence;
   const kernel::ScheduleWatch unheard{[](FormulaOp) {}};
   const ScopedDiagnosticHandler unsaid{module.getContext(), [](Diagnostic &) { return success(); }};
 };
 
 struct ChooseSchedulesPass : impl::ChooseSchedulesBase<ChooseSchedulesPass> {
+  using Base::Base;
+
   void runOnOperation() override {
-    const std::optional<int64_t> budget = krnl::memoryBudgetOf(getOperation());
+    const std::optional<int64_t> limit =
+        budget >= 0 ? budget.getValue() : krnl::memoryBudgetOf(getOperation());
     const int64_t smallTilesFrom =
-        budget ? TileSearch(getOperation()).smallTilesFrom(*budget) : INT64_MAX;
+        limit ? TileSearch(getOperation()).smallTilesFrom(*limit) : INT64_MAX;
     if (failed(scheduleAll(getOperation(), smallTilesFrom)))
       signalPassFailure();
   }

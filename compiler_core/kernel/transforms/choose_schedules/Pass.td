@@ -17,5 +17,9 @@ def ChooseSchedules : Pass<"choose-schedules", "mlir::ModuleOp"> {
     Under a memory budget that no bands could meet otherwise, the largest convolutions get Winograd's
     tiles of 2 in place of 4.
   }];
+  let options = [
+    Option<"budget", "budget", "int64_t", "-1",
+           "The bytes to aim at, in place of the module's krnl.memory_budget">
+  ];
   let dependentDialects = ["mlir::affine::AffineDialect"];
 }

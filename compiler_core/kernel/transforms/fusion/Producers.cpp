@@ -55,6 +55,21 @@ Obstacle obstacleToAttention(const Formula &producer, ReadOp read, Attention att
              : "attention reads its masks from memory";
 }
 
+bool dividesIndices(const Formula &formula) {
+  return llvm::any_of(formula.allPlaces(), [&](const Place *place) {
+    return llvm::any_of(place->indices, [](AffineExpr index) {
+      return index
+          .walk([](AffineExpr part) {
+            return llvm::is_contained({AffineExprKind::FloorDiv, AffineExprKind::Mod},
+                                      part.getKind())
+                       ? WalkResult::interrupt()
+                       : WalkResult::advance();
+          })
+          .wasInterrupted();
+    });
+  });
+}
+
 Obstacle obstacleToInlining(const Formula &producer, ArrayRef<ReadOp> reads,
                             const Formula &reader) {
   const Place &place = reader.placeOf(reads.front());
@@ -63,6 +78,12 @@ Obstacle obstacleToInlining(const Formula &producer, ArrayRef<ReadOp> reads,
     return "its reader takes several of its elements at once";
   auto isFolded = [&](unsigned dim) { return place.uses(dim); };
   Anchor anchor = anchorOf(reader);
+  const Indices &written = reader.resultPlace().indices;
+  const bool transposes = anchor == Anchor::None && !written.empty() && !place.indices.empty() &&
+                          plainDim(written.back()) &&
+                          !place.indices.back().isFunctionOfDim(*plainDim(written.back()));
+  if ((anchor == Anchor::Product || transposes) && dividesIndices(producer))
+    return "its reader works on tiles, which need evenly spaced rows";
   if (anchor == Anchor::Product && llvm::any_of(reader.inner, isFolded)) {
     std::optional<Attention> attention = llvm::expectedToOptional(Attention::of(reader));
     if (attention && reads.size() > 1)

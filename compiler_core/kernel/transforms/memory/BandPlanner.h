@@ -1,23 +1,18 @@
 #pragma once
 
-#include "compiler_core/kernel/transforms/memory/Footprint.h"
-#include "compiler_core/loops/ir/Target.h"
+#include "compiler_core/kernel/transforms/memory/ChainSearch.h"
 
 namespace stairwell::kernel {
 
-/// Steps of a `Footprint` that run as one `kernel.bands`.
-struct PlannedChain {
-  int first = 0, last = 0;
-  unsigned dim = 0;
-  int64_t rows = 0;
-  /// The pool while it runs.
-  int64_t bytes = 0;
-  /// What its kernels are expected to take whole, and what bands add to that or save.
-  double cost = 0, extra = 0;
-};
+/// Each plan of a frontier is at most this part of the one before.
+inline constexpr double frontierStep = 0.8;
 
 struct BandPlan {
-  std::vector<PlannedChain> chains;
+  /// With its joins as the plan has them, and all tensors whole. It lasts as long as the planner.
+  const Footprint *footprint = nullptr;
+  std::vector<PlannedChain> chains{};
+  /// The joins outside its chains that no longer have parts in place.
+  std::vector<AssembleOp> copying{};
   int64_t bytes = 0;
   /// Its expected time, over that with whole tensors.
   double timeRatio = 1;
@@ -35,15 +30,26 @@ public:
   /// From whole tensors to the smallest plan, each the fastest of its size.
   std::vector<BandPlan> frontier() const;
 
-  const Footprint footprint;
-
 private:
-  int64_t findLeastBytes() const;
+  /// The function when certain joins give up their buffers, so that chains can pass them.
+  struct Variant {
+    int64_t findLeastBytes() const;
 
-  /// By their last step.
-  std::vector<std::vector<PlannedChain>> candidates;
+    Footprint footprint;
+    /// By their last step.
+    std::vector<std::vector<PlannedChain>> chains{};
+    /// What each step costs more than before, if it is in no chain.
+    std::vector<double> extras{};
+    int64_t leastBytes = 0;
+  };
+
+  /// With the price by which plans are compared.
+  std::pair<BandPlan, double> fastestOf(const Variant &variant, int64_t budget) const;
+  int64_t wholeBytes() const { return variants.front().footprint.peak(); }
+
+  std::vector<Variant> variants;
   double wholeCost = 1;
-  int64_t leastBytes = 0;
+  int64_t leastBytes = INT64_MAX;
 };
 
 } // namespace stairwell::kernel

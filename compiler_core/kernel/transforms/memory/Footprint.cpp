@@ -1,7 +1,6 @@
 #include "compiler_core/kernel/transforms/memory/Footprint.h"
 
 #include "compiler_core/kernel/ir/FormulaBuilder.h"
-#include "compiler_core/kernel/ir/Housing.h"
 #include "compiler_core/kernel/ir/Product.h"
 #include "compiler_core/kernel/ir/Schedule.h"
 #include "compiler_core/support/ir/ElementTypes.h"
@@ -86,8 +85,7 @@ SetVector<Value> valuesUsedBy(Operation *op) {
   return used;
 }
 
-Footprint::Footprint(Block &graph) {
-  const Housing housing(graph);
+Footprint::Footprint(Block &graph, const Housing &housing) {
   for (Operation &op : graph.without_terminator()) {
     if (isConstant(op))
       continue;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler_core/kernel/ir/PartOps.h"
+#include "compiler_core/kernel/ir/Housing.h"
 
 namespace stairwell::kernel {
 
@@ -31,7 +31,8 @@ public:
     int64_t alive = 0;
   };
 
-  explicit Footprint(mlir::Block &graph);
+  explicit Footprint(mlir::Block &graph) : Footprint(graph, Housing(graph)) {}
+  Footprint(mlir::Block &graph, const Housing &housing);
 
   /// Less than `alive` where the result takes over an input.
   int64_t bytesAt(int step) const;

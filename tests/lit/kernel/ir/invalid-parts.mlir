@@ -45,3 +45,18 @@ func.func @sticks_out(%x: tensor<4xf32>) -> tensor<5xf32> {
   %y = kernel.assemble %x at [2] in_place [] {fill = 0.0 : f32} : tensor<4xf32> -> tensor<5xf32>
   return %y : tensor<5xf32>
 }
+
+// -----
+
+func.func @joins_its_rows(%x: tensor<8xf32>) -> tensor<16xf32> {
+  // expected-error @below {{"kernel.assemble" cannot give its readers a few rows at a time}}
+  %y = kernel.bands of 2 along 0 -> tensor<16xf32> {
+    %a = kernel.assemble %x, %x at [0] in_place [] : tensor<8xf32>, tensor<8xf32> -> tensor<16xf32>
+    %b = kernel.formula "Copy" (%i < 16) -> tensor<16xf32>[%i] schedule<algorithm = loops, loops = [[0]]> {
+      %v = kernel.read %a[%i] : tensor<16xf32>
+      kernel.yield %v : f32
+    }
+    kernel.keep %b : tensor<16xf32>
+  }
+  return %y : tensor<16xf32>
+}

@@ -50,18 +50,34 @@ BandsOp gather(ArrayRef<Operation *> members, const PlannedChain &planned) {
   return chain;
 }
 
-void fitSchedules(BandsOp op, const krnl::Target &target) {
-  for (Chain::Member member : llvm::cantFail(Chain::of(op)).members) {
-    const Formula formula(member.op);
-    if (isChosenByCostModel(formula, target))
-      member.op.setScheduleAttr(
+void fitMembers(BandsOp op, const krnl::Target &target) {
+  const Chain chain = llvm::cantFail(Chain::of(op));
+  for (const Chain::Member &member : chain.members) {
+    if (auto join = dyn_cast<AssembleOp>(member.op)) {
+      SmallVector<int64_t> inPlace;
+      for (const Chain::Member &writer : chain.members)
+        if (writer.join == &member)
+          inPlace.push_back(writer.op->use_begin()->getOperandNumber());
+      llvm::sort(inPlace);
+      join.setInPlace(inPlace);
+    } else if (Formula formula(cast<FormulaOp>(member.op)); isChosenByCostModel(formula, target)) {
+      formula.op.setScheduleAttr(
           scheduleBand(formula, member.banding.dim, member.rowsAt(op.getRows()), target)
               .toAttr(op.getContext()));
+    }
   }
 }
 
+void copyParts(AssembleOp join) {
+  const RewriteStep step("CopyParts", join);
+  join.setInPlace({});
+  Reasons(join.getLoc(), memoryTopic)
+      .chose("its parts are copied after all, so that bands can do without a buffer of {0} or more",
+             sizeInWords(join.getType()));
+}
+
 void explainPeak(const BandPlanner &planner, const BandPlan &plan) {
-  const Footprint &footprint = planner.footprint;
+  const Footprint &footprint = *plan.footprint;
   const auto chain = std::ranges::find(plan.chains, plan.bytes, &PlannedChain::bytes);
   const auto steps = llvm::seq<int>(footprint.steps.size());
   const auto step = llvm::find_if(steps, [&](int own) {
@@ -95,8 +111,9 @@ struct BandKernelsPass : impl::BandKernelsBase<BandKernelsPass> {
       const BandPlanner planner(*graph, target);
       const BandPlan plan = limit ? planner.fastestWithin(*limit) : planner.smallestAtNoCost();
       explainPeak(planner, plan);
+      llvm::for_each(plan.copying, copyParts);
       for (const PlannedChain &planned : plan.chains)
-        apply(planned, planner.footprint, target);
+        apply(planned, *plan.footprint, target);
     }
   }
 
@@ -110,7 +127,7 @@ struct BandKernelsPass : impl::BandKernelsBase<BandKernelsPass> {
     }
     RewriteStep step("RunInBands", members.back());
     BandsOp chain = gather(members, planned);
-    fitSchedules(chain, target);
+    fitMembers(chain, target);
     Reasons(chain.getLoc(), memoryTopic)
         .chose(
             "{0} kernels run in bands of {1} rows, with {2} alive and not {3}; they are expected "

@@ -3,6 +3,7 @@
 #include "compiler_core/backend/exports/wheel/Wheel.h"
 #include "compiler_core/session/Program.h"
 #include "compiler_core/support/errors/Files.h"
+#include "compiler_core/support/ir/WeightPages.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
 
@@ -39,6 +40,7 @@ llvm::Error addVersion(LinkedModel &model, llvm::Expected<OwnedModule> module, O
 
 WrittenFiles writeLinked(ModuleMaker makeModule, const Request &request, Session &session) {
   auto addVersions = [&](LinkedModel &model) {
+    const WeightSpill spill;
     llvm::Error error = addVersion(model, makeModule(), session.observer());
     records::Recipe recipe = request.recipe();
     for (const std::string &cpu : request.more_cpus()) {

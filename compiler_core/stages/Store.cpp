@@ -5,7 +5,7 @@
 #include "compiler_core/support/errors/Files.h"
 #include "compiler_core/support/ir/Blobs.h"
 #include "compiler_core/support/ir/Diagnostics.h"
-#include "compiler_core/support/ir/Weights.h"
+#include "compiler_core/support/ir/WeightPages.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/Parser/Parser.h"

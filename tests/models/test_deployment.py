@@ -162,7 +162,7 @@ def test_a_file_of_someone_elses_weights_is_not_replaced():
 
 @needs("time")
 @pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="the sanitizer keeps what is freed")
-def test_exporting_holds_the_weights_once(tmp_path):
+def test_exporting_holds_only_a_few_weights_at_a_time(tmp_path):
     def peak_megabytes(side):
         body = " ".join(f"h{n + 1} = MatMul(h{n}, w{n})" for n in range(16))
         weights = {f"w{n}": normal(side, side, seed=n) for n in range(16)}
@@ -173,7 +173,7 @@ def test_exporting_holds_the_weights_once(tmp_path):
         return int(Path("peak").read_text()) / 1024
 
     # The weights have 256 MB, and each of them 16.
-    assert peak_megabytes(2048) - peak_megabytes(64) < 256 + 2 * 16
+    assert peak_megabytes(2048) - peak_megabytes(64) < 6 * 16
 
 
 def test_setters_strides_and_printing(tmp_path):

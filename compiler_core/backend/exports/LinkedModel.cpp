@@ -2,6 +2,7 @@
 
 #include "compiler_core/backend/llvm/MachineCode.h"
 #include "compiler_core/support/errors/Files.h"
+#include "compiler_core/support/ir/WeightPages.h"
 
 #include <fstream>
 
@@ -30,6 +31,7 @@ Error LinkedModel::add(mlir::ModuleOp module) {
     GlobalVariable *declared = program->module().getNamedGlobal(weight.symbol);
     declared->setName(prefix + weight.symbol);
     weights->add(declared->getName().str(), weight.bytes->as());
+    noteWeightWork(std::ssize(weight.bytes->as()));
   }
   Expected<ObjectFiles> objects = compileInParts(program->module(), program->target(), prefix);
   if (!objects)

@@ -1,6 +1,6 @@
 #include "compiler_core/support/ir/Weights.h"
 
-#include "compiler_core/support/System.h"
+#include "compiler_core/support/ir/WeightPages.h"
 
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/BuiltinTypes.h"
@@ -15,48 +15,7 @@ namespace {
 
 constexpr size_t blobAlignment = 64;
 
-class MappedFiles {
-public:
-  static MappedFiles &all() {
-    static MappedFiles files;
-    return files;
-  }
-
-  void add(std::weak_ptr<const void> owner, StringRef mapping) {
-    const std::scoped_lock lock(mutex);
-    std::erase_if(files, [](const auto &other) { return other.first.expired(); });
-    files.emplace_back(std::move(owner), mapping);
-  }
-
-  void noteMade(int64_t bytes) {
-    const std::scoped_lock lock(mutex);
-    if ((madeBytes += bytes) < bytesBetweenReleases)
-      return;
-    madeBytes = 0;
-    for (const auto &[owner, mapping] : files)
-      if (const std::shared_ptr<const void> held = owner.lock())
-        os::pageOut(mapping.data(), mapping.size());
-    os::returnFreedMemory();
-  }
-
-private:
-  static constexpr int64_t bytesBetweenReleases = 16 << 20;
-
-  std::mutex mutex;
-  std::vector<std::pair<std::weak_ptr<const void>, StringRef>> files;
-  int64_t madeBytes = 0;
-};
-
 } // namespace
-
-void pageOutWhileDeriving(std::weak_ptr<const void> owner, StringRef mapping) {
-  MappedFiles::all().add(std::move(owner), mapping);
-}
-
-void pageOutWhileDeriving(const std::shared_ptr<llvm::MemoryBuffer> &file) {
-  if (file->getBufferKind() == llvm::MemoryBuffer::MemoryBuffer_MMap)
-    pageOutWhileDeriving(file, file->getBuffer());
-}
 
 std::string blobKey(StringRef name) {
   std::string key = name.empty() || !llvm::isAlpha(name.front()) ? "w" : "";
@@ -82,7 +41,8 @@ ElementsAttr makeConstant(ShapedType type, StringRef name,
     AsmResourceBlob blob = HeapAsmResourceBlob::allocate(size, blobAlignment);
     std::memset(blob.getMutableData().data(), 0, size);
     fill(blob.getMutableData());
-    MappedFiles::all().noteMade(size);
+    blob = WeightSpill::take(std::move(blob));
+    noteWeightWork(size);
     return DenseResourceElementsAttr::get(type, blobKey(name), std::move(blob));
   }
   std::vector<char> bytes(size);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "mlir/IR/BuiltinAttributes.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 #include <mutex>
 
@@ -21,11 +20,6 @@ std::string blobKey(llvm::StringRef name);
 /// whose key is `name`, made unique.
 mlir::ElementsAttr makeConstant(mlir::ShapedType type, llvm::StringRef name,
                                 llvm::function_ref<void(llvm::MutableArrayRef<char>)> fill);
-
-/// While large constants are made, the pages of this mapped file leave the process now and then,
-/// so that a pass holds the weights that it makes and not also those that it makes them from.
-void pageOutWhileDeriving(std::weak_ptr<const void> owner, llvm::StringRef mapping);
-void pageOutWhileDeriving(const std::shared_ptr<llvm::MemoryBuffer> &file);
 
 /// The row-major bytes of a constant. A splat is written out. A blob is copied only if its elements
 /// are not aligned, and not before they are asked for.

@@ -1,7 +1,7 @@
 #include "compiler_core/frontends/onnx/import/ModelFile.h"
 
 #include "compiler_core/support/errors/Files.h"
-#include "compiler_core/support/ir/Weights.h"
+#include "compiler_core/support/ir/WeightPages.h"
 
 #include <google/protobuf/wire_format_lite.h>
 

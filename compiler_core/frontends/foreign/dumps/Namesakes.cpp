@@ -18,7 +18,7 @@ int64_t distanceBetween(const PrintedOp &first, const PrintedOp &second) {
   first.print(texts[0]);
   second.print(texts[1]);
   DenseMap<StringRef, int64_t> surplus;
-  for (auto [text, sign] : zip(texts, ArrayRef{1, -1})) {
+  for (auto [text, sign] : zip(texts, std::array{1, -1})) {
     SmallVector<StringRef> words;
     SplitString(text, words);
     for (StringRef word : words)

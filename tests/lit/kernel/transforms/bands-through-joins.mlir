@@ -1,8 +1,8 @@
-// RUN: stairwell-opt %s --band-kernels=budget=0 > %t
+// RUN: stairwell-opt %s --split-input-file --band-kernels=budget=0 > %t
 // RUN: FileCheck %s < %t
-// RUN: stairwell-opt %t --convert-onnx-to-krnl --canonicalize --cse | FileCheck %s --check-prefix=LOOPS
-// RUN: stairwell-opt %s --band-kernels=budget=1000000 | FileCheck %s --check-prefix=ROOMY
-// RUN: not stairwell-opt %t --one-shot-bufferize=bufferize-function-boundaries 2>&1 | FileCheck %s --check-prefix=UPSTREAM
+// RUN: stairwell-opt %t --split-input-file --convert-onnx-to-krnl --canonicalize --cse | FileCheck %s --check-prefix=LOOPS
+// RUN: stairwell-opt %s --split-input-file --band-kernels=budget=1000000 | FileCheck %s --check-prefix=ROOMY
+// RUN: not stairwell-opt %t --split-input-file --one-shot-bufferize=bufferize-function-boundaries 2>&1 | FileCheck %s --check-prefix=UPSTREAM
 
 // Only the part that nothing else reads stays in place.
 // CHECK: kernel.bands of 1 along 0
@@ -49,6 +49,8 @@ func.func @join(%x: tensor<16xf32>) -> tensor<64xf32> {
   }
   return %y : tensor<64xf32>
 }
+
+// -----
 
 // The whole buffer would be alive beside the large tensor, which no bands can pass.
 // CHECK-LABEL: func @early_part

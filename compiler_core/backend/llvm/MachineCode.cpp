@@ -91,15 +91,16 @@ StringMap<unsigned> divide(Module &module, unsigned partCount) {
   return parts;
 }
 
-void exposeToOtherParts(Module &module, StringRef prefix) {
+void exposeToOtherParts(Module &module, std::optional<StringRef> prefix) {
   for (GlobalObject &object : module.global_objects()) {
     auto *variable = dyn_cast<GlobalVariable>(&object);
     // Each part keeps its own copy of the small constants that it uses.
     if (!object.hasLocalLinkage() || (variable && variable->isConstant()))
       continue;
-    object.setName(prefix + object.getName().str());
+    object.setName(prefix.value_or("") + object.getName().str());
     object.setLinkage(GlobalValue::ExternalLinkage);
-    object.setVisibility(GlobalValue::HiddenVisibility);
+    object.setDSOLocal(prefix.has_value());
+    object.setVisibility(prefix ? GlobalValue::HiddenVisibility : GlobalValue::DefaultVisibility);
   }
 }
 
@@ -195,7 +196,7 @@ Expected<std::unique_ptr<MemoryBuffer>> emitMachineCode(Module &module, TargetMa
 }
 
 Expected<ObjectFiles> compileInParts(Module &module, const krnl::Target &target,
-                                     StringRef internalPrefix) {
+                                     std::optional<StringRef> internalPrefix) {
   exposeToOtherParts(module, internalPrefix);
   unsigned partCount =
       std::clamp<size_t>(module.getInstructionCount() / leastInstructionsInPart, 1,

@@ -28,9 +28,10 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> emitMachineCode(llvm::Module
                                                                     llvm::CodeGenFileType type,
                                                                     OnRemark onRemark = {});
 
-/// Optimises and compiles a module in parts, on all cores, and spoils it. What the parts share gets
-/// hidden visibility, and `internalPrefix` before its name.
+/// Optimises and compiles a module in parts, on all cores, and spoils it. With an `internalPrefix`
+/// they are for one library: what they share is hidden, and has that before its name. Without one
+/// they may be loaded any distance apart, as the JIT does.
 llvm::Expected<ObjectFiles> compileInParts(llvm::Module &module, const krnl::Target &target,
-                                           llvm::StringRef internalPrefix = "");
+                                           std::optional<llvm::StringRef> internalPrefix = {});
 
 } // namespace stairwell

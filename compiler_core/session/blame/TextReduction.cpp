@@ -103,9 +103,11 @@ void dropUnusedArguments(ModuleOp module) {
 std::vector<Operation *> droppableOps(ModuleOp module) {
   std::vector<Operation *> ops;
   module->walk([&](Operation *op) {
+    if (op == module)
+      return;
     const bool isTerminator = !op->getNextNode() && op->getNumResults() == 0 &&
                               op->getNumRegions() == 0 && functionAround(op);
-    if (op != module && !isTerminator)
+    if (!isTerminator)
       ops.push_back(op);
   });
   return ops;

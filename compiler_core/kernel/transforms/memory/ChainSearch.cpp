@@ -88,7 +88,7 @@ public:
                      costOfJoining(partBytes, partCount * rounds, target);
       for (const Window &window : llvm::make_second_range(windows))
         extra -= gainOfWindow(window.tensorBytes, windowBytes, target);
-      if (!windows.empty() && (wholeBytes + windowBytes < bytesBefore || extra < 0))
+      if (hasFormula && !windows.empty() && (wholeBytes + windowBytes < bytesBefore || extra < 0))
         candidates.push_back(
             {first, last, lastBanding.dim, height.rows, wholeBytes + windowBytes, cost, extra});
     }
@@ -118,6 +118,7 @@ private:
       partCount += member.op->getNumOperands();
       return;
     }
+    hasFormula = true;
     if (member.join) {
       partBytes -= pooledBytesOf(member.op->getResult(0));
       --partCount;
@@ -165,6 +166,7 @@ private:
   /// Of the parts that its joins copy.
   int64_t partBytes = 0, partCount = 0;
   double cost = 0;
+  bool hasFormula = false;
   llvm::MapVector<Value, Window> windows;
   std::vector<Height> heights;
 };

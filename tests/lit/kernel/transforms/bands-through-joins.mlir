@@ -81,3 +81,13 @@ func.func @early_part(%x: tensor<16xf32>) -> tensor<64xf32> {
   }
   return %y : tensor<64xf32>
 }
+
+// -----
+
+// CHECK-LABEL: func @joins_alone
+// CHECK-NOT: kernel.bands
+func.func @joins_alone(%x: tensor<64x16xf32>) -> tensor<64x48xf32> {
+  %two = kernel.assemble %x, %x at [1] in_place [] : tensor<64x16xf32>, tensor<64x16xf32> -> tensor<64x32xf32>
+  %three = kernel.assemble %two, %x at [1] in_place [] : tensor<64x32xf32>, tensor<64x16xf32> -> tensor<64x48xf32>
+  return %three : tensor<64x48xf32>
+}
